@@ -1,0 +1,168 @@
+"""Turns asks into renders, and keeps unfinished renders true to the document."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from cueline.core.document import Document
+from cueline.core.ids import ROOT
+from cueline.core.recipes import Recipe
+from cueline.core.renders import Address, Render, RenderState, Urgency
+from cueline.core.slots import Contents, Pending, contents, noting_reads, slot_key
+from cueline.core.takes import Take, already_rendered
+from cueline.store.files import Media
+
+if TYPE_CHECKING:
+    from cueline.core.write import Write
+
+# Past this many slots, reading the whole document is quicker than reading what each one needs.
+_MANY_SLOTS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    urgency: Urgency = Urgency.NORMAL
+    deadline: float | None = None
+    implied: bool = False
+    attempts: int = 0
+
+    @classmethod
+    def of(cls, render: Render) -> "Wish":
+        return cls(render.urgency, render.deadline, render.implied)
+
+    def joined(self, other: "Wish") -> "Wish":
+        """What satisfies both: as urgent as either, and wanted for as long as either."""
+        deadlines = (self.deadline, other.deadline)
+        return Wish(
+            min(self.urgency, other.urgency),
+            None if None in deadlines else max(each or 0 for each in deadlines),
+            self.implied and other.implied,
+        )
+
+
+def reconcile(
+    write: "Write", name: str, touched: Collection[str], asked: Mapping[Address, Wish]
+) -> None:
+    """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
+    document = write.document(name, deleted=True)
+    slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
+    if len(slots) > _MANY_SLOTS:
+        document.load_all()
+    for load in (document.load_items, document.load_takes, document.load_renders):
+        load([address.item for address in slots])
+
+    plans = [_Plan.of(document, address, asked.get(address)) for address in slots]
+    recipes = [plan.recipe.hash for plan in plans if plan.recipe]
+    batch = _Batch(write, already_rendered(write.transaction, recipes))
+    for plan in plans:
+        batch.apply(plan)
+    write.save_renders(batch.renders)
+    write.attach(batch.takes)
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """One slot as it now stands. `held` is None if its item is deleted."""
+
+    address: Address
+    wish: Wish
+    old: Render | None
+    held: Contents | None
+    reads: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document, address: Address, wish: Wish | None) -> "_Plan":
+        _, item_id, slot = address
+        latest = document.render_of(item_id, slot)
+        old = latest if latest and latest.unfinished else None
+        if old:
+            wish = Wish.of(old).joined(wish or Wish.of(old))
+        item = document.stored(item_id)
+        if not item.alive:
+            return cls(address, wish or Wish(), old, None)
+        with noting_reads() as keys:
+            held = contents(item, slot)
+        keys -= {ROOT, item_id, slot_key(item_id, slot)}
+        return cls(address, wish or Wish(), old, held, tuple(sorted(keys)))
+
+    @property
+    def recipe(self) -> Recipe | None:
+        wanted = self.held.plan if self.held and self.held.wants_render else None
+        return wanted if isinstance(wanted, Recipe) else None
+
+
+class _Batch:
+    def __init__(self, write: "Write", rendered: Mapping[str, Media]) -> None:
+        self._write = write
+        self._rendered = rendered
+        self.renders: list[tuple[Render | None, Render]] = []
+        self.takes: list[tuple[Address, Take]] = []
+
+    def apply(self, plan: _Plan) -> None:
+        old, held, recipe = plan.old, plan.held, plan.recipe
+        if held is None or not held.wants_render:
+            if old:
+                self.renders.append((old, self._write.ended(old, *_why_unwanted(old, held))))
+            return
+
+        if old and old.recipe not in (None, recipe and recipe.hash):
+            self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, _EDITED)))
+            old = None
+        wish = plan.wish
+        new = replace(
+            old or Render(0, *plan.address, RenderState.WAITING, wish.urgency, self._write.now),
+            urgency=wish.urgency,
+            deadline=wish.deadline,
+            implied=wish.implied,
+            attempts=old.attempts if old else wish.attempts,
+            reads=plan.reads,
+        )
+        if recipe:
+            new = self._with_recipe(new, recipe)
+        elif isinstance(held.plan, Pending):
+            new = self._pending(new, held.plan)
+        if new != old:
+            self.renders.append((old, new))
+
+    def _with_recipe(self, render: Render, recipe: Recipe) -> Render:
+        render = replace(render, recipe=recipe.hash, needs=(), awaits=None)
+        if media := self._rendered.get(recipe.hash):
+            self.takes.append((render.address, Take.of(media, recipe, self._write.now)))
+            return self._write.ended(render, RenderState.DONE)
+        self._write.want_run(recipe)
+        return render
+
+    def _pending(self, render: Render, pending: Pending) -> Render:
+        write = self._write
+        document = write.document(render.document)
+        inputs = [Address(render.document, *slot_id) for slot_id in pending.needs]
+        for address in inputs:
+            if address[1:] in render.needs and (broken := write.broken.get(address)):
+                if broken.reason not in _MOOT:
+                    cause = f"its input {address.owner} {broken.state}: {broken.reason}"
+                    return write.ended(render, broken.state, cause)
+            if contents(document.stored(address.item), address.slot).plan is None:
+                cause = f"its input {address.owner} is empty, and cannot be rendered"
+                return write.ended(render, RenderState.FAILED, cause)
+        for address in inputs:
+            write.wish(address, Wish(render.urgency, render.deadline, implied=True))
+        if pending.awaits:
+            write.queue_changed = True
+        return replace(render, needs=pending.needs, awaits=pending.awaits)
+
+
+_EDITED = "its recipe changed"
+_PINNED = "a take was picked or uploaded"
+_DELETED = "its item was deleted"
+# An input that was cancelled by an edit is asked for again, if it is still needed.
+_MOOT = (_EDITED, _PINNED, _DELETED)
+
+
+def _why_unwanted(render: Render, held: Contents | None) -> tuple[RenderState, str | None]:
+    if held is None:
+        return RenderState.CANCELLED, _DELETED
+    if held.pinned:
+        return RenderState.CANCELLED, _PINNED
+    if held.take and render.recipe in (None, held.take.recipe):
+        return RenderState.DONE, None
+    return RenderState.CANCELLED, _EDITED

@@ -1,0 +1,102 @@
+"""What time and workers do to the queue: deadlines, leases, heartbeats and first-use models."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.core.asking import Wish
+from cueline.core.fleet import Offer, WorkerStatus
+from cueline.core.ids import ROOT
+from cueline.core.policy import LEASE_SECONDS, Outcome
+from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders
+from cueline.core.runs import Claim, renew_leases
+from cueline.core.settling import Result, settle
+from cueline.core.write import Write
+from cueline.store.database import Transaction
+from cueline.store.schema import renders, runs, workers
+
+_CLAIMED = runs.c.worker.is_not(None)
+_HAS_DEADLINE = sa.and_(UNFINISHED, renders.c.deadline.is_not(None))
+_AWAITING = sa.and_(UNFINISHED, renders.c.awaits.is_not(None))
+
+
+def _least(column: Any, *conditions: Any) -> Any:
+    return sa.select(sa.func.min(column)).where(*conditions).scalar_subquery()
+
+
+_OUTLOOK = sa.select(
+    _least(renders.c.deadline, _HAS_DEADLINE),
+    _least(runs.c.lease_until, _CLAIMED),
+    _least(runs.c.not_before, runs.c.not_before > sa.bindparam("now")),
+    _least(renders.c.awaits, _AWAITING),
+)
+_AWAITING_CAPABILITY = SELECT.where(_AWAITING, renders.c.awaits == sa.bindparam("capability"))
+_THIS_WORKER = workers.c.id == sa.bindparam("worker_id")
+_BEAT = workers.update().where(_THIS_WORKER)
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """The next deadline, lapse of a lease and end of a backoff, and whether models are awaited."""
+
+    deadline: float | None
+    lease: float | None
+    rest: float | None
+    awaited: str | None
+
+    @classmethod
+    def of(cls, transaction: Transaction) -> "Outlook":
+        return cls(*transaction.execute(_OUTLOOK, now=transaction.now).one())
+
+    @property
+    def next_moment(self) -> float | None:
+        moments = (self.deadline, self.lease, self.rest)
+        return min((moment for moment in moments if moment is not None), default=None)
+
+
+def expire(write: Write) -> None:
+    overdue = SELECT.where(_HAS_DEADLINE, renders.c.deadline <= write.now)
+    write.end(select_renders(write.transaction, overdue), RenderState.EXPIRED, "its deadline passed")
+
+
+def reclaim(write: Write, dead: Collection[str] = ()) -> None:
+    """Take back the runs of workers that are known to be dead, or whose leases have lapsed."""
+    abandoned = sa.select(runs.c.id, runs.c.token).where(
+        _CLAIMED, sa.or_(runs.c.lease_until <= write.now, runs.c.worker.in_(dead))
+    )
+    claims = [Claim(*row) for row in write.transaction.execute(abandoned)]
+    settle(write, [Result(claim, Outcome.LOST, "its worker died or stalled") for claim in claims])
+    silent = workers.c.seen_at <= write.now - LEASE_SECONDS
+    if write.transaction.execute(workers.delete().where(silent | workers.c.id.in_(dead))).rowcount:
+        write.record("engines")
+
+
+def heartbeat(write: Write, status: WorkerStatus) -> None:
+    transaction = write.transaction
+    report = {"engines": [each.to_json() for each in status.engines], "trouble": status.trouble}
+    row = {"host": status.host, "pid": status.pid, "seen_at": write.now, "report": report}
+    if not transaction.execute(_BEAT, worker_id=status.id, **row).rowcount:
+        transaction.execute(workers.insert(), id=status.id, **row)
+    renew_leases(transaction, status.id)
+
+
+def fix_models(write: Write, defaults: Mapping[str, Offer]) -> None:
+    """Give each document that waits for a capability the default engine's settings."""
+    for capability, offer in defaults.items():
+        rows = write.transaction.execute(_AWAITING_CAPABILITY, capability=capability)
+        settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
+        for name in {row.document for row in rows}:
+            editor = write.editor(name)
+            with editor.derived():
+                for part, value in settings.items():
+                    if value and not editor.document[f"{capability}_{part}"]:
+                        editor.change(ROOT, {f"{capability}_{part}": value})
+
+
+def reconsider(write: Write) -> None:
+    """Plan again what waits for a capability: with its engine gone, a placeholder may do."""
+    for row in write.transaction.execute(SELECT.where(_AWAITING)).all():
+        render = Render.from_row(row)
+        write.wish(render.address, Wish.of(render))

@@ -1,0 +1,186 @@
+"""One write transaction. Edits, the renders that follow from them, and events commit together."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.core import events, takes
+from cueline.core.asking import Wish, reconcile
+from cueline.core.editor import Editor
+from cueline.core.ids import ROOT, check_name
+from cueline.core.kinds import ROOT_KIND
+from cueline.core.recipes import Recipe
+from cueline.core.renders import STORED_NAMES, Address, Render, RenderState
+from cueline.core.runs import align_runs
+from cueline.core.slots import slot_key
+from cueline.core.takes import Take
+from cueline.core.view import Configured, Kinds, View
+from cueline.errors import Conflict
+from cueline.store.database import Transaction
+from cueline.store.schema import documents, reads, renders
+
+_INSERT_RENDER = renders.insert()
+_UPDATE_RENDER = renders.update().where(renders.c.id == sa.bindparam("render_id"))
+_INSERT_READ = reads.insert()
+_DELETE_READ = reads.delete().where(*(c == sa.bindparam(c.name) for c in reads.c))
+_CHANGEABLE = [name for name in STORED_NAMES if name not in (*Address._fields, "asked_at")]
+
+
+class Write(View):
+    def __init__(
+        self, transaction: Transaction, kinds: Kinds, configured: Configured, peer: str
+    ) -> None:
+        super().__init__(transaction, kinds, configured)
+        self.peer = peer
+        self.recorded = False
+        self.queue_changed = False
+        # The slots whose render ended without a take, and how, for renders that need them.
+        self.broken: dict[Address, Render] = {}
+        self._editors: dict[str, Editor] = {}
+        self._touched: defaultdict[str, set[str]] = defaultdict(set)
+        self._wishes: defaultdict[str, dict[Address, Wish]] = defaultdict(dict)
+        self._released: set[Address] = set()
+        self._recipes: dict[str, Recipe | None] = {}
+        self._events: list[dict[str, Any]] = []
+
+    def create(self, name: str, kind: str, *, identity: str | None = None) -> Editor:
+        check_name(name, "a document's name")
+        spec = self.kinds(kind).item_kind(ROOT_KIND)
+        if self.find(name):
+            raise Conflict(f"There is, or was, a document {name!r}. Choose another name.")
+        self.transaction.execute(
+            documents.insert(),
+            name=name,
+            kind=kind,
+            identity=identity or secrets.token_hex(32),
+            revision=0,
+            edited_at=self.now,
+        )
+        editor = self.editor(name)
+        editor.changes.create(ROOT, spec, {})
+        editor.changes.save()
+        return editor
+
+    def editor(self, name: str) -> Editor:
+        if name not in self._editors:
+            self._editors[name] = Editor(self, self.document(name, deleted=True))
+        return self._editors[name]
+
+    def record(self, event: str, document: str | None = None, /, **data: Any) -> None:
+        self.recorded = True
+        self._events.append({"at": self.now, "type": event, "document": document, "data": data})
+
+    def record_each(self, event: str, addresses: Iterable[Address]) -> None:
+        """One event for each document among the slots."""
+        by_document = defaultdict[str, dict[str, None]](dict)
+        for address in addresses:
+            by_document[address.document][address.item] = None
+        for document, item_ids in by_document.items():
+            self.record(event, document, items=list(item_ids))
+
+    def touch(self, document: str, keys: Iterable[str]) -> None:
+        """Have the unfinished renders that read these keys planned again."""
+        self._touched[document].update(keys)
+
+    def wish(self, address: Address, wish: Wish) -> None:
+        wishes = self._wishes[address.document]
+        wishes[address] = wish.joined(wishes[address]) if address in wishes else wish
+
+    def want_run(self, recipe: Recipe) -> None:
+        self._recipes[recipe.hash] = recipe
+
+    def attach(self, landed: Sequence[tuple[Address, Take]]) -> None:
+        self.transaction.each(takes.INSERT, [take.row(address) for address, take in landed])
+        for address, _ in landed:
+            self._slot_changed(address)
+
+    def ended(self, render: Render, state: RenderState, reason: str | None = None) -> Render:
+        return replace(render, state=state, reason=reason, ended_at=self.now, reads=())
+
+    def end(self, unfinished: Iterable[Render], state: RenderState, reason: str) -> None:
+        self.save_renders([(render, self.ended(render, state, reason)) for render in unfinished])
+
+    def save_renders(self, changes: Sequence[tuple[Render | None, Render]]) -> None:
+        """Store renders, each given as it was (None if it is new) and as it is."""
+        inserts, updates, unread, read = [], [], [], []
+        for old, new in changes:
+            if old is None:
+                inserts.append(_row(new, STORED_NAMES) | {"owner": new.owner})
+            else:
+                updates.append(_row(new, _CHANGEABLE) | {"render_id": old.id})
+            if (old.reads if old else ()) != new.reads:
+                unread += _read_rows(old) if old else []
+                read += _read_rows(new)
+            self._note(old, new)
+        self.transaction.each(_UPDATE_RENDER, updates)
+        self.transaction.each(_INSERT_RENDER, inserts)
+        self.transaction.each(_DELETE_READ, unread)
+        self.transaction.each(_INSERT_READ, read)
+        self.record_each("asked", [new.address for old, new in changes if not old])
+
+    def flush(self) -> None:
+        """Save the edits, and bring renders and runs into line with them."""
+        for editor in list(self._editors.values()):
+            editor.save()
+        while self._touched or self._wishes or self._released:
+            self._reconcile()
+        if self._recipes:
+            self.queue_changed |= align_runs(self.transaction, self._recipes)
+        self.transaction.each(events.INSERT, self._events)
+        self._recipes, self._events, self.broken = {}, [], {}
+
+    def _slot_changed(self, address: Address) -> None:
+        self._touched[address.document].add(slot_key(address.item, address.slot))
+        if document := self._documents.get(address.document):
+            document.forget_takes(address.item)
+
+    def _reconcile(self) -> None:
+        if name := next(iter([*self._wishes, *self._touched]), None):
+            reconcile(self, name, self._touched.pop(name, set()), self._wishes.pop(name, {}))
+            return
+        # Last, since an input that one render has let go of may be wanted by its successor.
+        released, self._released = self._released, set()
+        unneeded = [render for address in released if (render := self._if_unneeded(address))]
+        self.end(unneeded, RenderState.CANCELLED, "nothing needs it any more")
+
+    def _if_unneeded(self, address: Address) -> Render | None:
+        document = self.document(address.document, deleted=True)
+        render = document.render_of(address.item, address.slot)
+        if not (render and render.unfinished and render.implied):
+            return None
+        readers = document.readers([slot_key(address.item, address.slot)])
+        return None if any(address[1:] in reader.needs for reader in readers) else render
+
+    def _note(self, old: Render | None, new: Render) -> None:
+        address = new.address
+        for recipe in (old and old.recipe, new.recipe):
+            if recipe:
+                self._recipes.setdefault(recipe, None)
+        if old:
+            still_needed = new.needs if new.unfinished else ()
+            for slot_id in set(old.needs).difference(still_needed):
+                self._released.add(Address(new.document, *slot_id))
+        if document := self._documents.get(new.document):
+            document.forget_renders(new.item)
+        if new.unfinished:
+            self.broken.pop(address, None)
+            return
+        if new.state is not RenderState.DONE:
+            self.broken[address] = new
+            self._slot_changed(address)
+        self.record(new.state.value, new.document, items=[new.item], slot=new.slot, reason=new.reason)
+
+
+def _row(render: Render, names: Sequence[str]) -> dict[str, Any]:
+    # Running is the run's state, and is read from there.
+    state = RenderState.WAITING if render.unfinished else render.state
+    row = {name: getattr(render, name) for name in names}
+    return row | {"state": state.value, "urgency": render.urgency.value}
+
+
+def _read_rows(render: Render) -> list[dict[str, str]]:
+    return [render.address._asdict() | {"key": key} for key in render.reads]

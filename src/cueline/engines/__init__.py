@@ -1,0 +1,1 @@
+"""The engine interface, and one module for each adapter."""

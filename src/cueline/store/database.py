@@ -1,0 +1,127 @@
+"""Transactions. Writes take one lock in turn, so each sees all that came before it."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.errors import DiskFull, InvalidInput, StoreUnavailable
+from cueline.store.dialects import LOCK_WAIT_SECONDS, dialect_for
+from cueline.store.migrate import migrate
+
+Clock = Callable[[], float]
+
+# Stands for a list of any length in a statement given to `Transaction.among`.
+KEYS: sa.BindParameter[Any] = sa.bindparam("keys", expanding=True)
+_KEYS_PER_STATEMENT = 5000
+
+_LOCKED = "Another writer holds the database's lock. It may be paused; resume it or end it."
+
+
+class Transaction:
+    def __init__(self, connection: sa.Connection, clock: Clock) -> None:
+        self.connection = connection
+        self._clock = clock
+
+    @cached_property
+    def now(self) -> float:
+        return self._clock()
+
+    def execute(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[Any]:
+        return self.connection.execute(statement, values)
+
+    def each(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Run a statement once for each row, as one batch."""
+        if rows:
+            self.connection.execute(statement, rows)
+
+    def among(self, statement: sa.Executable, keys: Iterable[Any], **values: Any) -> list[Any]:
+        """Run a statement that uses `KEYS`, and return its rows if it has any."""
+        listed = list(keys)
+        found: list[Any] = []
+        for start in range(0, len(listed), _KEYS_PER_STATEMENT):
+            result = self.execute(
+                statement, keys=listed[start : start + _KEYS_PER_STATEMENT], **values
+            )
+            if result.returns_rows:
+                found += result.all()
+        return found
+
+
+class Database:
+    def __init__(self, url: str, clock: Clock | None = None) -> None:
+        self._dialect = dialect_for(url)
+        self._clock = clock
+        self.engine = self._dialect.engine
+        # Threads queue here, since SQLite's own wait is a sleep that grows to 100 ms.
+        self._turn = threading.Lock()
+        self._writer: int | None = None
+        try:
+            with self._explained():
+                migrate(self._dialect)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        """A consistent view that blocks no writer."""
+        with self._explained(), self.engine.connect() as connection:
+            connection.execution_options(**self._dialect.read_options)
+            yield Transaction(connection, self._clock or (lambda: self._dialect.now(connection)))
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        with self._explained(), self._own_turn(), self.engine.begin() as connection:
+            yield self._locked(connection)
+
+    @contextmanager
+    def join(self, connection: sa.Connection) -> Iterator[Transaction]:
+        """Write inside the caller's transaction. An error undoes only what was written here."""
+        with self._explained(), connection.begin_nested():
+            yield self._locked(connection)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _locked(self, connection: sa.Connection) -> Transaction:
+        locked_at = self._dialect.lock(connection)
+        return Transaction(connection, self._clock or (lambda: locked_at))
+
+    @contextmanager
+    def _own_turn(self) -> Iterator[None]:
+        if self._writer == threading.get_ident():
+            raise InvalidInput(
+                "This thread is already inside a write. Use the editor that it gave you, or "
+                "leave its `with` block first."
+            )
+        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise StoreUnavailable(_LOCKED)
+        self._writer = threading.get_ident()
+        try:
+            yield
+        finally:
+            self._writer = None
+            self._turn.release()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.DBAPIError as error:
+            faults = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
+            if not isinstance(error, faults) and type(error) is not sa.exc.DatabaseError:
+                raise
+            cause = str(error.orig).partition("\n")[0]
+            where = self.engine.url.set(query={}).render_as_string(hide_password=True)
+            if "disk is full" in cause or "No space left" in cause:
+                raise DiskFull(
+                    f"The disk that holds {where} is full. Free some space and run this again; "
+                    "nothing that was saved is lost."
+                ) from None
+            if "locked" in cause or "lock timeout" in cause:
+                raise StoreUnavailable(_LOCKED) from None
+            raise StoreUnavailable(f"Cannot use the database at {where}: {cause}") from None

@@ -1,0 +1,141 @@
+"""The little that differs between SQLite and PostgreSQL."""
+
+import time
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+import sqlalchemy as sa
+
+from cueline.errors import ConfigError, InvalidInput
+
+LOCK_WAIT_SECONDS = 30
+# Below the lease, so that a paused process loses the write lock before others lose their claims.
+IDLE_TRANSACTION_SECONDS = 5
+
+
+class Dialect(Protocol):
+    engine: sa.Engine
+    read_options: dict[str, Any]
+
+    def prepare(self) -> None:
+        """Set up a database whose format has been accepted."""
+
+    def lock(self, connection: sa.Connection) -> float:
+        """Become the only writer until the transaction ends, and return the time."""
+
+    def now(self, connection: sa.Connection) -> float: ...
+
+
+def dialect_for(url: str) -> Dialect:
+    try:
+        parsed = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise ConfigError(
+            "The database setting is not a URL. Write it as postgresql://user@host/name."
+        ) from None
+    match parsed.get_backend_name():
+        case "sqlite":
+            return SQLite(parsed)
+        case "postgresql" | "postgres":
+            return PostgreSQL(parsed)
+        case other:
+            raise ConfigError(f"The database must be PostgreSQL or SQLite, not {other!r}.")
+
+
+def wal_is_safe(version: tuple[int, ...]) -> bool:
+    """Earlier SQLite can lose committed writes when two connections checkpoint at once."""
+    backported = (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45)
+    return version >= (3, 51, 3) or backported
+
+
+class SQLite:
+    def __init__(self, url: sa.URL) -> None:
+        # pysqlite3 brings a current SQLite, but has no wheel for some platforms.
+        self._driver = import_module("pysqlite3" if find_spec("pysqlite3") else "sqlite3")
+        self.read_options: dict[str, Any] = {"cueline_begin": "BEGIN"}
+        self.engine = sa.create_engine(
+            url,
+            module=self._driver.dbapi2,
+            max_overflow=-1,
+            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+        )
+        sa.event.listen(self.engine, "connect", self._configure)
+        sa.event.listen(self.engine, "begin", self._begin)
+
+    @staticmethod
+    def _configure(connection: Any, _record: Any) -> None:
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA fullfsync=ON")
+
+    @staticmethod
+    def _begin(connection: sa.Connection) -> None:
+        # Upgrading a read to a write ignores the busy timeout, so writes lock from the start.
+        if begin := connection.get_execution_options().get("cueline_begin", "BEGIN IMMEDIATE"):
+            connection.exec_driver_sql(begin)
+
+    def prepare(self) -> None:
+        mode = "WAL" if wal_is_safe(self._driver.sqlite_version_info) else "DELETE"
+        give_up = time.monotonic() + LOCK_WAIT_SECONDS
+        with self.engine.connect().execution_options(cueline_begin=None) as connection:
+            while True:
+                try:
+                    connection.exec_driver_sql(f"PRAGMA journal_mode={mode}")
+                    return
+                except sa.exc.OperationalError as error:
+                    # Changing the mode beside a writer fails at once, without waiting.
+                    if "locked" not in str(error.orig) or time.monotonic() > give_up:
+                        raise
+                    time.sleep(0.01)
+
+    def lock(self, connection: sa.Connection) -> float:
+        if connection.engine.pool is not self.engine.pool:
+            raise InvalidInput(
+                "On SQLite, open your transaction with `workspace.sql.begin()`: two copies of "
+                "SQLite in one process can corrupt the file."
+            )
+        return time.time()
+
+    def now(self, connection: sa.Connection) -> float:
+        return time.time()
+
+
+class PostgreSQL:
+    _NOW = "extract(epoch FROM clock_timestamp())::float8"
+    _LOCK = (
+        f"SELECT {_NOW}, current_setting('transaction_isolation') "
+        "FROM pg_advisory_xact_lock(hashtext('cueline'))"
+    )
+
+    def __init__(self, url: sa.URL) -> None:
+        self.read_options: dict[str, Any] = {"isolation_level": "REPEATABLE READ"}
+        self.engine = sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            max_overflow=20,
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 5},
+        )
+        sa.event.listen(self.engine, "connect", self._configure)
+
+    @staticmethod
+    def _configure(connection: Any, _record: Any) -> None:
+        connection.execute(
+            f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s';"
+            f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET jit = off"
+        )
+        connection.commit()
+
+    def prepare(self) -> None:
+        pass
+
+    def lock(self, connection: sa.Connection) -> float:
+        now, isolation = connection.exec_driver_sql(self._LOCK).one()
+        if isolation != "read committed":
+            raise InvalidInput(
+                f"Cueline cannot write in a {isolation} transaction, which would miss what the "
+                "writer before it committed. Use READ COMMITTED."
+            )
+        return float(now)
+
+    def now(self, connection: sa.Connection) -> float:
+        return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())

@@ -1,0 +1,138 @@
+"""Media, kept by content hash."""
+
+import errno
+import hashlib
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from cueline.errors import DiskFull, StoreUnavailable
+
+TEXT_TYPE = "text/plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """Content that has been decoded and kept. Text lives here; anything else is a file."""
+
+    sha256: str
+    media_type: str
+    size: int
+    seconds: float | None = None
+    width: int | None = None
+    height: int | None = None
+    text: str | None = None
+
+    @classmethod
+    def of_text(cls, text: str) -> "Media":
+        data = text.encode()
+        return cls(hashlib.sha256(data).hexdigest(), TEXT_TYPE, len(data), text=text)
+
+
+class Files(Protocol):
+    def put(self, data: bytes) -> str:
+        """Store the bytes durably, and return their hash."""
+
+    def path(self, sha256: str) -> Path:
+        """A local file with this content, to read only."""
+
+    def has(self, sha256: str) -> bool: ...
+
+    def listing(self) -> Iterator[tuple[str, int]]:
+        """The hash and size of everything stored."""
+
+    def discard(self, sha256: str, *, untouched_seconds: float) -> bool:
+        """Remove content unless it was `put` lately, in which case its take may be on its way."""
+
+
+class DiskFiles:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def put(self, data: bytes) -> str:
+        sha256 = hashlib.sha256(data).hexdigest()
+        path = self.path(sha256)
+        with explained_disk_errors(path):
+            try:
+                os.utime(path)
+            except FileNotFoundError:
+                make_folder(path.parent)
+                with replacing(path) as partial:
+                    partial.write_bytes(data)
+        return sha256
+
+    def path(self, sha256: str) -> Path:
+        return self.folder / sha256[:2] / sha256
+
+    def has(self, sha256: str) -> bool:
+        return self.path(sha256).is_file()
+
+    def listing(self) -> Iterator[tuple[str, int]]:
+        for path in self.folder.glob("[0-9a-f]" * 2 + "/" + "[0-9a-f]" * 64):
+            with suppress(FileNotFoundError):
+                yield path.name, path.stat().st_size
+
+    def discard(self, sha256: str, *, untouched_seconds: float) -> bool:
+        path = self.path(sha256)
+        doomed = path.with_suffix(".discarded")
+        touched_by = time.time() - untouched_seconds
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime <= touched_by:
+                # Looked at again once it is aside: `put` either touched it first, or writes anew.
+                path.rename(doomed)
+                if doomed.stat().st_mtime <= touched_by:
+                    doomed.unlink()
+                    return True
+                doomed.rename(path)
+        return False
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a file to write, which durably becomes `path` only if the block finishes."""
+    partial = path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        with explained_disk_errors(path):
+            yield partial
+            _sync(partial)
+            partial.replace(path)
+            _sync(path.parent)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    """Create a folder that will still be there after a power cut."""
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync(folder.parent)
+
+
+@contextmanager
+def explained_disk_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFull(
+                f"The disk that holds {path} is full. Free some space and run this again; "
+                "nothing that was saved is lost."
+            ) from None
+        if error.errno is None:
+            raise
+        raise StoreUnavailable(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

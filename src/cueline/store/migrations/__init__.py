@@ -1,0 +1,1 @@
+"""Alembic migrations. A revision is the number that opens its file name."""

@@ -1,0 +1,1 @@
+"""Claims runs, and looks after the engines that do them."""
