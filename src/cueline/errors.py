@@ -77,3 +77,12 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if close := get_close_matches(name, names, n=1):
         return f"Did you mean {close[0]!r}?"
     return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def first_problem(error: Exception) -> str:
+    """One line for a Pydantic error, or any other."""
+    if not hasattr(error, "errors"):
+        return str(error)
+    problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return ": ".join([*map(str, problem["loc"]), message[:1].lower() + message[1:]])

@@ -4,12 +4,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from cueline.core.document import Document
 from cueline.core.ids import ROOT
+from cueline.core.kinds import UnknownKind
 from cueline.core.recipes import Recipe
 from cueline.core.renders import Address, Render, RenderState, Urgency
-from cueline.core.slots import Contents, Pending, contents, noting_reads, slot_key
+from cueline.core.slots import Contents, Pending, contents, noting_reads, recipe_fault, slot_key
 from cueline.core.takes import Take, already_rendered
+from cueline.store.facts import set_fact
 from cueline.store.files import Media
 
 if TYPE_CHECKING:
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
 
 # Past this many slots, reading the whole document is quicker than reading what each one needs.
 _MANY_SLOTS = 500
+# Marks a document that was touched by a process that lacks its kind, for one that has it.
+UNPLANNED = "unplanned/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +51,16 @@ def reconcile(
 ) -> None:
     """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
     document = write.document(name, deleted=True)
+    if isinstance(document.kind, UnknownKind):
+        set_fact(write.transaction, UNPLANNED + name, True)
+        return
     slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
     if len(slots) > _MANY_SLOTS:
         document.load_all()
     for load in (document.load_items, document.load_takes, document.load_renders):
         load([address.item for address in slots])
 
-    plans = [_Plan.of(document, address, asked.get(address)) for address in slots]
+    plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
     recipes = [plan.recipe.hash for plan in plans if plan.recipe]
     batch = _Batch(write, already_rendered(write.transaction, recipes))
     for plan in plans:
@@ -69,9 +78,10 @@ class _Plan:
     old: Render | None
     held: Contents | None
     reads: tuple[str, ...] = ()
+    error: str | None = None
 
     @classmethod
-    def of(cls, document: Document, address: Address, wish: Wish | None) -> "_Plan":
+    def of(cls, write: "Write", document: Document, address: Address, wish: Wish | None) -> "_Plan":
         _, item_id, slot = address
         latest = document.render_of(item_id, slot)
         old = latest if latest and latest.unfinished else None
@@ -80,8 +90,13 @@ class _Plan:
         item = document.stored(item_id)
         if not item.alive:
             return cls(address, wish or Wish(), old, None)
-        with noting_reads() as keys:
-            held = contents(item, slot)
+        try:
+            with noting_reads() as keys:
+                held = contents(item, slot)
+        except Exception as error:
+            if not write.forgiving or isinstance(error, SQLAlchemyError):
+                raise
+            return cls(address, wish or Wish(), old, None, error=recipe_fault(error))
         keys -= {ROOT, item_id, slot_key(item_id, slot)}
         return cls(address, wish or Wish(), old, held, tuple(sorted(keys)))
 
@@ -102,7 +117,7 @@ class _Batch:
         old, held, recipe = plan.old, plan.held, plan.recipe
         if held is None or not held.wants_render:
             if old:
-                self.renders.append((old, self._write.ended(old, *_why_unwanted(old, held))))
+                self.renders.append((old, self._write.ended(old, *_why_unwanted(old, plan))))
             return
 
         if old and old.recipe not in (None, recipe and recipe.hash):
@@ -158,7 +173,10 @@ _DELETED = "its item was deleted"
 _MOOT = (_EDITED, _PINNED, _DELETED)
 
 
-def _why_unwanted(render: Render, held: Contents | None) -> tuple[RenderState, str | None]:
+def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:
+    held = plan.held
+    if plan.error:
+        return RenderState.FAILED, plan.error
     if held is None:
         return RenderState.CANCELLED, _DELETED
     if held.pinned:

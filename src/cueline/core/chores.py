@@ -6,15 +6,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.asking import Wish
-from cueline.core.fleet import Offer, WorkerStatus
+from cueline.core.asking import UNPLANNED, Wish
+from cueline.core.fleet import WorkerStatus
 from cueline.core.ids import ROOT
+from cueline.core.kinds import UnknownKind
 from cueline.core.policy import LEASE_SECONDS, Outcome
+from cueline.core.recipes import Offer
 from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders
 from cueline.core.runs import Claim, renew_leases
 from cueline.core.settling import Result, settle
 from cueline.core.write import Write
 from cueline.store.database import Transaction
+from cueline.store.facts import facts_under, set_fact
 from cueline.store.schema import renders, runs, workers
 
 _CLAIMED = runs.c.worker.is_not(None)
@@ -58,17 +61,20 @@ class Outlook:
 
 def expire(write: Write) -> None:
     overdue = SELECT.where(_HAS_DEADLINE, renders.c.deadline <= write.now)
-    write.end(select_renders(write.transaction, overdue), RenderState.EXPIRED, "its deadline passed")
+    write.end(
+        select_renders(write.transaction, overdue), RenderState.EXPIRED, "its deadline passed"
+    )
 
 
-def reclaim(write: Write, dead: Collection[str] = ()) -> None:
+def reclaim(write: Write, dead: Collection[str] = (), *, leeway: float = 0) -> None:
     """Take back the runs of workers that are known to be dead, or whose leases have lapsed."""
+    lapsed_by = write.now - leeway
     abandoned = sa.select(runs.c.id, runs.c.token).where(
-        _CLAIMED, sa.or_(runs.c.lease_until <= write.now, runs.c.worker.in_(dead))
+        _CLAIMED, sa.or_(runs.c.lease_until <= lapsed_by, runs.c.worker.in_(dead))
     )
     claims = [Claim(*row) for row in write.transaction.execute(abandoned)]
     settle(write, [Result(claim, Outcome.LOST, "its worker died or stalled") for claim in claims])
-    silent = workers.c.seen_at <= write.now - LEASE_SECONDS
+    silent = workers.c.seen_at <= lapsed_by - LEASE_SECONDS
     if write.transaction.execute(workers.delete().where(silent | workers.c.id.in_(dead))).rowcount:
         write.record("engines")
 
@@ -88,6 +94,8 @@ def fix_models(write: Write, defaults: Mapping[str, Offer]) -> None:
         rows = write.transaction.execute(_AWAITING_CAPABILITY, capability=capability)
         settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
         for name in {row.document for row in rows}:
+            if isinstance(write.document(name, deleted=True).kind, UnknownKind):
+                continue
             editor = write.editor(name)
             with editor.derived():
                 for part, value in settings.items():
@@ -100,3 +108,13 @@ def reconsider(write: Write) -> None:
     for row in write.transaction.execute(SELECT.where(_AWAITING)).all():
         render = Render.from_row(row)
         write.wish(render.address, Wish.of(render))
+
+
+def plan_deferred(write: Write) -> None:
+    """Follow up takes that were landed by a worker which lacks their document's kind."""
+    for name in facts_under(write.transaction, UNPLANNED):
+        document = write.find(name)
+        if not (document and isinstance(document.kind, UnknownKind)):
+            set_fact(write.transaction, UNPLANNED + name, None)
+            if document:
+                write.touch(name, [ROOT])

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Target = Item | str
 Order = list[tuple[str, str]]
 
+_ASKED_FIRST = attrgetter("id")
 _NAME: sa.BindParameter[str] = sa.bindparam("name")
 _ITEMS = sa.select(items.c.id, items.c.kind, items.c.version, items.c.fields, items.c.clocks).where(
     items.c.document == _NAME
@@ -126,17 +128,17 @@ class Document:
         """The unfinished renders whose recipes looked at any of these keys."""
         if ROOT in keys:
             rows = self.view.transaction.execute(_UNFINISHED, name=self.name)
-            return [Render.from_row(row) for row in rows]
+            return sorted(map(Render.from_row, rows), key=_ASKED_FIRST)
         # A recipe always reads its own item, so that is not stored.
         slots = {(row.item, row.slot) for row in self._among(_READERS, keys)}
         own = [key for key in keys if "/" not in key]
         self.load_renders([*own, *(item_id for item_id, _ in slots)])
         slots.update((item_id, slot) for item_id in own for slot in self._renders[item_id])
-        latest = (self.render_of(*slot) for slot in sorted(slots))
-        return [render for render in latest if render and render.unfinished]
+        latest = (self.render_of(*slot) for slot in slots)
+        return sorted((each for each in latest if each and each.unfinished), key=_ASKED_FIRST)
 
     def load_all(self) -> "Document":
-        """Read the rest, after which the document can outlive its transaction."""
+        """Read the rest in three queries."""
         if not self._whole:
             execute = self.view.transaction.execute
             self._adopt(execute(_ITEMS, name=self.name))
@@ -147,6 +149,11 @@ class Document:
             ids = [item.id for item in known]
             self._keep_takes(ids, execute(_TAKES, name=self.name))
             self._keep_renders(ids, execute(_RENDERS, name=self.name))
+        return self
+
+    def detached(self) -> "Document":
+        """Also read the workers' state, on which the reasons for waits depend."""
+        _ = self.view.engines, self.view.now
         return self
 
     def load_items(self, ids: Iterable[str]) -> None:

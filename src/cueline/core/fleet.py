@@ -1,14 +1,14 @@
 """What the workers say of themselves and their engines, for every process to read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
 
 from cueline.core.policy import LEASE_SECONDS
-from cueline.core.recipes import Lane
+from cueline.core.recipes import Lane, Offer
 from cueline.store.database import Transaction
 from cueline.store.schema import workers
 
@@ -28,19 +28,6 @@ class EngineState(StrEnum):
     @property
     def in_service(self) -> bool:
         return self in (EngineState.READY, EngineState.LOADING)
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """What an engine can do. Its first model, its voices and its options go to new documents.
-
-    `voices` is None when any voice may be tried.
-    """
-
-    models: Sequence[str]
-    voices: Sequence[str] | None = None
-    features: Sequence[str] = ()
-    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

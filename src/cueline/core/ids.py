@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import count
 
 from fractional_indexing import BASE_62_DIGITS, generate_key_between
@@ -47,6 +47,22 @@ def parse_position(text: str) -> list[tuple[str, int]]:
     if sum(len(step[0]) for step in steps) != len(text):
         return []
     return [(step[1], int(step[2])) for step in steps]
+
+
+def ranks_between(low: str | None, high: str | None, item_ids: Sequence[str]) -> list[str]:
+    """Ranks for a run of items. A gap is halved, so that they stay short."""
+    if high is None:
+        ranks = []
+        for item_id in item_ids:
+            low = rank_between(low, None, item_id)
+            ranks.append(low)
+        return ranks
+    if not item_ids:
+        return []
+    half = len(item_ids) // 2
+    middle = rank_between(low, high, item_ids[half])
+    earlier, later = item_ids[:half], item_ids[half + 1 :]
+    return [*ranks_between(low, middle, earlier), middle, *ranks_between(middle, high, later)]
 
 
 def rank_between(low: str | None, high: str | None, item_id: str) -> str:

@@ -47,8 +47,8 @@ class Item:
     @property
     def fields(self) -> dict[str, Any]:
         """Every field, with defaults filled in."""
-        names = [*self.spec.fields, *self.values]
-        return {name: self[name] for name in names if not name.startswith("@")}
+        defaults = {name: field.default for name, field in self.spec.fields.items()}
+        return defaults | {name: value for name, value in self.values.items() if name[0] != "@"}
 
     @property
     def root(self) -> "Item":

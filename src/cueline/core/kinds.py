@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from cueline.core.recipes import Recipe
-from cueline.errors import InvalidInput, NotFound, TooLarge, suggest
+from cueline.errors import InvalidInput, NotFound, TooLarge, first_problem, suggest
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -48,15 +48,6 @@ class Field:
         from pydantic import TypeAdapter
 
         return TypeAdapter(self.type)
-
-
-def first_problem(error: Exception) -> str:
-    """One line for a Pydantic error, or any other."""
-    if not hasattr(error, "errors"):
-        return str(error)
-    problem = error.errors()[0]
-    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    return ": ".join([*map(str, problem["loc"]), message[:1].lower() + message[1:]])
 
 
 @dataclass(frozen=True)
@@ -147,3 +138,13 @@ class DocumentKind:
     def _by_name(self) -> dict[str, ItemKind]:
         root = ItemKind(ROOT_KIND, self.fields, parents=())
         return {kind.name: kind for kind in (root, *self.items)}
+
+
+class UnknownKind(DocumentKind):
+    """Stands for a kind that another program declared. Its documents can be read, not planned."""
+
+    def item_kind(self, name: str) -> ItemKind:
+        return ItemKind(name)
+
+    def groups_in(self, kind: str) -> Sequence[str]:
+        return ["items"]

@@ -3,21 +3,34 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 
+from cueline.core.document import Document
 from cueline.core.view import Configured, Kinds, View
 from cueline.core.write import Write
 from cueline.store.database import Database
 from cueline.store.facts import get_fact, set_fact
+from cueline.store.files import Files
 from cueline.store.signals import Signals
 
 
 class Ledger:
+    """All that the layers below a workspace need of it. `cache` holds what can be made again."""
+
     def __init__(
-        self, database: Database, signals: Signals, kinds: Kinds, configured: Configured
+        self,
+        database: Database,
+        files: Files,
+        cache: Path,
+        signals: Signals,
+        kinds: Kinds,
+        configured: Configured,
     ) -> None:
         self.database = database
+        self.files = files
+        self.cache = cache
         self.signals = signals
         self._kinds = kinds
         self._configured = configured
@@ -27,6 +40,11 @@ class Ledger:
     def read(self) -> Iterator[View]:
         with self.database.read() as transaction:
             yield View(transaction, self._kinds, self._configured)
+
+    def snapshot(self, name: str) -> Document:
+        """A whole document as it stands now, to read at leisure."""
+        with self.read() as view:
+            return view.document(name).load_all().detached()
 
     @contextmanager
     def write(self, connection: sa.Connection | None = None) -> Iterator[Write]:
@@ -38,7 +56,11 @@ class Ledger:
             write.flush()
             if not (write.recorded or write.queue_changed):
                 return
-            signal = {"type": "commit", "work": write.queue_changed}
+            signal = {
+                "type": "commit",
+                "work": write.queue_changed,
+                "engines": write.engines_called,
+            }
             self.signals.before_commit(transaction.connection, signal)
         if connection:
             # This fires just before the commit. A woken worker waits for the lock, so sees it.

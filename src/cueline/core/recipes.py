@@ -1,7 +1,7 @@
 """A recipe is everything that decides a slot's content. Its hash is its identity."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -31,6 +31,19 @@ class Lane:
     def from_key(key: str) -> "Lane":
         capability, model, voice, features = orjson.loads(key)
         return Lane(capability, model, voice, tuple(features))
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What an engine can do. Its first model, its voices and its options go to new documents.
+
+    `voices` is None when any voice may be tried.
+    """
+
+    models: Sequence[str]
+    voices: Sequence[str] | None = None
+    features: Sequence[str] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class Render:
     """`recipe` is None until the render has its inputs (`needs`) and its model (`awaits`).
 
     An `implied` render was asked for only as another's input. `history` has what happened to
-    its runs, as `{"at", "outcome", "cause"}`.
+    its runs, as `{"at", "outcome", "cause", "attempts"}`.
     """
 
     id: int

@@ -47,7 +47,7 @@ _UNCLAIMED = runs.c.token.is_(None)
 _NOW: sa.BindParameter[float] = sa.bindparam("now")
 
 _DEMAND = (
-    sa.select(renders.c.recipe, sa.func.min(renders.c.urgency), sa.func.min(renders.c.deadline))
+    sa.select(renders.c.recipe, *map(sa.func.min, renders.c["urgency", "deadline", "asked_at"]))
     .where(renders.c.recipe.in_(KEYS), UNFINISHED)
     .group_by(renders.c.recipe)
 )
@@ -93,17 +93,17 @@ def align_runs(transaction: Transaction, recipes: Mapping[str, Recipe | None]) -
     Returns whether anything changed.
     """
     demand = {
-        recipe: {"urgency": urgency, "due": NO_DEADLINE if deadline is None else deadline}
-        for recipe, urgency, deadline in transaction.among(_DEMAND, recipes)
+        recipe: {"urgency": urgency, "due": deadline or NO_DEADLINE, "queued_at": asked_at}
+        for recipe, urgency, deadline, asked_at in transaction.among(_DEMAND, recipes)
     }
     unwanted, changed = [], []
     for recipe_hash, run_id, urgency, due in transaction.among(_EXISTING, recipes):
         wanted = demand.pop(recipe_hash, None)
         if wanted is None:
             unwanted.append(run_id)
-        elif wanted != {"urgency": urgency, "due": due}:
-            changed.append(wanted | {"run_id": run_id})
-    fresh = {"queued_at": transaction.now, "losses": 0, "suspicions": 0}
+        elif (wanted["urgency"], wanted["due"]) != (urgency, due):
+            changed.append({"run_id": run_id, "urgency": wanted["urgency"], "due": wanted["due"]})
+    fresh = {"losses": 0, "suspicions": 0}
     added = [
         {"recipe": key, "spec": recipe.to_json(), "lane": recipe.lane.key, **demand[key], **fresh}
         for key, recipe in recipes.items()

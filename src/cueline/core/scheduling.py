@@ -26,6 +26,8 @@ class Seat:
 @dataclass(frozen=True, slots=True)
 class Choice:
     start: Sequence[Seat]
+    # The first run that did not fit, and what must stop for it.
+    blocked: Run | None = None
     preempt: Sequence[Seat] = ()
 
 
@@ -52,7 +54,7 @@ def choose(
             # Nothing may overtake it, or a model that never drains would keep it out for ever.
             urgent = seat.run.urgency is Urgency.NOW
             yielding = urgent and all(each.run.urgency is not Urgency.NOW for each in blockers)
-            return Choice(seated[len(running) :], blockers if yielding else ())
+            return Choice(seated[len(running) :], seat.run, blockers if yielding else ())
         seated.append(seat)
         taken.add(seat.run.id)
     return Choice(seated[len(running) :])

@@ -11,7 +11,15 @@ from cueline.core import runs as queue
 from cueline.core.asking import Wish
 from cueline.core.policy import LOSSES_TO_FAIL, Outcome, judge
 from cueline.core.recipes import Recipe
-from cueline.core.renders import (SELECT, Render, RenderState, latest_of_each_slot, renders_by_id, renders_wanting, select_renders)
+from cueline.core.renders import (
+    SELECT,
+    Render,
+    RenderState,
+    latest_of_each_slot,
+    renders_by_id,
+    renders_wanting,
+    select_renders,
+)
 from cueline.core.runs import Claim
 from cueline.core.takes import Take
 from cueline.core.write import Write
@@ -60,8 +68,8 @@ def refund(write: Write, charged: Iterable[int]) -> None:
     counts = Counter(charged)
     for render in renders_by_id(write.transaction, counts):
         attempts = max(render.attempts - counts[render.id], 0)
-        history = _with_entry(render, write.now, "refunded", "the engine failed a sample too")
-        write.save_renders([(render, replace(render, attempts=attempts, history=history))])
+        refunded = _noted(render, write.now, "refunded", "the engine failed a sample too", attempts)
+        write.save_renders([(render, refunded)])
         document = write.document(render.document, deleted=True)
         latest = document.render_of(render.item, render.slot)
         if render.state is RenderState.FAILED and latest and latest.id == render.id:
@@ -105,9 +113,11 @@ def _hand_back(write: Write, result: Result, run: Any, wanting: list[Render]) ->
     judged, rest = [], 0.0
     for render in wanting:
         verdict = judge(result.outcome, render.attempts, changes.get("suspicions", 0))
-        history = _with_entry(render, write.now, result.outcome.value, cause)
-        new = replace(render, attempts=verdict.attempts, reason=cause, history=history)
-        judged.append((render, write.ended(new, RenderState.FAILED, cause) if verdict.final else new))
+        noted = _noted(render, write.now, result.outcome.value, cause, verdict.attempts)
+        new = replace(noted, reason=cause)
+        judged.append(
+            (render, write.ended(new, RenderState.FAILED, cause) if verdict.final else new)
+        )
         rest = max(rest, verdict.rest_seconds)
     changes["not_before"] = write.now + rest if rest else None
 
@@ -129,10 +139,11 @@ def _after_loss(write: Write, result: Result, run: Any) -> dict[str, Any]:
     }
 
 
-def _with_entry(render: Render, at: float, outcome: str, cause: str | None) -> tuple[Any, ...]:
+def _noted(render: Render, at: float, outcome: str, cause: str | None, attempts: int) -> Render:
     """A wait that goes on for one cause is one entry, however often it is tried."""
-    entry = {"at": at, "outcome": outcome, "cause": cause}
+    entry = {"at": at, "outcome": outcome, "cause": cause, "attempts": attempts}
     free = outcome in (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
     if free and render.history and {**render.history[-1], "at": at} == entry:
-        return render.history
-    return (*render.history, entry)[-_HISTORY_LENGTH:]
+        return render
+    history = (*render.history, entry)[-_HISTORY_LENGTH:]
+    return replace(render, attempts=attempts, history=history)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cueline.core.recipes import Recipe
 from cueline.core.takes import Take
-from cueline.errors import RecipeCycle
+from cueline.errors import CuelineError, RecipeCycle
 
 if TYPE_CHECKING:
     from cueline.core.items import Item
@@ -112,6 +112,10 @@ def pin_for(item: "Item", slot: str, sha256: str) -> dict[str, Any]:
         "subject": plan and plan.subject,
         "recipe": plan.hash if isinstance(plan, Recipe) else None,
     }
+
+
+def recipe_fault(error: Exception) -> str:
+    return str(error) if isinstance(error, CuelineError) else f"its recipe raised {error!r}"
 
 
 def _pin_holds(pin: dict[str, Any], plan: Recipe | Pending | None) -> bool:

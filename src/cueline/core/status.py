@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from cueline.core.fleet import EngineState, EngineStatus, route
 from cueline.core.ids import ROOT
 from cueline.core.items import Item
 from cueline.core.policy import ATTEMPTS
 from cueline.core.recipes import Lane, Recipe
 from cueline.core.renders import Address, Render, RenderState
-from cueline.core.slots import Contents, contents
+from cueline.core.slots import Contents, contents, recipe_fault
 from cueline.core.takes import Take
 from cueline.core.view import View
-from cueline.errors import RecipeCycle
 
 QUEUED = "queued"
 NO_WORKER = "no worker is running; start one with `cueline worker`"
@@ -57,10 +58,13 @@ class SlotStatus:
 
 def slot_status(item: Item, slot: str) -> SlotStatus:
     address = Address(item.document.name, item.id, slot)
+    item.spec.slot(slot)
     try:
         held = contents(item, slot)
-    except RecipeCycle as cycle:
-        return SlotStatus(address, SlotState.FAILED, str(cycle))
+    except SQLAlchemyError:
+        raise
+    except Exception as error:
+        return SlotStatus(address, SlotState.FAILED, recipe_fault(error))
     render = item.document.render_of(item.id, slot)
     if render and not render.unfinished and not _is_about(render, held):
         render = None

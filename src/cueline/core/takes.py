@@ -45,8 +45,13 @@ class Take(Media):
 
     @classmethod
     def of(cls, media: Media, recipe: Recipe | None, now: float) -> "Take":
-        made_by = (recipe.hash, recipe.placeholder) if recipe else (None, False)
-        return cls(*(media.sha256, *_details(media), *made_by, now))
+        return cls(
+            media.sha256,
+            **dict(zip(_DETAILS, _details(media), strict=True)),
+            recipe=recipe.hash if recipe else None,
+            placeholder=bool(recipe and recipe.placeholder),
+            created_at=now,
+        )
 
     @property
     def details(self) -> dict[str, Any]:

@@ -12,14 +12,14 @@ from cueline.core import events, takes
 from cueline.core.asking import Wish, reconcile
 from cueline.core.editor import Editor
 from cueline.core.ids import ROOT, check_name
-from cueline.core.kinds import ROOT_KIND
+from cueline.core.kinds import ROOT_KIND, DocumentKind, UnknownKind
 from cueline.core.recipes import Recipe
 from cueline.core.renders import STORED_NAMES, Address, Render, RenderState
 from cueline.core.runs import align_runs
 from cueline.core.slots import slot_key
 from cueline.core.takes import Take
 from cueline.core.view import Configured, Kinds, View
-from cueline.errors import Conflict
+from cueline.errors import Conflict, InvalidInput
 from cueline.store.database import Transaction
 from cueline.store.schema import documents, reads, renders
 
@@ -36,8 +36,11 @@ class Write(View):
     ) -> None:
         super().__init__(transaction, kinds, configured)
         self.peer = peer
+        # A worker's write must go through, so a recipe that raises fails only its own render.
+        self.forgiving = False
         self.recorded = False
         self.queue_changed = False
+        self.engines_called = False
         # The slots whose render ended without a take, and how, for renders that need them.
         self.broken: dict[Address, Render] = {}
         self._editors: dict[str, Editor] = {}
@@ -49,7 +52,7 @@ class Write(View):
 
     def create(self, name: str, kind: str, *, identity: str | None = None) -> Editor:
         check_name(name, "a document's name")
-        spec = self.kinds(kind).item_kind(ROOT_KIND)
+        spec = _require_known(self.kinds(kind)).item_kind(ROOT_KIND)
         if self.find(name):
             raise Conflict(f"There is, or was, a document {name!r}. Choose another name.")
         self.transaction.execute(
@@ -67,7 +70,9 @@ class Write(View):
 
     def editor(self, name: str) -> Editor:
         if name not in self._editors:
-            self._editors[name] = Editor(self, self.document(name, deleted=True))
+            document = self.document(name, deleted=True)
+            _require_known(document.kind)
+            self._editors[name] = Editor(self, document)
         return self._editors[name]
 
     def record(self, event: str, document: str | None = None, /, **data: Any) -> None:
@@ -81,6 +86,10 @@ class Write(View):
             by_document[address.document][address.item] = None
         for document, item_ids in by_document.items():
             self.record(event, document, items=list(item_ids))
+
+    def call_engines(self) -> None:
+        """Have every worker read again what is asked of its engines."""
+        self.queue_changed = self.engines_called = True
 
     def touch(self, document: str, keys: Iterable[str]) -> None:
         """Have the unfinished renders that read these keys planned again."""
@@ -172,7 +181,18 @@ class Write(View):
         if new.state is not RenderState.DONE:
             self.broken[address] = new
             self._slot_changed(address)
-        self.record(new.state.value, new.document, items=[new.item], slot=new.slot, reason=new.reason)
+        self.record(
+            new.state.value, new.document, items=[new.item], slot=new.slot, reason=new.reason
+        )
+
+
+def _require_known(kind: DocumentKind) -> DocumentKind:
+    if isinstance(kind, UnknownKind):
+        raise InvalidInput(
+            f"This program knows no {kind.name!r} documents. Install the plugin that declares "
+            "them, or give their kind to `Workspace(kinds=...)`."
+        )
+    return kind
 
 
 def _row(render: Render, names: Sequence[str]) -> dict[str, Any]:

@@ -4,11 +4,10 @@ import io
 from dataclasses import dataclass
 
 import av
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cueline.errors import InvalidInput, TooLarge
 
-MAX_MEDIA_BYTES = 1024**3
 MAX_PIXELS = 100_000_000
 
 _PICTURE_TYPES = {
@@ -42,8 +41,6 @@ class Decoded:
 
 def decode(data: bytes) -> Decoded:
     """Read a picture, sound or video to its end. Lengths come from samples, not from headers."""
-    if len(data) > MAX_MEDIA_BYTES:
-        raise TooLarge(f"Media is limited to {MAX_MEDIA_BYTES // 1024**2} MB.")
     try:
         return _picture(data) or _sound_or_video(data)
     except Image.DecompressionBombError:
@@ -58,7 +55,7 @@ def decode(data: bytes) -> Decoded:
 def _picture(data: bytes) -> Decoded | None:
     try:
         picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return None
     if picture.width * picture.height > MAX_PIXELS:
         raise _too_many_pixels()

@@ -30,7 +30,7 @@ class Transaction:
     def now(self) -> float:
         return self._clock()
 
-    def execute(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[Any]:
+    def execute(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
     def each(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -52,9 +52,9 @@ class Transaction:
 
 
 class Database:
-    def __init__(self, url: str, clock: Clock | None = None) -> None:
+    def __init__(self, url: str | sa.URL, clock: Clock | None = None) -> None:
         self._dialect = dialect_for(url)
-        self._clock = clock
+        self.clock = clock
         self.engine = self._dialect.engine
         # Threads queue here, since SQLite's own wait is a sleep that grows to 100 ms.
         self._turn = threading.Lock()
@@ -71,7 +71,7 @@ class Database:
         """A consistent view that blocks no writer."""
         with self._explained(), self.engine.connect() as connection:
             connection.execution_options(**self._dialect.read_options)
-            yield Transaction(connection, self._clock or (lambda: self._dialect.now(connection)))
+            yield Transaction(connection, self.clock or (lambda: self._dialect.now(connection)))
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
@@ -89,7 +89,7 @@ class Database:
 
     def _locked(self, connection: sa.Connection) -> Transaction:
         locked_at = self._dialect.lock(connection)
-        return Transaction(connection, self._clock or (lambda: locked_at))
+        return Transaction(connection, self.clock or (lambda: locked_at))
 
     @contextmanager
     def _own_turn(self) -> Iterator[None]:

@@ -27,7 +27,7 @@ class Dialect(Protocol):
     def now(self, connection: sa.Connection) -> float: ...
 
 
-def dialect_for(url: str) -> Dialect:
+def dialect_for(url: str | sa.URL) -> Dialect:
     try:
         parsed = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):

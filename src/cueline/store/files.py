@@ -111,8 +111,9 @@ def make_folder(folder: Path) -> None:
     """Create a folder that will still be there after a power cut."""
     if not folder.is_dir():
         make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        _sync(folder.parent)
+        with explained_disk_errors(folder):
+            folder.mkdir(exist_ok=True)
+            _sync(folder.parent)
 
 
 @contextmanager

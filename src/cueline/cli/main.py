@@ -1,0 +1,42 @@
+"""The `cueline` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cueline.cli import commands
+from cueline.errors import CuelineError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def choose_workspace(
+    context: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("-C", metavar="DIR", help="The workspace, if not this folder.")
+    ] = Path(),
+) -> None:
+    """Turns scripts into media, and keeps it right while people edit and engines come and go."""
+    context.obj = folder
+
+
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+
+
+def main() -> None:
+    try:
+        app()
+    except CuelineError as error:
+        print(f"cueline: {error}", file=sys.stderr)
+        sys.exit(1)

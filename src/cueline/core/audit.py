@@ -1,0 +1,122 @@
+"""Holds a workspace against the promises."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sqlalchemy as sa
+
+from cueline.core.document import Document
+from cueline.core.kinds import UnknownKind
+from cueline.core.ledger import Ledger
+from cueline.core.policy import ATTEMPTS, Outcome
+from cueline.core.recipes import Recipe
+from cueline.core.renders import SELECT, UNFINISHED, Render, select_renders
+from cueline.core.slots import contents, pin_field
+from cueline.core.view import View
+from cueline.store.files import TEXT_TYPE, Files
+from cueline.store.schema import items, renders, runs, takes
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    promise: str
+    subject: str
+    problem: str
+
+
+def audit(ledger: Ledger, *, deep: bool = False) -> list[Breach]:
+    """`deep` also reads every media file, to see that it still has its hash."""
+    with ledger.read() as view:
+        breaches = [*_misplaced(view), *_unshared(view)]
+        for name in view.names() + view.names(deleted=True):
+            breaches += _in_document(view.document(name, deleted=True).load_all())
+        for render in select_renders(view.transaction, SELECT):
+            breaches += _unfair(render)
+        stored = view.transaction.execute(sa.select(takes.c.sha256, takes.c.details))
+        media = {row.sha256 for row in stored if row.details["media_type"] != TEXT_TYPE}
+    return breaches + [
+        each for sha256 in sorted(media) for each in _lost(ledger.files, sha256, deep)
+    ]
+
+
+def _misplaced(view: View) -> Iterator[Breach]:
+    for table, promise, what in ((takes, "right place", "take"), (renders, "no orphan", "render")):
+        its_item = sa.exists().where(
+            items.c.document == table.c.document, items.c.id == table.c.item
+        )
+        stray = sa.select(*table.c["document", "item", "slot"]).where(~its_item)
+        for row in view.transaction.execute(stray):
+            yield Breach(promise, "/".join(row), f"has a {what}, but there is no such item")
+    slot = takes.c["document", "item", "slot", "recipe", "sha256"]
+    repeated = sa.select(*slot).group_by(*slot).having(sa.func.count() > 1)
+    for row in view.transaction.execute(repeated):
+        yield Breach("one result", "/".join(row[:3]), "has one result attached twice")
+
+
+def _unshared(view: View) -> Iterator[Breach]:
+    wanted = sa.select(sa.func.min(renders.c.urgency)).where(
+        renders.c.recipe == runs.c.recipe, UNFINISHED
+    )
+    for run in view.transaction.execute(sa.select(runs, wanted.scalar_subquery().label("wanted"))):
+        subject = f"run {run.id}"
+        if run.wanted is None:
+            yield Breach("no orphan", subject, "no render wants it")
+        elif run.wanted != run.urgency:
+            yield Breach("never twice", subject, "lacks the urgency of its most urgent render")
+        if Recipe.from_json(run.spec).hash != run.recipe:
+            yield Breach("right place", subject, "would render another recipe than was asked")
+        if len({each is None for each in (run.token, run.worker, run.lease_until)}) > 1:
+            yield Breach("one result", subject, "is claimed without both a token and a lease")
+
+
+def _in_document(document: Document) -> Iterator[Breach]:
+    if isinstance(document.kind, UnknownKind):
+        return
+    for item in document.everything():
+        subject = f"{document.name}/{item.id}"
+        for slot in item.spec.slots:
+            pin = item.values.get(pin_field(slot))
+            if pin and all(take.sha256 != pin["take"] for take in item.takes(slot)):
+                yield Breach("nothing lost", f"{subject}/{slot}", "is pinned to a missing take")
+            render = document.render_of(item.id, slot)
+            if render and render.unfinished:
+                yield from _astray(document, render)
+
+
+def _astray(document: Document, render: Render) -> Iterator[Breach]:
+    item = document.stored(render.item)
+    if not item.alive:
+        yield Breach("no orphan", render.owner, "is unfinished on a deleted item")
+        return
+    held = contents(item, render.slot)
+    present = held.plan.hash if isinstance(held.plan, Recipe) else None
+    # Which engines are up decides between a placeholder and a wait, and no edit records that.
+    settled = item.spec.slots[render.slot].placeholder is None or (present and render.recipe)
+    if settled and (not held.wants_render or render.recipe not in (None, present)):
+        yield Breach("no orphan", render.owner, "is unfinished for a recipe that is not wanted")
+    if not (render.lane or render.needs or render.awaits):
+        yield Breach("nothing waits unseen", render.owner, "has no run, and waits for nothing")
+    inputs = [document.render_of(*slot_id) for slot_id in render.needs]
+    if not all(each and each.unfinished for each in inputs):
+        yield Breach("nothing waits unseen", render.owner, "needs an input that is not coming")
+
+
+def _unfair(render: Render) -> Iterator[Breach]:
+    """Each entry of a history says how many attempts had been spent after it."""
+    own_faults = (Outcome.FAILED, Outcome.REJECTED)
+    steps = pairwise(render.history)
+    unearned = any(b["attempts"] > a["attempts"] + (b["outcome"] in own_faults) for a, b in steps)
+    unrecorded = render.history and render.history[-1]["attempts"] != render.attempts
+    if unearned or unrecorded or render.attempts > ATTEMPTS:
+        yield Breach("fair attempts", render.owner, "has spent attempts that it did not fail")
+
+
+def _lost(files: Files, sha256: str, deep: bool) -> Iterator[Breach]:
+    if not files.has(sha256):
+        yield Breach("nothing lost", sha256, "is a take's media, and is missing")
+    elif deep:
+        with files.path(sha256).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
+                yield Breach("nothing lost", sha256, "is a take's media, and is damaged")

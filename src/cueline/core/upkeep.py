@@ -1,0 +1,161 @@
+"""Listing, cancelling and retrying renders, and clearing away what nothing uses."""
+
+import shutil
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.core.asking import Wish
+from cueline.core.document import Document
+from cueline.core.ledger import Ledger
+from cueline.core.renders import (
+    SELECT,
+    UNFINISHED,
+    Address,
+    Render,
+    RenderState,
+    latest_of_each_slot,
+    select_renders,
+    under,
+)
+from cueline.core.slots import pin_field
+from cueline.core.status import SlotState, explained, slot_status
+from cueline.core.view import View
+from cueline.core.write import Write
+from cueline.store.database import KEYS
+from cueline.store.schema import conflicts, items, renders, runs, takes
+
+# Media is stored before its take is committed, so new media may be on its way to one.
+GRACE_SECONDS = 3600.0
+HISTORY_SECONDS = 30 * 86400
+
+
+@dataclass(frozen=True, slots=True)
+class Collected:
+    takes: int
+    files: int
+    bytes: int
+
+
+def list_renders(
+    view: View,
+    prefix: str = "",
+    *,
+    unfinished: bool = False,
+    before: int | None = None,
+    most: int | None = None,
+) -> list[Render]:
+    """Newest first. `before` is the id that the previous page ended on."""
+    statement = SELECT.where(under(prefix)).order_by(renders.c.id.desc()).limit(most)
+    if unfinished:
+        statement = statement.where(UNFINISHED)
+    if before is not None:
+        statement = statement.where(renders.c.id < before)
+    return [explained(view, render) for render in select_renders(view.transaction, statement)]
+
+
+def cancel(write: Write, prefix: str) -> list[Address]:
+    unfinished = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
+    write.end(unfinished, RenderState.CANCELLED, "cancelled by a person")
+    return [render.address for render in unfinished]
+
+
+def retry(write: Write, prefix: str) -> list[Address]:
+    """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
+    ended_badly = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
+    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly)
+    asked = []
+    for render in select_renders(write.transaction, statement):
+        item = write.editor(render.document).document.stored(render.item)
+        if item.alive and slot_status(item, render.slot).state is SlotState.FAILED:
+            write.wish(render.address, Wish(render.urgency))
+            asked.append(render.address)
+    return asked
+
+
+def collect_garbage(
+    ledger: Ledger, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS
+) -> Collected:
+    """Remove caches, and media that no take has. `old_takes` first forgets the renders' takes
+    that no living slot points at; uploads are always kept."""
+    forgotten = 0
+    if old_takes:
+        with ledger.read() as view:
+            names = view.names() + view.names(deleted=True)
+        for name in names:
+            with ledger.write() as write:
+                forgotten += _forget_old_takes(write, write.document(name, deleted=True))
+    with ledger.write() as write:
+        long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
+        write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
+    shutil.rmtree(ledger.cache, ignore_errors=True)
+    sizes = dict(ledger.files.listing())
+    removed = discard_unused(ledger, sizes, grace_seconds)
+    return Collected(forgotten, len(removed), sum(sizes[sha256] for sha256 in removed))
+
+
+def discard_unused(
+    ledger: Ledger, hashes: Iterable[str], grace_seconds: float = GRACE_SECONDS
+) -> list[str]:
+    unused = set(hashes)
+    with ledger.read() as view:
+        kept = view.transaction.among(
+            sa.select(takes.c.sha256).where(takes.c.sha256.in_(KEYS)), unused
+        )
+        unused.difference_update(row.sha256 for row in kept)
+        for spec in view.transaction.execute(sa.select(runs.c.spec)).scalars():
+            unused.difference_update(spec.get("inputs", {}).values())
+    return [each for each in unused if ledger.files.discard(each, untouched_seconds=grace_seconds)]
+
+
+def purge(write: Write, document: str, item_ids: Collection[str]) -> set[str]:
+    """Forget items for good, with their renders and takes. Returns their media's hashes.
+
+    For kinds that do not sync, such as a running order. It must end the write that it is in.
+    """
+    editor = write.editor(document)
+    with editor.derived():
+        for item_id in item_ids:
+            if (item := editor.document.stored(item_id)).alive:
+                editor.delete(item)
+    write.flush()
+    transaction = write.transaction
+    their_takes = takes.delete().where(takes.c.document == document, takes.c.item.in_(KEYS))
+    media = {
+        row.sha256 for row in transaction.among(their_takes.returning(takes.c.sha256), item_ids)
+    }
+    for column in (renders.c.item, conflicts.c.item, items.c.id):
+        table = column.table
+        transaction.among(
+            table.delete().where(table.c.document == document, column.in_(KEYS)), item_ids
+        )
+    return media
+
+
+def _forget_old_takes(write: Write, document: Document) -> int:
+    shown = {
+        (item.id, slot, take.sha256)
+        for item in document.everything()
+        for slot in item.spec.slots
+        if item.alive and (take := item.take(slot))
+    }
+    rendered = sa.select(*takes.c["id", "item", "slot", "sha256"]).where(
+        takes.c.document == document.name, takes.c.recipe.is_not(None)
+    )
+    old = [
+        row
+        for row in write.transaction.execute(rendered)
+        if tuple(row[1:]) not in shown and _is_known_and_unpinned(document, row)
+    ]
+    write.transaction.among(takes.delete().where(takes.c.id.in_(KEYS)), [row.id for row in old])
+    if old:
+        write.record("edited", document.name, items=sorted({row.item for row in old}))
+    return len(old)
+
+
+def _is_known_and_unpinned(document: Document, row: Any) -> bool:
+    item = document.stored(row.item)
+    pin = item.values.get(pin_field(row.slot)) or {}
+    return row.slot in item.spec.slots and pin.get("take") != row.sha256

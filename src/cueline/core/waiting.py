@@ -1,0 +1,90 @@
+"""Waits for renders to end, from sync or async code."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Iterable
+from itertools import islice
+
+import sqlalchemy as sa
+
+from cueline.core.ledger import Ledger
+from cueline.core.renders import UNFINISHED, Address
+from cueline.core.status import SlotState, SlotStatus, slot_status
+from cueline.core.takes import Take
+from cueline.core.view import View
+from cueline.errors import RenderFailed, WaitTimeout
+from cueline.store.database import KEYS
+from cueline.store.schema import renders
+
+# A signal may be dropped.
+POLL_SECONDS = 0.25
+
+_UNFINISHED_OWNERS = sa.select(renders.c.owner).where(renders.c.owner.in_(KEYS), UNFINISHED)
+
+
+class Wait:
+    def __init__(self, ledger: Ledger, addresses: Iterable[Address], timeout: float | None) -> None:
+        self._ledger = ledger
+        self._addresses = list(addresses)
+        self._pending = {address.owner: address for address in self._addresses}
+        self._give_up = time.monotonic() + (float("inf") if timeout is None else timeout)
+
+    def blocking(self) -> list[Take]:
+        woken = threading.Event()
+        with self._ledger.signals.listening(lambda _: woken.set()):
+            while (takes := self._look()) is None:
+                woken.wait(self._pause())
+                woken.clear()
+        return takes
+
+    async def awaited(self) -> list[Take]:
+        woken, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def wake(_signal: object) -> None:
+            loop.call_soon_threadsafe(woken.set)
+
+        with self._ledger.signals.listening(wake):
+            while (takes := await asyncio.to_thread(self._look)) is None:
+                timer = loop.call_later(self._pause(), woken.set)
+                await woken.wait()
+                timer.cancel()
+                woken.clear()
+        return takes
+
+    def _pause(self) -> float:
+        return max(min(POLL_SECONDS, self._give_up - time.monotonic()), 0)
+
+    def _look(self) -> list[Take] | None:
+        with self._ledger.read() as view:
+            if not (unfinished := self._one_unfinished(view)):
+                return [_take_of(status) for status in statuses(view, self._addresses)]
+            if time.monotonic() < self._give_up:
+                return None
+            (status,) = statuses(view, [unfinished])
+            raise WaitTimeout(f"{unfinished.owner} is not ready: {status.reason or status.state}.")
+
+    def _one_unfinished(self, view: View) -> Address | None:
+        # The last that was asked for tends to end last, so most looks read one row.
+        for owners in (islice(reversed(self._pending), 1), self._pending):
+            if found := {row.owner for row in view.transaction.among(_UNFINISHED_OWNERS, owners)}:
+                if owners is self._pending:
+                    self._pending = {o: a for o, a in self._pending.items() if o in found}
+                return self._pending[found.pop()]
+        return None
+
+
+def statuses(view: View, addresses: Iterable[Address]) -> list[SlotStatus]:
+    listed = list(addresses)
+    for name in {address.document for address in listed}:
+        document = view.document(name)
+        for load in (document.load_items, document.load_takes, document.load_renders):
+            load([address.item for address in listed if address.document == name])
+    return [slot_status(view.document(name).item(item), slot) for name, item, slot in listed]
+
+
+def _take_of(status: SlotStatus) -> Take:
+    if status.take and (status.state is SlotState.READY or status.pinned):
+        return status.take
+    cause = status.reason or "its render was cancelled, or never asked for"
+    raise RenderFailed(f"{status.address.owner} has no take: {cause}.")

@@ -1,0 +1,85 @@
+"""What an exporter is given, and the rule for takes that are missing."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cueline.core.document import Document
+from cueline.core.items import Item
+from cueline.core.ledger import Ledger
+from cueline.core.status import SlotState, SlotStatus, slot_status
+from cueline.errors import InvalidInput, NotFound, RenderFailed
+
+_GAPS_NAMED = 10
+_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{1,9})?\s*)?")
+
+
+@dataclass
+class Export:
+    """Write to `partial`, which becomes `output` only if the exporter returns.
+
+    `selection` is the top-level items to export. `progress` takes the fraction done, and may
+    raise to stop the export. What the person should know goes in `notes`.
+    """
+
+    ledger: Ledger
+    document: Document
+    selection: list[Item]
+    output: Path
+    partial: Path
+    draft: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)
+    progress: Callable[[float], None] = lambda _fraction: None
+    notes: list[str] = field(default_factory=list)
+
+    def require(self, slots: Iterable[tuple[Item, str]]) -> list[SlotStatus]:
+        """Refuse to go on if any of these lacks its take. A draft goes on, and is told the gaps."""
+        statuses = [slot_status(item, slot) for item, slot in slots]
+        self.notes += [
+            f"{status.address.owner} has {status.reason}"
+            for status in statuses
+            if status.pinned and status.state is SlotState.STALE
+        ]
+        gaps = [each for each in statuses if each.wants_render or each.state is SlotState.FAILED]
+        if gaps and not self.draft:
+            raise RenderFailed(
+                f"{self.output.name} was not written, since takes are missing. Render them, or "
+                f"ask for a --draft.\n{described(gaps)}"
+            )
+        return gaps
+
+
+Exporter = Callable[[Export], None]
+
+
+def described(gaps: list[SlotStatus]) -> str:
+    lines = [f"  {gap.address.owner}: {gap.reason or gap.state}" for gap in gaps[:_GAPS_NAMED]]
+    if len(gaps) > _GAPS_NAMED:
+        lines.append(f"  and {len(gaps) - _GAPS_NAMED} more")
+    return "\n".join(lines)
+
+
+def select(document: Document, ranges: str | None) -> list[Item]:
+    """Top-level items by position, such as `3-7` or `1,4,9-`, in the document's order.
+
+    Positions count the commonest kind of item, so that a cover does not shift the pages.
+    """
+    tops = document.children()
+    if ranges is None:
+        return tops
+    kinds = [item.kind for item in tops]
+    counted = max(dict.fromkeys(kinds), key=kinds.count, default="item")
+    tops = [item for item in tops if item.kind == counted]
+    chosen: set[int] = set()
+    for part in ranges.split(","):
+        if not (found := _RANGE.fullmatch(part)):
+            raise InvalidInput(f"{ranges!r} is not a range. Write it as 3, 3-7 or 1,4,9-.")
+        first = int(found[1])
+        last = int(found[3] or (len(tops) if found[2] else first))
+        if not 1 <= first <= last <= len(tops):
+            raise NotFound(
+                f"{document.name} has {counted}s 1 to {len(tops)}, so no {part.strip()}."
+            )
+        chosen.update(range(first - 1, last))
+    return [tops[index] for index in sorted(chosen)]

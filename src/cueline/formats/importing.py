@@ -1,0 +1,115 @@
+"""What an importer is, and how a draft becomes a document or updates one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from cueline.core.document import Document
+from cueline.core.ids import ROOT
+from cueline.core.kinds import ROOT_KIND, DocumentKind
+from cueline.core.ledger import Ledger
+from cueline.core.write import Write
+from cueline.errors import Conflict, InvalidInput, TooLarge
+from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
+from cueline.formats.drafts import MAX_ITEMS, Draft
+from cueline.formats.matching import Matches, match
+from cueline.formats.merging import ImportReport, Merge
+from cueline.formats.source import Source
+
+# A file from elsewhere updates a document only if this share of the smaller one is in the other.
+_RELATED_SHARE = 0.3
+
+
+class Importer(Protocol):
+    @property
+    def kind(self) -> str | None:
+        """The kind of document that it makes, if there is only one."""
+
+    @property
+    def recognises(self) -> Callable[[Source], bool] | None:
+        """Tells its files from others with the same suffix. With None, it takes what is left."""
+
+    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]: ...
+
+
+@dataclass(frozen=True)
+class DraftImporter:
+    """The usual importer. `read` parses; ids, matching and merging are done for it."""
+
+    kind: str
+    read: Callable[[Source], Draft]
+    recognises: Callable[[Source], bool] | None = None
+
+    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
+        draft = self.read(source)
+        with ledger.write() as write:
+            report = import_draft(
+                write, source.name, self.kind, draft, path=source.origin, insist=source.named
+            )
+        report.notes += source.notes
+        return [report]
+
+
+def import_draft(
+    write: Write, name: str, kind: str, draft: Draft, *, path: str | None, insist: bool = False
+) -> ImportReport:
+    """`insist` updates the named document even if the draft has little in common with it."""
+    _check(write.kinds(kind), draft)
+    source = {"path": path, "fingerprint": draft.fingerprint()}
+    document = write.find(name)
+    report = ImportReport(name, kind, created=document is None)
+    if document is None:
+        editor = write.create(name, kind, identity=source["fingerprint"])
+        baseline = {ROOT: Entry(ROOT, ROOT_KIND)}
+        matches = match(draft, baseline)
+    else:
+        if document.kind.name != kind:
+            raise Conflict(f"{name!r} is a {document.kind.name}. Give this {kind} another --name.")
+        editor = write.editor(name)
+        last = last_source(write.transaction, name)
+        if last == source and document.root.alive:
+            return report
+        baseline = load_baseline(document.load_all())
+        matches = match(draft, baseline)
+        if not (insist or (path and path == last.get("path"))):
+            _require_related(document, draft, baseline, matches)
+        if not document.root.alive:
+            editor.restore(ROOT)
+            report.restored.append(ROOT)
+
+    # A first import is no one's edit, so peers that each make it agree.
+    with editor.derived() if report.created else nullcontext():
+        Merge(editor, baseline, matches, report).run(draft)
+    save_baseline(write.transaction, name, source, baseline)
+    return report
+
+
+def _check(kind: DocumentKind, root: Draft) -> None:
+    for count, draft in enumerate(root.walk()):
+        if count > MAX_ITEMS:
+            raise TooLarge(f"A file is limited to {MAX_ITEMS:,} items.")
+        spec = kind.item_kind(draft.kind)
+        draft.fields = _set_only(spec.checked(draft.fields))
+        draft.labels = _set_only(spec.checked(draft.labels))
+        for child in draft.children:
+            if draft.kind not in kind.item_kind(child.kind).parents:
+                raise InvalidInput(f"A {child.kind} cannot be put in a {draft.kind}.")
+
+
+def _set_only(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _require_related(
+    document: Document, root: Draft, baseline: Mapping[str, Entry], matches: Matches
+) -> None:
+    holders = {entry.parent_id for entry in baseline.values() if entry.in_file}
+    old_leaves = sum(entry.id not in holders for entry in baseline.values() if entry.id != ROOT)
+    leaves = [draft for draft in root.walk() if not draft.children]
+    shared = sum(draft in matches.entries and draft not in matches.guessed for draft in leaves)
+    if shared < _RELATED_SHARE * min(old_leaves, len(leaves)):
+        raise Conflict(
+            f"There is already a document {document.name!r}, and this file has little in common "
+            f"with it. Give it another --name, or --name {document.name} to replace its text."
+        )

@@ -1,0 +1,89 @@
+"""What an importer reads: one file or folder, and nothing outside the folder that it is in."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from cueline.errors import InvalidInput, NotFound, TooLarge
+from cueline.media.intake import keep_file
+from cueline.store.files import Files, Media
+
+MAX_FILE_BYTES = 16 * 1024**2
+# Left to choose among all encodings, the detector misreads short Windows files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+@dataclass
+class Source:
+    """`location` is a path or a URL. `named` says that a person chose the document's name.
+
+    `origin` tells this file from another with the same name; an upload has none. An importer
+    adds to `notes` whatever it had to skip.
+    """
+
+    location: str
+    name: str
+    files: Files
+    named: bool = False
+    origin: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
+
+    @property
+    def folder(self) -> Path:
+        return (self.path if self.path.is_dir() else self.path.parent).resolve()
+
+    @cached_property
+    def data(self) -> bytes:
+        return read_limited(self.path)
+
+    @cached_property
+    def text(self) -> str:
+        if not (text := decoded(self.data, self.path.name)).strip():
+            raise InvalidInput(f"{self.path.name} is empty.")
+        return text
+
+    def beside(self, relative: str) -> Path:
+        """A file that this one names."""
+        try:
+            path = (self.folder / relative.replace("\\", "/")).resolve()
+            inside, found = path.is_relative_to(self.folder), path.is_file()
+        except (OSError, ValueError, RuntimeError):
+            inside, found = True, False
+        if not inside:
+            raise InvalidInput(f"{relative!r} is outside the folder of {self.path.name}.")
+        if not found:
+            raise NotFound(f"There is no file {relative!r} beside {self.path.name}.")
+        return path
+
+    def keep(self, relative: str, expect: str | None = None) -> Media:
+        """Decode and store a picture or sound that this file names."""
+        return keep_file(self.files, self.beside(relative), expect)
+
+
+def read_limited(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path.name}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise TooLarge(f"{path.name} is over the limit of {limit // 1024**2} MB.")
+    return data
+
+
+def decoded(data: bytes, name: str) -> str:
+    """Text in composed Unicode with plain newlines, however it was saved."""
+    from charset_normalizer import from_bytes
+
+    # No threshold: a screenplay's capitals and symbols are not a sign of the wrong encoding.
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    if best is None or "\0" in (text := str(best)):
+        raise InvalidInput(f"{name} is not a text file. Save it as plain text, in UTF-8.")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))

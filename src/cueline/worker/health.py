@@ -1,0 +1,99 @@
+"""An engine's state, from what its probes and runs have shown. Pure: time is passed in."""
+
+from dataclasses import dataclass
+
+from cueline.core.fleet import EngineState, EngineStatus
+from cueline.core.policy import backoff
+from cueline.core.recipes import Offer
+from cueline.engines.base import Engine
+from cueline.engines.faults import EngineFault, NeedsOperator
+from cueline.engines.roster import Member
+
+# A ready engine is probed too, to learn of new models and of its going away.
+READY_PROBE_SECONDS = 15.0
+# A probe that takes longer is inconclusive: some servers block while they work.
+PROBE_PATIENCE_SECONDS = 5.0
+_LONGEST_RETRY_AFTER = 3600.0
+
+
+@dataclass(slots=True)
+class Health:
+    """`trial` lets one render through to an engine whose probe could not tell."""
+
+    offer: Offer
+    state: EngineState = EngineState.STARTING
+    reason: str | None = None
+    trial: bool = False
+    # When it is next probed or, in quarantine, given a sample.
+    due: float = float("-inf")
+    _setbacks: int = 0
+
+    @classmethod
+    def of(cls, engine: Engine) -> "Health":
+        if engine.enabled:
+            return cls(engine.offer())
+        return cls(engine.offer(), EngineState.DISABLED, "enabled = false")
+
+    @property
+    def ready(self) -> bool:
+        return self.state is EngineState.READY
+
+    def probed(self, answer: Offer | EngineFault | None, now: float) -> None:
+        if isinstance(answer, Offer):
+            # Setbacks stand until a render gets through: many health checks are constant.
+            self.offer = answer
+            self._become_ready(now)
+        elif answer:
+            self.host_fault(answer, now)
+        elif self.ready:
+            self.due = now + READY_PROBE_SECONDS
+        else:
+            self.trial = True
+            self.reason = self.reason or "its probe cannot tell whether it is up"
+            self.due = now + self._pause(longest=5)
+
+    def answered(self, now: float) -> None:
+        """It took a render, for better or worse."""
+        self._setbacks = 0
+        if self.state in (EngineState.STARTING, EngineState.RELOADING) or self.trial:
+            self._become_ready(now)
+
+    def host_fault(self, fault: EngineFault, now: float) -> None:
+        operator = isinstance(fault, NeedsOperator)
+        self.state = EngineState.MISCONFIGURED if operator else EngineState.UNREACHABLE
+        self.reason, self.trial = fault.cause, False
+        pause = self._pause(first=1, longest=30) if operator else self._pause()
+        self.due = now + max(pause, min(fault.retry_after or 0, _LONGEST_RETRY_AFTER))
+
+    def quarantine(self, reason: str, now: float) -> None:
+        first = self.state is not EngineState.QUARANTINED
+        self.state, self.reason, self.trial = EngineState.QUARANTINED, reason, False
+        self.due = now if first else now + self._pause(first=0.5, longest=30)
+
+    def sample_passed(self, now: float) -> None:
+        self._setbacks = 0
+        self._become_ready(now)
+
+    def _become_ready(self, now: float) -> None:
+        self.state, self.reason, self.trial = EngineState.READY, None, False
+        self.due = now + READY_PROBE_SECONDS
+
+    def _pause(self, first: float = 0.05, longest: float = 1) -> float:
+        self._setbacks += 1
+        return backoff(self._setbacks, first=first, longest=longest)
+
+
+def engine_status(name: str, member: Member, health: Health, *, default: bool) -> EngineStatus:
+    engine = member.engine
+    return EngineStatus(
+        name,
+        member.type,
+        engine.capability,
+        health.state,
+        health.offer,
+        health.reason,
+        default=default,
+        paid=bool(engine.api_key_env),
+        concurrency=engine.concurrency,
+        device=engine.device,
+    )

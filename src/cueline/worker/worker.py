@@ -1,0 +1,283 @@
+"""The worker's loop. One transaction settles all that has ended and claims all that fits."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Self
+
+from cueline.config import Followed
+from cueline.core import chores
+from cueline.core.demand import demands, reload_marks
+from cueline.core.events import prune_events
+from cueline.core.fleet import EngineStatus, WorkerStatus
+from cueline.core.ledger import Ledger
+from cueline.core.policy import LEASE_SECONDS
+from cueline.core.runs import held_by
+from cueline.core.settling import Result, refund, settle
+from cueline.core.write import Write
+from cueline.engines.faults import Stopped
+from cueline.engines.roster import Roster
+from cueline.errors import StoreUnavailable
+from cueline.store.presence import Presence
+from cueline.store.signals import Signal
+from cueline.worker.claiming import Claimer
+from cueline.worker.host import STOP_SECONDS, Context
+from cueline.worker.hosts import Hosts
+from cueline.worker.tasks import Task
+from cueline.worker.threads import Call, Spawn, Threads
+
+HEARTBEAT_SECONDS = 1.5
+# How often the config file and the watchdogs are looked at, with no transaction.
+_GLANCE_SECONDS = 0.25
+_A_DAY = 86400.0
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    """Use it in a `with` block to work in the background, or call `run`.
+
+    `spawn` and `spawn_render` start engines' calls, and are for `cueline.testing` to replace.
+    """
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        roster: Followed[Roster],
+        presence: Presence,
+        spawn: Spawn | None = None,
+        spawn_render: Spawn | None = None,
+    ) -> None:
+        self.id = secrets.token_hex(6)
+        self._ledger = ledger
+        self._presence = presence
+        self._clock = ledger.database.clock or time.monotonic
+        self._inbox = SimpleQueue[Call]()
+        self._ended: list[tuple[Task, Result]] = []
+        self._refunds: list[Task] = []
+        spawn = spawn or Threads().spawn
+        context = Context(
+            ledger,
+            self._clock,
+            self._inbox.put,
+            spawn,
+            spawn_render or spawn,
+            settle=lambda task, result: self._ended.append((task, result)),
+            refund=self._refunds.extend,
+        )
+        self.hosts = Hosts(roster, context)
+        self._claimer = Claimer(self.id)
+        self._thread: threading.Thread | None = None
+        self._loop_ident: int | None = None
+        self._crash: BaseException | None = None
+        self._store_fault: StoreUnavailable | None = None
+        self._reported: tuple[Sequence[EngineStatus], str | None] | None = None
+        self._others: Sequence[EngineStatus] = ()
+        self._served: set[str] | None = None
+        self._woken = True
+        self._beat_at = self._look_at = float("-inf")
+        self._trying_since: float | None = None
+        self._lenient_until = float("-inf")
+        self._stop_at: float | None = None
+
+    @property
+    def fault(self) -> BaseException | None:
+        """Why it cannot work just now: the store is out, or the worker itself has failed."""
+        storing = (task.storage_fault for host in self.hosts for task in host.tasks)
+        return self._crash or self._store_fault or next(filter(None, storing), None)
+
+    def __enter__(self) -> Self:
+        self._thread = threading.Thread(target=self._run_aside, name="cueline-worker", daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        if self._thread:
+            self._thread.join()
+        if self._crash:
+            raise self._crash
+
+    def run(self) -> None:
+        """Work until `stop` is called, from a signal handler or another thread."""
+        self._loop_ident = threading.get_ident()
+        with self._presence.held(self.id), self._ledger.signals.listening(self._hear):
+            try:
+                while not self._has_stopped():
+                    pause = self.tick() - self._clock()
+                    with suppress(Empty):
+                        self._inbox.get(timeout=min(max(pause, 0), _GLANCE_SECONDS))()
+            finally:
+                self.leave()
+
+    def stop(self, drain_seconds: float = 0) -> None:
+        """Claim no more. What is still running after `drain_seconds` goes back for free."""
+        self._inbox.put(lambda: self._stop_by(self._clock() + drain_seconds))
+
+    def wake(self, *, engines: bool = False) -> None:
+        self._woken = True
+        if engines:
+            self._beat_at = float("-inf")
+
+    def tick(self) -> float:
+        """Do all that is due without waiting, and return when more will be."""
+        while not self._inbox.empty():
+            self._inbox.get()()
+            self._woken = True
+        now = self._clock()
+        if self._stop_at is not None and now >= self._stop_at:
+            for host in self.hosts:
+                for task in host.tasks:
+                    host.stop(task, Stopped("its worker stopped"), hurry=True)
+        due = self.hosts.tend(now)
+        report = (self.hosts.statuses(self.id), self._trouble())
+        if self._woken or self._ended or report != self._reported or now >= self._look_at:
+            self._transact(report)
+        return min(due, self._look_at)
+
+    @property
+    def has_mail(self) -> bool:
+        return not self._inbox.empty()
+
+    def leave(self) -> None:
+        """Dispose of the engines, and tell the others that this worker has gone."""
+        for host in self.hosts:
+            host.runner.close(unload=False)
+        if self._store_fault is None:
+            with suppress(StoreUnavailable), self._write() as write:
+                chores.reclaim(write, [self.id], leeway=LEASE_SECONDS)
+                self._presence.forget(self.id)
+
+    def _run_aside(self) -> None:
+        try:
+            self.run()
+        except BaseException as error:
+            log.exception("The worker has failed")
+            self._crash = error
+
+    def _hear(self, signal: Signal) -> None:
+        if signal.get("work") and threading.get_ident() != self._loop_ident:
+            self._inbox.put(lambda: self.wake(engines=signal.get("engines", False)))
+
+    def _stop_by(self, moment: float) -> None:
+        self._stop_at = moment if self._stop_at is None else min(self._stop_at, moment)
+
+    def _has_stopped(self) -> bool:
+        if self._stop_at is None:
+            return False
+        busy = self._ended or any(host.tasks for host in self.hosts)
+        return not busy or self._clock() > self._stop_at + 2 * STOP_SECONDS
+
+    def _trouble(self) -> str | None:
+        storing = (task.storage_fault for host in self.hosts for task in host.storing)
+        return self.hosts.trouble or next(map(str, filter(None, storing)), None)
+
+    @contextmanager
+    def _write(self) -> Iterator[Write]:
+        with self._ledger.write() as write:
+            write.forgiving = True
+            yield write
+
+    def _transact(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
+        if self._trying_since is None:
+            self._trying_since = self._clock()
+        try:
+            self._settle_and_claim(report)
+        except StoreUnavailable as error:
+            if str(error) != str(self._store_fault):
+                log.warning("%s The worker keeps trying.", error)
+            self._store_fault, self._look_at = error, self._clock() + _GLANCE_SECONDS
+        else:
+            self._store_fault = self._trying_since = None
+
+    def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
+        hosts, departed = list(self.hosts), []
+        with self._write() as write:
+            now = self._clock()
+            # What kept this worker from the store kept the others from renewing their leases.
+            if now - (self._trying_since or now) > HEARTBEAT_SECONDS:
+                self._lenient_until = now + LEASE_SECONDS / 2
+            accepted = settle(write, [result for _, result in self._ended])
+            for task, result in self._ended:
+                task.charged = accepted.get(result.claim, ())
+            refund(write, [render for task in self._refunds for render in task.charged])
+
+            beating = now >= self._beat_at or report != self._reported
+            if beating:
+                departed = self._beat(write, report, now)
+            outlook = self._do_chores(write, now)
+            self._follow_claims(write)
+            working = hosts if self._stop_at is None else []
+            claims = self._claimer.claim(write, working, [*report[0], *self._others])
+            soonest = outlook.next_moment
+            pause = HEARTBEAT_SECONDS if soonest is None else max(soonest - write.now, 0.01)
+
+        self._ended.clear()
+        self._refunds.clear()
+        self._woken, self._reported = False, report
+        if beating:
+            self._beat_at = now + HEARTBEAT_SECONDS
+        self._look_at = min(self._beat_at, now + pause)
+        for worker in departed:
+            self._presence.forget(worker)
+        claims.carry_out(hosts)
+
+    def _beat(
+        self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
+    ) -> list[str]:
+        """Renew the leases, and catch up with the other workers. Returns those that have died."""
+        status = WorkerStatus(self.id, socket.gethostname(), os.getpid(), write.now, *report)
+        chores.heartbeat(write, status)
+        if report != self._reported:
+            write.record("engines")
+        if departed := self._presence.departed():
+            chores.reclaim(write, departed, leeway=self._leeway(now))
+        self._others = [engine for engine in write.engines if engine.worker != self.id]
+        served = {engine.capability for engine in write.engines if engine.default}
+        if served != self._served:
+            self._served = served
+            chores.reconsider(write)
+        chores.plan_deferred(write)
+        prune_events(write.transaction)
+        self.hosts.hear_reloads(reload_marks(write.transaction))
+        declared = demands(write.transaction)
+        for host in self.hosts:
+            host.hear(declared)
+        return departed
+
+    def _do_chores(self, write: Write, now: float) -> chores.Outlook:
+        write.flush()
+        outlook = chores.Outlook.of(write.transaction)
+        overdue = outlook.deadline is not None and outlook.deadline <= write.now
+        lapsed = outlook.lease is not None and outlook.lease <= write.now
+        if not (overdue or lapsed or outlook.awaited):
+            return outlook
+        if overdue:
+            chores.expire(write)
+        if lapsed:
+            chores.reclaim(write, leeway=self._leeway(now))
+        write.flush()
+        chores.fix_models(write, self.hosts.default_offers())
+        write.flush()
+        return chores.Outlook.of(write.transaction)
+
+    def _leeway(self, now: float) -> float:
+        return _A_DAY if now < self._lenient_until else 0
+
+    def _follow_claims(self, write: Write) -> None:
+        """Stop the runs that nobody wants from this worker any more."""
+        claimed = [(host, task) for host in self.hosts for task in host.seated if task.claim]
+        held = held_by(write.transaction, self.id) if claimed else {}
+        for host, task in claimed:
+            urgency = held.get(task.claim) if task.claim else None
+            if urgency is None:
+                host.stop(task, Stopped())
+            elif urgency != task.seat.run.urgency:
+                task.seat = replace(task.seat, run=replace(task.seat.run, urgency=urgency))

@@ -1,0 +1,309 @@
+"""The one entry object. It wires the parts together and holds no rule of its own."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Self
+
+import sqlalchemy as sa
+
+from cueline.config import Followed, read_config
+from cueline.core import upkeep
+from cueline.core.audit import Breach, audit
+from cueline.core.conflicts import Loss, decide_loss, losses
+from cueline.core.demand import ask_reload
+from cueline.core.document import Document
+from cueline.core.editor import Editor
+from cueline.core.fleet import EngineStatus, WorkerStatus
+from cueline.core.ids import ROOT
+from cueline.core.kinds import DocumentKind, UnknownKind
+from cueline.core.ledger import Ledger
+from cueline.core.renders import Address, Render, Urgency, UrgencyName
+from cueline.core.status import SlotStatus
+from cueline.core.takes import Take
+from cueline.core.view import View
+from cueline.core.waiting import Wait, statuses
+from cueline.core.write import Write
+from cueline.engines.base import Engine
+from cueline.engines.job import Progress
+from cueline.engines.roster import Roster, build_roster, default_names
+from cueline.errors import Conflict, NotFound, suggest
+from cueline.formats.exporting import select
+from cueline.formats.merging import ImportReport
+from cueline.formats.table import run_export, run_import
+from cueline.media.intake import keep, keep_file
+from cueline.plugins import load_plugin, plugin_names
+from cueline.store.database import Clock
+from cueline.store.files import Media
+from cueline.store.opening import STATE_FOLDER, open_database, open_files, open_signals
+from cueline.store.presence import Presence
+from cueline.worker.inspection import Cost, costs, probe_once, render_sample
+from cueline.worker.threads import Spawn
+from cueline.worker.worker import Worker
+
+
+class Workspace:
+    """A folder's documents, renders and media. Any thread, and any number of processes, may use it.
+
+    `kinds` and `engines` add to those that are installed or configured. `builtins=False` leaves
+    out Piper, cards and pan and zoom. `clock` replaces the time, for tests.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path = ".",
+        *,
+        kinds: Iterable[DocumentKind] = (),
+        engines: Mapping[str, Engine] | None = None,
+        database: str | None = None,
+        media: str | None = None,
+        builtins: bool = True,
+        clock: Clock | None = None,
+    ) -> None:
+        self.folder = Path(folder).absolute()
+        self.state = self.folder / STATE_FOLDER
+        self.config = read_config(self.folder)
+        self._kinds = {kind.name: kind for kind in kinds}
+        self._build_roster = partial(
+            build_roster, folder=self.folder, given=engines or {}, builtins=builtins
+        )
+        if self.config.engines:
+            # A misspelt setting is reported now, before anything is written.
+            _ = self._roster
+        files = open_files(self.folder, media or self.config.media)
+        opened = open_database(self.folder, database or self.config.database, clock)
+        signals = open_signals(self.folder, opened)
+        self.ledger = Ledger(opened, files, self.state / "cache", signals, self.kind, self._serves)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.ledger.signals.close()
+        self.ledger.database.close()
+
+    @property
+    def sql(self) -> sa.Engine:
+        """For your own tables and transactions, in the same database."""
+        return self.ledger.database.engine
+
+    def kind(self, name: str) -> DocumentKind:
+        if name not in self._kinds:
+            installed = name in plugin_names("kinds")
+            self._kinds[name] = load_plugin("kinds", name) if installed else UnknownKind(name, ())
+        return self._kinds[name]
+
+    # Reading
+
+    def read(self) -> AbstractContextManager[View]:
+        """A consistent view that loads only what is looked at, for use inside its block."""
+        return self.ledger.read()
+
+    def names(self, *, deleted: bool = False) -> list[str]:
+        with self.read() as view:
+            return view.names(deleted=deleted)
+
+    def document(self, name: str) -> Document:
+        """A whole document as it stands now."""
+        return self.ledger.snapshot(name)
+
+    def status(self, address: Address) -> SlotStatus:
+        with self.read() as view:
+            return statuses(view, [address])[0]
+
+    def path(self, media: Media) -> Path:
+        """A take's file, to read only. Text has none: see `Media.text`."""
+        return self.ledger.files.path(media.sha256)
+
+    # Writing
+
+    def write(self, connection: sa.Connection | None = None) -> AbstractContextManager[Write]:
+        """One transaction over any number of documents."""
+        return self.ledger.write(connection)
+
+    @contextmanager
+    def edit(
+        self,
+        name: str,
+        kind: DocumentKind | str | None = None,
+        *,
+        connection: sa.Connection | None = None,
+    ) -> Iterator[Editor]:
+        """Edits and asks that commit together, or with the transaction that `connection` is in.
+
+        With `kind`, the document is created if there is none.
+        """
+        if isinstance(kind, DocumentKind):
+            self._kinds[kind.name], kind = kind, kind.name
+        with self.write(connection) as write:
+            editor = (
+                write.create(name, kind) if kind and not write.find(name) else write.editor(name)
+            )
+            if kind and editor.document.kind.name != kind:
+                raise Conflict(f"{name!r} is a {editor.document.kind.name}, not a {kind}.")
+            yield editor
+
+    def keep(self, content: bytes | str | Path) -> Media:
+        """Decode and store a file, its bytes, or text, for `Editor.upload`."""
+        if isinstance(content, Path):
+            return keep_file(self.ledger.files, content)
+        return keep(self.ledger.files, content)
+
+    def import_file(
+        self,
+        location: str | Path,
+        *,
+        name: str | None = None,
+        kind: str | None = None,
+        options: Mapping[str, str] | None = None,
+        uploaded: bool = False,
+    ) -> Sequence[ImportReport]:
+        """Create or update a document, or several. `uploaded` says that the path means nothing."""
+        return run_import(
+            self.ledger, location, name=name, kind=kind, options=options, uploaded=uploaded
+        )
+
+    def export(
+        self,
+        name: str,
+        output: str | Path,
+        *,
+        only: str | None = None,
+        draft: bool = False,
+        options: Mapping[str, str] | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> list[str]:
+        """Write the file that `output`'s suffix asks for, and return any notes on it."""
+        return run_export(
+            self.ledger,
+            name,
+            Path(output),
+            only=only,
+            draft=draft,
+            options=options,
+            progress=progress,
+        )
+
+    def conflicts(self, name: str | None = None) -> list[Loss]:
+        with self.read() as view:
+            return losses(view, name and view.document(name, deleted=True).name)
+
+    def decide_conflict(self, conflict_id: int, *, restore: bool) -> Loss:
+        with self.write() as write:
+            return decide_loss(write, conflict_id, restore=restore)
+
+    # Rendering
+
+    def render(
+        self, name: str, *, only: str | None = None, urgency: Urgency | UrgencyName = "normal"
+    ) -> list[Address]:
+        """Ask for what is missing or stale. `only` is a range of scenes or pages, such as `3-7`."""
+        with self.edit(name) as editor:
+            return editor.render_all(_under(editor, only), urgency=urgency)
+
+    def dry_run(self, name: str, *, only: str | None = None) -> list[Cost]:
+        """The runs that `render` would leave unfinished on each engine. Nothing is written."""
+        engines, counted = self.engines(), []
+        with suppress(_RollBack), self.edit(name) as editor:
+            editor.render_all(_under(editor, only))
+            counted = costs(editor.write, name, engines)
+            raise _RollBack
+        return counted
+
+    def wait(self, address: Address, timeout: float | None = None) -> Take:
+        """The slot's take, once its render has ended. Raises `RenderFailed` if there is none."""
+        return self.wait_all([address], timeout)[0]
+
+    def wait_all(self, addresses: Iterable[Address], timeout: float | None = None) -> list[Take]:
+        return Wait(self.ledger, addresses, timeout).blocking()
+
+    async def wait_async(self, address: Address, timeout: float | None = None) -> Take:
+        return (await Wait(self.ledger, [address], timeout).awaited())[0]
+
+    def renders(
+        self,
+        prefix: str = "",
+        *,
+        unfinished: bool = False,
+        before: int | None = None,
+        most: int | None = None,
+    ) -> list[Render]:
+        """Renders whose owner starts with `prefix`, newest first."""
+        with self.read() as view:
+            return upkeep.list_renders(
+                view, prefix, unfinished=unfinished, before=before, most=most
+            )
+
+    def cancel(self, prefix: str = "") -> list[Address]:
+        with self.write() as write:
+            return upkeep.cancel(write, prefix)
+
+    def retry(self, prefix: str = "") -> list[Address]:
+        with self.write() as write:
+            return upkeep.retry(write, prefix)
+
+    # Engines and workers
+
+    def worker(self, spawn: Spawn | None = None, spawn_render: Spawn | None = None) -> Worker:
+        presence = Presence(self.state / "workers")
+        return Worker(self.ledger, self._roster, presence, spawn, spawn_render)
+
+    def workers(self) -> Sequence[WorkerStatus]:
+        departed = Presence(self.state / "workers").departed()
+        with self.read() as view:
+            return [worker for worker in view.workers if worker.id not in departed]
+
+    def roster(self) -> Roster:
+        """The engines that a worker in this process would run."""
+        return self._roster.current()
+
+    def engines(self) -> list[EngineStatus]:
+        """Every worker's engines or, with no worker running, this process's as probed now."""
+        running = [engine for worker in self.workers() for engine in worker.engines]
+        return running or probe_once(self.roster())
+
+    def reload_engine(self, name: str) -> None:
+        with self.write() as write:
+            _require_engine(name, {*self.roster(), *(engine.name for engine in write.engines)})
+            ask_reload(write, name)
+
+    def test_engine(
+        self, name: str, progress: Callable[[Progress], None] = lambda _progress: None
+    ) -> Media:
+        """Make one real sample, or raise `RenderFailed` with what is wrong."""
+        _require_engine(name, roster := self.roster())
+        return render_sample(self.ledger, name, roster[name], progress)
+
+    # Upkeep
+
+    def check(self, *, deep: bool = False) -> list[Breach]:
+        return audit(self.ledger, deep=deep)
+
+    def gc(
+        self, *, old_takes: bool = False, grace_seconds: float = upkeep.GRACE_SECONDS
+    ) -> upkeep.Collected:
+        return upkeep.collect_garbage(self.ledger, old_takes=old_takes, grace_seconds=grace_seconds)
+
+    @cached_property
+    def _roster(self) -> Followed[Roster]:
+        return Followed(self.folder, self._build_roster)
+
+    def _serves(self, capability: str) -> bool:
+        return capability in default_names(self.roster())
+
+
+class _RollBack(Exception):
+    pass
+
+
+def _under(editor: Editor, only: str | None) -> list[str]:
+    return [ROOT] if only is None else [item.id for item in select(editor.document, only)]
+
+
+def _require_engine(name: str, known: Iterable[str]) -> None:
+    if name not in known:
+        raise NotFound(f"There is no engine {name!r}. {suggest(name, known)}")

@@ -1,0 +1,69 @@
+from contextlib import ExitStack
+
+import pytest
+from support.notes import NOTES
+from support.postgres import Postgres
+
+from cueline import Workspace
+from cueline.testing import ManualClock, ScriptedEngine, Stepper
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_store(monkeypatch):
+    for name in ("CUELINE_DATABASE", "CUELINE_MEDIA"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """A workspace's `database` setting: a test that uses it runs on both."""
+    if request.param == "postgresql":
+        return request.getfixturevalue("postgres").new_database()
+    return None
+
+
+@pytest.fixture
+def open_workspace(tmp_path):
+    """Opens workspaces on one folder, with no built-in engines, and closes them afterwards."""
+    with ExitStack() as opened:
+
+        def open_(folder=tmp_path, **options):
+            options = {"kinds": [NOTES], "builtins": False, **options}
+            return opened.enter_context(Workspace(folder, **options))
+
+        yield open_
+
+
+@pytest.fixture
+def clock():
+    return ManualClock()
+
+
+@pytest.fixture
+def engine():
+    return ScriptedEngine("text")
+
+
+@pytest.fixture
+def voice():
+    return ScriptedEngine("speech")
+
+
+@pytest.fixture
+def workspace(open_workspace, database, clock, engine, voice):
+    """On each database, with a manual clock. Every promise must hold when the test ends."""
+    opened = open_workspace(database=database, clock=clock, engines={"pen": engine, "voice": voice})
+    yield opened
+    assert opened.check() == []
+
+
+@pytest.fixture
+def stepper(workspace):
+    return Stepper(workspace)
