@@ -25,10 +25,8 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [
-        headings,
-        *(["" if cell is None else plain(str(cell)) for cell in row] for row in rows),
-    ]
+    body = [["" if cell is None else plain(str(cell)) for cell in row] for row in rows]
+    cells = [headings, *body]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
