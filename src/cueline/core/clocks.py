@@ -1,13 +1,52 @@
-"""The edit clock: for each field, the last tick at which each peer wrote it.
+"""The edit clock: for each field, the last tick at which each writer set it.
 
 A field that no person has edited has the empty clock, which every edit outranks.
 """
 
+import hashlib
+import socket
 from collections.abc import Mapping
+from pathlib import Path
 
 FieldClock = Mapping[str, int]
+# A tick and its writer, who breaks ties.
+Stamp = tuple[int, str]
+
+UNEDITED: Stamp = (0, "")
 
 
-def advanced(clock: FieldClock, peer: str, now: float) -> dict[str, int]:
+def next_tick(after: int, now: float) -> int:
     """An edit outranks all that its writer had seen, whatever any wall clock says."""
-    return {**clock, peer: max(int(now * 1000), max(clock.values(), default=0) + 1)}
+    return max(int(now * 1000), after + 1)
+
+
+def advanced(clock: FieldClock, writer: str, now: float) -> dict[str, int]:
+    return {**clock, writer: next_tick(max(clock.values(), default=0), now)}
+
+
+def stamp(clock: FieldClock) -> Stamp:
+    """The edit whose value the field holds."""
+    return max(zip(clock.values(), clock, strict=True), default=UNEDITED)
+
+
+def has_seen(clock: FieldClock, edit: Stamp) -> bool:
+    tick, writer = edit
+    return clock.get(writer, 0) >= tick
+
+
+def joined(one: FieldClock, other: FieldClock) -> dict[str, int]:
+    return {writer: max(one.get(writer, 0), other.get(writer, 0)) for writer in {**one, **other}}
+
+
+def writer_name(*parts: object) -> str:
+    """Two histories under one name would pass for one, and the later edit would hide the other."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def copy_mark(folder: Path) -> str:
+    """Differs in a folder that was copied or restored: no tool preserves a file's change time."""
+    marker = folder / "copy-mark"
+    if not marker.exists():
+        marker.touch()
+    status = marker.stat()
+    return writer_name(socket.gethostname(), status.st_ino, status.st_ctime_ns)
