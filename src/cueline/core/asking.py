@@ -142,7 +142,8 @@ class _Batch:
     def _with_recipe(self, render: Render, recipe: Recipe) -> Render:
         render = replace(render, recipe=recipe.hash, needs=(), awaits=None)
         if media := self._rendered.get(recipe.hash):
-            self.takes.append((render.address, Take.of(media, recipe, self._write.now)))
+            take = Take.of(media, self._write.now, recipe.hash, placeholder=recipe.placeholder)
+            self.takes.append((render.address, take))
             return self._write.ended(render, RenderState.DONE)
         self._write.want_run(recipe)
         return render

@@ -166,7 +166,7 @@ class Editor:
             raise InvalidInput(f"A {item.kind}'s {slot} holds {holds}, not {media.media_type}.")
         if all(take.sha256 != media.sha256 for take in item.takes(slot)):
             address = Address(self.document.name, item.id, slot)
-            self.write.attach([(address, Take.of(media, None, self.write.now))])
+            self.write.attach([(address, Take.of(media, self.write.now))])
         self.pick(item, slot, media.sha256)
 
     def unpin(self, target: Target, slot: str) -> None:

@@ -80,7 +80,7 @@ class Recipe:
 
     def to_json(self) -> dict[str, Any]:
         # Empty parts are left out, so that adding a part later changes no stored hash.
-        return {name: value for name in self.__dataclass_fields__ if (value := getattr(self, name))}
+        return {name: value for name, value in vars(self).items() if value and name != "hash"}
 
     @classmethod
     def from_json(cls, spec: Mapping[str, Any]) -> "Recipe":

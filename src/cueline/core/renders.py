@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -41,6 +42,11 @@ class RenderState(StrEnum):
     CANCELLED = "cancelled"
 
 
+@lru_cache(maxsize=4096)
+def _encoded(part: str) -> str:
+    return quote(part, safe="")
+
+
 class Address(NamedTuple):
     """One slot of one item."""
 
@@ -50,7 +56,7 @@ class Address(NamedTuple):
 
     @property
     def owner(self) -> str:
-        return "/".join([quote(part, safe="") for part in self])
+        return f"{_encoded(self.document)}/{_encoded(self.item)}/{_encoded(self.slot)}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ class Run:
     queued_at: float
     losses: int
     spec: Mapping[str, Any]
+    recipe_hash: str = ""
 
     @property
     def recipe(self) -> Recipe:
@@ -70,7 +71,7 @@ def _queued_lanes() -> sa.Select[Any]:
 
 _LANES = _queued_lanes()
 _RUNNABLE = (
-    sa.select(*runs.c["id", "urgency", "due", "queued_at", "losses", "spec"])
+    sa.select(*runs.c["id", "urgency", "due", "queued_at", "losses", "spec", "recipe"])
     .where(runs.c.lane == sa.bindparam("key"), _UNCLAIMED)
     .where(sa.or_(runs.c.not_before.is_(None), runs.c.not_before <= _NOW))
     .limit(sa.bindparam("most"))

@@ -10,7 +10,6 @@ import sqlalchemy as sa
 from cueline.core import runs as queue
 from cueline.core.asking import Wish
 from cueline.core.policy import LOSSES_TO_FAIL, Outcome, judge
-from cueline.core.recipes import Recipe
 from cueline.core.renders import (
     SELECT,
     Render,
@@ -29,7 +28,9 @@ from cueline.store.schema import renders, runs, takes
 
 _HISTORY_LENGTH = 20
 
-_CLAIMED = runs.select().where(runs.c.id.in_(KEYS))
+_CLAIMED = sa.select(
+    *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"]
+).where(runs.c.id.in_(KEYS))
 _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
 
 
@@ -45,22 +46,15 @@ class Result:
 
 
 def settle(write: Write, results: Sequence[Result]) -> dict[Claim, list[int]]:
-    """Returns the renders of each result that was accepted."""
+    """Returns the renders that were handed back, for each claim that still held."""
     transaction = write.transaction
     rows = transaction.among(_CLAIMED, [result.claim.run for result in results])
     held = {Claim(row.id, row.token): row for row in rows}
     accepted = [(result, held.pop(result.claim)) for result in results if result.claim in held]
 
-    wanting: dict[str | None, list[Render]] = {}
-    for render in renders_wanting(transaction, [run.recipe for _, run in accepted]):
-        wanting.setdefault(render.recipe, []).append(render)
-
-    finished = [(result.media, run) for result, run in accepted if result.media]
-    _finish(write, [(media, run, wanting.get(run.recipe, [])) for media, run in finished])
-    for result, run in accepted:
-        if not result.media:
-            _hand_back(write, result, run, wanting.get(run.recipe, []))
-    return {r.claim: [each.id for each in wanting.get(run.recipe, [])] for r, run in accepted}
+    write.finish({run.recipe: _take(write, r.media, run) for r, run in accepted if r.media})
+    transaction.among(queue.DELETE, [run.id for result, run in accepted if result.media])
+    return {r.claim: _hand_back(write, r, run) for r, run in accepted if not r.media}
 
 
 def refund(write: Write, charged: Iterable[int]) -> None:
@@ -90,18 +84,12 @@ def _ended_with(write: Write, render: Render) -> list[Render]:
     return direct + [each for other in direct for each in _ended_with(write, other)]
 
 
-def _finish(write: Write, finished: Sequence[tuple[Media, Any, list[Render]]]) -> None:
-    landed, ended = [], []
-    for media, run, wanting in finished:
-        made = Take.of(media, Recipe.from_json(run.spec), write.now)
-        landed += [(render.address, made) for render in wanting]
-        ended += [(render, write.ended(render, RenderState.DONE)) for render in wanting]
-    write.attach(landed)
-    write.save_renders(ended)
-    write.transaction.among(queue.DELETE, [run.id for _, run, _ in finished])
+def _take(write: Write, media: Media, run: Any) -> Take:
+    return Take.of(media, write.now, run.recipe, placeholder=run.spec.get("placeholder", False))
 
 
-def _hand_back(write: Write, result: Result, run: Any, wanting: list[Render]) -> None:
+def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
+    wanting = renders_wanting(write.transaction, [run.recipe])
     changes: dict[str, Any] = {"token": None, "worker": None, "lease_until": None}
     cause = result.cause
     if result.outcome is Outcome.LOST:
@@ -125,6 +113,7 @@ def _hand_back(write: Write, result: Result, run: Any, wanting: list[Render]) ->
     write.save_renders(judged)
     write.record_each("returned", [new.address for _, new in judged if new.unfinished])
     write.queue_changed = True
+    return [render.id for render in wanting]
 
 
 def _after_loss(write: Write, result: Result, run: Any) -> dict[str, Any]:

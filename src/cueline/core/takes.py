@@ -7,7 +7,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.recipes import Recipe
 from cueline.core.renders import Address
 from cueline.store.database import KEYS, Transaction
 from cueline.store.files import Media
@@ -44,14 +43,12 @@ class Take(Media):
         )
 
     @classmethod
-    def of(cls, media: Media, recipe: Recipe | None, now: float) -> "Take":
-        return cls(
-            media.sha256,
-            **dict(zip(_DETAILS, _details(media), strict=True)),
-            recipe=recipe.hash if recipe else None,
-            placeholder=bool(recipe and recipe.placeholder),
-            created_at=now,
-        )
+    def of(
+        cls, media: Media, now: float, recipe: str | None = None, *, placeholder: bool = False
+    ) -> "Take":
+        content = (media.sha256, media.media_type, media.size)
+        extent = (media.seconds, media.width, media.height)
+        return cls(*content, *extent, media.text, recipe, placeholder, now)
 
     @property
     def details(self) -> dict[str, Any]:
@@ -62,7 +59,10 @@ class Take(Media):
         return {"sha256": self.sha256, **self.details, "placeholder": self.placeholder}
 
     def row(self, address: Address) -> dict[str, Any]:
-        return address._asdict() | {
+        return {
+            "document": address.document,
+            "item": address.item,
+            "slot": address.slot,
             "recipe": self.recipe,
             "placeholder": self.placeholder,
             "sha256": self.sha256,

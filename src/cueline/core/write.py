@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,17 +14,23 @@ from cueline.core.editor import Editor
 from cueline.core.ids import ROOT, check_name
 from cueline.core.kinds import ROOT_KIND, DocumentKind, UnknownKind
 from cueline.core.recipes import Recipe
-from cueline.core.renders import STORED_NAMES, Address, Render, RenderState
+from cueline.core.renders import STORED_NAMES, UNFINISHED, Address, Render, RenderState
 from cueline.core.runs import align_runs
 from cueline.core.slots import slot_key
 from cueline.core.takes import Take
 from cueline.core.view import Configured, Kinds, View
 from cueline.errors import Conflict, InvalidInput
-from cueline.store.database import Transaction
+from cueline.store.database import KEYS, Transaction
 from cueline.store.schema import documents, reads, renders
 
 _INSERT_RENDER = renders.insert()
 _UPDATE_RENDER = renders.update().where(renders.c.id == sa.bindparam("render_id"))
+_FINISH = (
+    renders.update()
+    .where(renders.c.recipe.in_(KEYS), UNFINISHED)
+    .values(state=RenderState.DONE.value, reason=None)
+    .returning(*renders.c["recipe", "document", "item", "slot", "reads"])
+)
 _INSERT_READ = reads.insert()
 _DELETE_READ = reads.delete().where(*(c == sa.bindparam(c.name) for c in reads.c))
 _CHANGEABLE = [name for name in STORED_NAMES if name not in (*Address._fields, "asked_at")]
@@ -107,6 +113,18 @@ class Write(View):
         for address, _ in landed:
             self._slot_changed(address)
 
+    def finish(self, results: Mapping[str, Take]) -> None:
+        """End every render that wants one of these recipes, with its take."""
+        landed, unread = [], []
+        rows = self.transaction.among(_FINISH, results, ended_at=self.now)
+        for recipe, document, item, slot, keys in rows:
+            address = Address(document, item, slot)
+            landed.append((address, results[recipe]))
+            unread += _read_rows(address, keys)
+            self._record_end(address, RenderState.DONE, None)
+        self.transaction.each(_DELETE_READ, unread)
+        self.attach(landed)
+
     def ended(self, render: Render, state: RenderState, reason: str | None = None) -> Render:
         return replace(render, state=state, reason=reason, ended_at=self.now, reads=())
 
@@ -122,8 +140,8 @@ class Write(View):
             else:
                 updates.append(_row(new, _CHANGEABLE) | {"render_id": old.id})
             if (old.reads if old else ()) != new.reads:
-                unread += _read_rows(old) if old else []
-                read += _read_rows(new)
+                unread += _read_rows(old.address, old.reads) if old else []
+                read += _read_rows(new.address, new.reads)
             self._note(old, new)
         self.transaction.each(_UPDATE_RENDER, updates)
         self.transaction.each(_INSERT_RENDER, inserts)
@@ -146,6 +164,7 @@ class Write(View):
         self._touched[address.document].add(slot_key(address.item, address.slot))
         if document := self._documents.get(address.document):
             document.forget_takes(address.item)
+            document.forget_renders(address.item)
 
     def _reconcile(self) -> None:
         if name := next(iter([*self._wishes, *self._touched]), None):
@@ -181,9 +200,11 @@ class Write(View):
         if new.state is not RenderState.DONE:
             self.broken[address] = new
             self._slot_changed(address)
-        self.record(
-            new.state.value, new.document, items=[new.item], slot=new.slot, reason=new.reason
-        )
+        self._record_end(address, new.state, new.reason)
+
+    def _record_end(self, address: Address, state: RenderState, reason: str | None) -> None:
+        document, item, slot = address
+        self.record(state.value, document, items=[item], slot=slot, reason=reason)
 
 
 def _require_known(kind: DocumentKind) -> DocumentKind:
@@ -202,5 +223,5 @@ def _row(render: Render, names: Sequence[str]) -> dict[str, Any]:
     return row | {"state": state.value, "urgency": render.urgency.value}
 
 
-def _read_rows(render: Render) -> list[dict[str, str]]:
-    return [render.address._asdict() | {"key": key} for key in render.reads]
+def _read_rows(address: Address, keys: Iterable[str]) -> list[dict[str, str]]:
+    return [address._asdict() | {"key": key} for key in keys]

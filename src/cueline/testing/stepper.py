@@ -27,13 +27,18 @@ class Stepper:
         self._renders = deque[Call]()
         self.worker = workspace.worker(self._chores.append, self._renders.append)
 
+    @property
+    def held(self) -> int:
+        """How many renders it has claimed and not yet run."""
+        return len(self._renders)
+
     def start(self) -> int:
         """Do all that is due, short of rendering. Returns how many renders it now holds."""
         while True:
             self.worker.wake(engines=True)
             self.worker.tick()
             if not (self._chores or self.worker.has_mail):
-                return len(self._renders)
+                return self.held
             while self._chores:
                 self._chores.popleft()()
 

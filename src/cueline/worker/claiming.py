@@ -30,7 +30,7 @@ class Claims:
                 if task.seat in self.preempt:
                     host.stop(task, Stopped("made way for a more urgent render"))
         for host, seat, claim, job in self.start:
-            host.start(seat, claim, job, self.slots.get(job.recipe.hash, ()))
+            host.start(seat, claim, job, self.slots.get(seat.run.recipe_hash, ()))
 
 
 class Claimer:
@@ -59,7 +59,7 @@ class Claimer:
             self._fill(write, key, groups[key], lanes, claims, making_way)
 
         if claims.start:
-            recipes = [job.recipe.hash for *_, job in claims.start]
+            recipes = [seat.run.recipe_hash for _, seat, *_ in claims.start]
             claims.slots = queue.wanted_by(write.transaction, recipes)
             write.record_each("started", [a for slots in claims.slots.values() for a in slots])
         return claims

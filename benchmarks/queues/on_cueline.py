@@ -1,0 +1,34 @@
+from benchmarks.figures import seconds
+from cueline import DocumentKind, Engine, Field, ItemKind, Recipe, Slot, Workspace
+
+
+class Echo(Engine):
+    capability = "text"
+
+    def render(self, job):
+        return job.params["text"]
+
+
+def echo(item):
+    return Recipe("text", {"text": item["text"]}, model="default")
+
+
+JOBS = DocumentKind("jobs", [ItemKind("job", {"text": Field(str)}, {"echo": Slot(echo)})])
+
+
+def open_jobs(folder, database, engine):
+    engines = {"echo": engine} if engine else {}
+    return Workspace(folder, database=database, kinds=[JOBS], engines=engines, builtins=False)
+
+
+def ask(workspace, texts):
+    with workspace.edit("jobs", JOBS) as editor:
+        return [editor.render(editor.add("job", {"text": text}).id, "echo") for text in texts]
+
+
+def measure(folder, database, jobs, concurrency):
+    with open_jobs(folder, database, Echo(concurrency=concurrency)) as workspace:
+        slots = []
+        asking = seconds(lambda: slots.extend(ask(workspace, map(str, range(jobs)))))
+        with workspace.worker():
+            return asking, seconds(lambda: workspace.wait_all(slots))

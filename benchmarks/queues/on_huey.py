@@ -1,0 +1,21 @@
+import itertools
+import threading
+
+from huey import SqliteHuey
+
+from benchmarks.figures import seconds
+
+
+def measure(folder, _database, jobs, concurrency):
+    huey = SqliteHuey(filename=f"{folder}/huey.db", fsync=True, timeout=60)
+    ran, all_ran = itertools.count(1), threading.Event()
+
+    @huey.task()
+    def echo(text):
+        if next(ran) == jobs:
+            all_ran.set()
+        return text
+
+    asking = seconds(lambda: [echo(str(n)) for n in range(jobs)])
+    consumer = huey.create_consumer(workers=concurrency, periodic=False, initial_delay=0.001)
+    return asking, seconds(lambda: (consumer.start(), all_ran.wait()))

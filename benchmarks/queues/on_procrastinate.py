@@ -1,0 +1,24 @@
+import asyncio
+import time
+
+from procrastinate import App, PsycopgConnector
+
+
+async def _measure(database, jobs, concurrency):
+    app = App(connector=PsycopgConnector(conninfo=database, min_size=8, max_size=8))
+
+    @app.task(name="echo")
+    async def echo(text):
+        return text
+
+    async with app.open_async():
+        await app.schema_manager.apply_schema_async()
+        started = time.perf_counter()
+        await echo.batch_defer_async(*({"text": str(n)} for n in range(jobs)))
+        asked = time.perf_counter()
+        await app.run_worker_async(concurrency=concurrency, wait=False)
+        return asked - started, time.perf_counter() - asked
+
+
+def measure(_folder, database, jobs, concurrency):
+    return asyncio.run(_measure(database, jobs, concurrency))
