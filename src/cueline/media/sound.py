@@ -1,0 +1,123 @@
+"""Sound as blocks of samples, from files and to files. Nothing here holds a whole recording."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from cueline.errors import InvalidInput
+from cueline.media.probe import SAFE_DEMUXERS
+
+RATE = 48_000
+# One row for each channel, from -1 to 1.
+Samples = NDArray[np.float32]
+
+LAYOUTS = {1: "mono", 2: "stereo"}
+# The default AAC coder is several times slower, and no better at these bit rates.
+_OPTIONS = {"aac": {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0"}}
+_BITS_PER_CHANNEL = 64_000
+_CODECS = {".wav": "pcm_s16le", ".mp3": "libmp3lame", ".m4a": "aac"}
+_MUXER_OPTIONS = {".wav": {"rf64": "auto"}, ".m4a": {"movflags": "+faststart"}}
+
+
+def silence(count: int, channels: int = 2) -> Samples:
+    return np.zeros((channels, count), np.float32)
+
+
+def decode_sound(path: Path, channels: int = 2) -> Iterator[Samples]:
+    """A file's sound at `RATE`, up to a second at a time. Raises `InvalidInput` if it is broken."""
+    try:
+        with av.open(
+            str(path.absolute()), "r", container_options=SAFE_DEMUXERS, metadata_errors="replace"
+        ) as container:
+            if not container.streams.audio:
+                raise InvalidInput(f"{path.name} holds no sound.")
+            for frame in _resampled(container.decode(audio=0), channels):
+                samples = frame.to_ndarray().astype(np.float32, copy=False)
+                # A float file can hold values that would poison a whole mix.
+                yield (
+                    samples if np.isfinite(samples).all() else np.nan_to_num(samples, True, 0, 0, 0)
+                )
+    except av.FFmpegError as error:
+        raise InvalidInput(f"Cannot decode {path.name}: {error.strerror}.") from None
+
+
+def _resampled(frames: Iterable[av.AudioFrame], channels: int) -> Iterator[av.AudioFrame]:
+    resampler, source = av.AudioResampler(), None
+    for frame in frames:
+        # Files that were joined end to end can change their rate midway.
+        if source != (source := (frame.format.name, frame.layout.name, frame.sample_rate)):
+            yield from resampler.resample(None)
+            resampler = av.AudioResampler("fltp", LAYOUTS[channels], RATE, frame_size=RATE)
+        frame.pts = None
+        yield from resampler.resample(frame)
+    yield from resampler.resample(None)
+
+
+class Tape:
+    """Reads blocks of any sizes back in the sizes that are asked for."""
+
+    def __init__(self, blocks: Iterable[Samples], channels: int = 2) -> None:
+        self._blocks = iter(blocks)
+        self._held = silence(0, channels)
+
+    def read(self, count: int) -> Samples:
+        """The next `count` samples. There are fewer only at the end."""
+        parts, held = [self._held], self._held.shape[1]
+        while held < count and (block := next(self._blocks, None)) is not None:
+            parts.append(block)
+            held += block.shape[1]
+        joined = np.concatenate(parts, axis=1) if len(parts) > 1 else self._held
+        self._held = joined[:, count:]
+        return joined[:, :count]
+
+    def skip(self, count: int) -> None:
+        for done in range(0, count, RATE):
+            self.read(min(RATE, count - done))
+
+
+class SoundEncoder:
+    """Turns samples into the packets of `aac` or `libmp3lame`. Joined MP3 packets are a stream."""
+
+    def __init__(self, codec: str, channels: int = 2, bit_rate: int | None = None) -> None:
+        context = av.CodecContext.create(codec, "w")
+        assert isinstance(context, av.AudioCodecContext)
+        context.sample_rate, context.layout, context.format = RATE, LAYOUTS[channels], "fltp"
+        context.bit_rate = bit_rate or _BITS_PER_CHANNEL * channels
+        context.options = dict(_OPTIONS.get(codec, {}))
+        self._context = context
+
+    def encode(self, samples: Samples) -> list[bytes]:
+        return [bytes(packet) for packet in self._context.encode(_frame(samples))]
+
+    def flush(self) -> list[bytes]:
+        return [bytes(packet) for packet in self._context.encode(None)]
+
+
+def write_sound(
+    path: Path, blocks: Iterable[Samples], channels: int = 2, tags: Mapping[str, str] | None = None
+) -> None:
+    """Write a `.wav`, `.mp3` or `.m4a`, as the suffix says."""
+    suffix = path.suffix.lower()
+    codec = _CODECS[suffix]
+    with av.open(str(path.absolute()), "w", container_options=_MUXER_OPTIONS.get(suffix)) as file:
+        file.metadata.update(tags or {})
+        stream = file.add_stream(codec, RATE, _OPTIONS.get(codec), layout=LAYOUTS[channels])
+        assert isinstance(stream, av.AudioStream)
+        stream.bit_rate = _BITS_PER_CHANNEL * channels
+        written = 0
+        for samples in blocks:
+            frame = _frame(samples)
+            frame.pts = written
+            written += frame.samples
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode(None))
+
+
+def _frame(samples: Samples) -> av.AudioFrame:
+    planes = np.ascontiguousarray(samples, np.float32)
+    frame = av.AudioFrame.from_ndarray(planes, "fltp", LAYOUTS[len(samples)])
+    frame.sample_rate = RATE
+    return frame

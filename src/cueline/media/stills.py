@@ -1,0 +1,37 @@
+"""Pictures as they appear on a screen: upright, opaque, and of the screen's size."""
+
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+# Image models draw in steps of 64 pixels. Trimming that little looks better than thin bars.
+_MOST_TRIMMED = 0.04
+
+
+def open_still(path: Path) -> Image.Image:
+    """What is transparent becomes white, since it is most often a sketch's paper."""
+    with Image.open(path, formats=("PNG", "JPEG", "WEBP", "GIF")) as opened:
+        opened.load()
+    picture: Image.Image = opened
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode == "I;16":
+        picture = picture.point(lambda value: value * (1 / 257))
+    if picture.has_transparency_data:
+        layer = picture.convert("RGBA")
+        picture = Image.new("RGB", layer.size, "white")
+        picture.paste(layer, mask=layer)
+    return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """The picture at that size, between black bars if it has another shape."""
+    if picture.size == size:
+        return picture
+    across, down = size[0] / picture.width, size[1] / picture.height
+    if abs(across / down - 1) <= _MOST_TRIMMED:
+        return ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
+    width, height = (max(1, round(side * min(across, down))) for side in picture.size)
+    screen = Image.new("RGB", size)
+    shown = picture.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
+    screen.paste(shown, ((size[0] - width) // 2, (size[1] - height) // 2))
+    return screen

@@ -1,0 +1,125 @@
+"""Pictures as H.264. All encodes share one set of headers, so their packets can be joined."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import cycle, islice
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace
+from PIL import Image
+
+KEYFRAME_SECONDS = 10
+
+# With no B-frames, packets are in the order shown. `stitchable` keeps content out of the headers.
+_X264 = {
+    "preset": "veryfast",
+    "qp": "22",
+    "x264-params": "stitchable=1:bframes=0:ref=1:weightp=0:scenecut=0:psy=0:"
+    "colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off",
+}
+# Under those settings the frame counter in a packet's header wraps at this.
+_FRAME_NUMBERS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    width: int
+    height: int
+    fps: Fraction
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    @property
+    def keyframe_interval(self) -> int:
+        return round(KEYFRAME_SECONDS * self.fps)
+
+
+def frame_rate(fps: float) -> Fraction:
+    """The exact rate that people mean: 23.976 is 24000/1001."""
+    ntsc = Fraction(round(fps * 1.001) * 1000, 1001)
+    if fps != round(fps) and abs(fps - ntsc) < 0.005:
+        return ntsc
+    return Fraction(fps).limit_denominator(1000)
+
+
+def encode_pictures(pictures: Iterable[Image.Image], screen: Screen) -> Iterator[bytes]:
+    """A packet for each picture. A keyframe comes first, and after each `keyframe_interval`."""
+    return _encoded(map(_as_video, pictures), screen)
+
+
+def held(keyframe: bytes, frames: int, screen: Screen) -> Iterator[bytes]:
+    """The packets that show one encoded picture for that many frames, at no cost in encoding."""
+    interval = screen.keyframe_interval
+    for start in range(0, frames, interval):
+        yield keyframe
+        yield from islice(cycle(_unchanged(screen)), min(interval, frames - start) - 1)
+
+
+def add_video_stream(file: av.container.OutputContainer, screen: Screen) -> av.stream.Stream:
+    return file.add_mux_stream(
+        "h264", screen.fps, width=screen.width, height=screen.height, time_base=1 / screen.fps
+    )
+
+
+def as_packet(
+    data: bytes, stream: av.stream.Stream, start: int, duration: int, time_base: Fraction
+) -> "av.Packet[av.stream.Stream]":
+    packet: av.Packet[av.stream.Stream] = av.Packet(data)
+    packet.stream, packet.time_base = stream, time_base
+    packet.pts = packet.dts = start
+    packet.duration = duration
+    packet.is_keyframe = stream.type != "video" or _starts_afresh(data)
+    return packet
+
+
+def silent_mp4(packets: Iterable[bytes], screen: Screen) -> bytes:
+    content, tick = io.BytesIO(), 1 / screen.fps
+    with av.open(content, "w", "mp4") as file:
+        stream = add_video_stream(file, screen)
+        for index, data in enumerate(packets):
+            file.mux_one(as_packet(data, stream, index, 1, tick))
+    return content.getvalue()
+
+
+def _starts_afresh(data: bytes) -> bool:
+    """Only a keyframe opens with a sequence header."""
+    return data[4] & 0x1F == 7
+
+
+@cache
+def _unchanged(screen: Screen) -> list[bytes]:
+    """Packets that say "as before", which is the same whatever the picture was.
+
+    Mid-grey is what a decoder predicts from nothing, so its later frames hold no corrections.
+    """
+    planes = np.full((screen.height * 3 // 2, screen.width), 128, np.uint8)
+    count = min(_FRAME_NUMBERS + 1, screen.keyframe_interval)
+    greys = (av.VideoFrame.from_ndarray(planes, "yuv420p") for _ in range(count))
+    return list(_encoded(greys, screen))[1:]
+
+
+def _as_video(picture: Image.Image) -> av.VideoFrame:
+    return av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24").reformat(
+        format="yuv420p",
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        threads=1,
+    )
+
+
+def _encoded(frames: Iterable[av.VideoFrame], screen: Screen) -> Iterator[bytes]:
+    encoder = av.CodecContext.create("libx264", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = screen.width, screen.height, "yuv420p"
+    encoder.framerate, encoder.time_base = screen.fps, 1 / screen.fps
+    encoder.gop_size, encoder.thread_count = screen.keyframe_interval, 1
+    encoder.options = dict(_X264)
+    for index, frame in enumerate(frames):
+        frame.pts = index
+        yield from map(bytes, encoder.encode(frame))
+    yield from map(bytes, encoder.encode(None))
