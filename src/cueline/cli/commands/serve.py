@@ -1,0 +1,33 @@
+"""`cueline serve`."""
+
+from typing import Annotated
+
+import typer
+
+from cueline.cli.common import open_workspace
+
+app = typer.Typer()
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")]
+Host = Annotated[str, typer.Option(help="Any address but loopback demands a token.")]
+DemandToken = Annotated[
+    bool, typer.Option("--token", help="Demand the token on loopback too, as behind a proxy.")
+]
+RunWorker = Annotated[bool, typer.Option(help="Render in this process.")]
+PORT, HOST = 8765, "127.0.0.1"
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    port: Port = PORT,
+    host: Host = HOST,
+    token: DemandToken = False,
+    worker: RunWorker = True,
+) -> None:
+    """Serve the pages and the API, and render what they ask for."""
+    from cueline.web import server
+
+    workspace = open_workspace(context)
+    services = [workspace.worker()] if worker else []
+    server.serve(workspace, services, host=host, port=port, demand_token=token)

@@ -1,0 +1,69 @@
+"""Puts the application together."""
+
+import pkgutil
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from cueline.web import routes
+from cueline.web.guard import Guard
+from cueline.web.problems import DOCUMENTED, explain_errors
+from cueline.workspace import Workspace
+
+# Entered when the server starts, and left, last first, when it stops. A worker is one.
+Service = AbstractContextManager[object]
+
+
+def create_app(
+    workspace: Workspace, services: Sequence[Service] = (), *, token: str | None = None
+) -> FastAPI:
+    """Without a `token`, only requests addressed to localhost are answered."""
+    app = FastAPI(
+        title="Cueline",
+        version=version("cueline"),
+        openapi_url="/api/openapi.json",
+        # Their pages load scripts from other sites.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=_running_services,
+    )
+    names = [each.name for each in pkgutil.iter_modules(routes.__path__)]
+    modules = [import_module(f"{routes.__name__}.{name}") for name in names]
+    app.state.workspace = workspace
+    app.state.services = list(services)
+    app.state.token = token
+    app.state.closing = False
+    app.state.navigation = [each.NAVIGATION for each in modules if hasattr(each, "NAVIGATION")]
+
+    for module in modules:
+        app.include_router(module.router)
+    app.mount("/static", _Revalidated(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Guard, routes=[route for each in modules for route in each.router.routes])
+    explain_errors(app)
+    return app
+
+
+@asynccontextmanager
+async def _running_services(app: FastAPI) -> AsyncIterator[None]:
+    with ExitStack() as running:
+        for service in app.state.services:
+            running.enter_context(service)
+        yield
+
+
+class _Revalidated(StaticFiles):
+    """After an upgrade, a browser must not mix old modules with new."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
