@@ -1,0 +1,120 @@
+"""The storyboard: scenes hold shots, and shots hold lines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cueline.core.editor import Editor
+from cueline.core.items import Item
+from cueline.core.kinds import DocumentKind, Field, ItemKind, Slot
+from cueline.direction.cast import CHARACTER, deal_voices, enlist
+from cueline.storyboard import recipes
+from cueline.storyboard.picture import aspect_ratio, frame_size
+from cueline.storyboard.recipes import composed_prompt
+
+__all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
+
+MAX_SHOT_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class _Passes:
+    """A check for Pydantic that does not import it, since most commands check nothing."""
+
+    check: Callable[[Any], object]
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic import AfterValidator
+
+        return AfterValidator(self._checked).__get_pydantic_core_schema__(source, handler)
+
+    def _checked(self, value: Any) -> Any:
+        self.check(value)
+        return value
+
+
+def _between(least: float, most: float) -> _Passes:
+    def check(value: float) -> None:
+        if not least <= value <= most:
+            raise ValueError(f"it must be from {least:g} to {most:g}")
+
+    return _Passes(check)
+
+
+def _fill(editor: Editor, changed: Sequence[Item]) -> None:
+    grown = enlist(editor, [item["character"] for item in changed if item.kind == LINE.name])
+    if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
+        deal_voices(editor)
+
+
+_TEXT = Field(str, "")
+# What a file brought that has no field of its own.
+_EXTRA = Field(dict[str, Any], {})
+
+SCENE = ItemKind(
+    "scene",
+    {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, "extra": _EXTRA},
+    {
+        "music": Slot(required=False, holds="audio"),
+        "clip": Slot(recipes.scene_clip, required=False, holds="video"),
+    },
+)
+
+SHOT = ItemKind(
+    "shot",
+    {
+        "description": _TEXT,
+        "number": Field(str),
+        "framing": _TEXT,
+        "camera": _TEXT,
+        # With none, the shot lasts as long as its speech.
+        "seconds": Field(Annotated[float, _between(0.01, MAX_SHOT_SECONDS)]),
+        "notes": _TEXT,
+        # Stands in for the description in what image and video engines are asked.
+        "prompt": _TEXT,
+        "extra": _EXTRA,
+    },
+    {
+        "frame": Slot(recipes.frame, holds="image", placeholder=recipes.card),
+        "narration": Slot(recipes.narration, holds="audio"),
+        "sound": Slot(required=False, holds="audio"),
+        "clip": Slot(recipes.shot_clip, required=False, holds="video"),
+        "suggestion": Slot(recipes.suggestion, required=False, holds="text"),
+    },
+    parents=["scene"],
+)
+
+LINE = ItemKind(
+    "line",
+    {
+        "character": _TEXT,
+        "text": _TEXT,
+        "direction": _TEXT,
+        "extension": _TEXT,
+        # Spoken at the same time as the line before it.
+        "dual": Field(bool, False),
+    },
+    # A line with nothing to say has no recipe, and is a pause.
+    {"voice": Slot(recipes.voice, holds="audio")},
+    parents=["shot"],
+)
+
+STORYBOARD = DocumentKind(
+    "storyboard",
+    [SCENE, SHOT, LINE, CHARACTER],
+    {
+        "title": _TEXT,
+        "author": _TEXT,
+        "style": Field(str, "Storyboard sketch, pencil and grey wash"),
+        "negative": _TEXT,
+        "aspect": Field(Annotated[str, _Passes(aspect_ratio)], "16:9"),
+        "resolution": Field(Annotated[int, _between(64, 2160)], 720),
+        "fps": Field(Annotated[float, _between(1, 120)], 24),
+        "narration": Field(bool, True),
+        "narrator_voice": Field(str),
+        "language": Field(str),
+        "pronunciations": Field(dict[str, str], {}),
+        "extra": _EXTRA,
+    },
+    fill=_fill,
+)
