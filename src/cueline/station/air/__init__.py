@@ -1,0 +1,1 @@
+"""From the running order to listeners' ears."""

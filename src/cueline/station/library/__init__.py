@@ -1,0 +1,1 @@
+"""The music that a station can play. Its files are only ever read."""
