@@ -97,21 +97,26 @@ def enlist(editor: Editor, names: Iterable[str]) -> bool:
 
 def deal_voices(editor: Editor) -> None:
     """For a kind's `fill`: give the least used voice to each character who lacks one."""
+    cast = editor.document.children(CAST)
+    _deal(editor, [each for each in cast if each["voice"] is None])
+
+
+def recast(editor: Editor) -> None:
+    """After the document's list of voices has changed, replace those that are not on it."""
     root = editor.document.root
-    pool, cast = _pool(root), root.children(CAST)
-    uses = Counter(each["voice"] for each in cast)
-    for character in cast:
-        if character["voice"] is None or _was_withdrawn(character):
-            voice = min(pool, key=uses.__getitem__, default=None)
-            editor.change(character, {"voice": voice})
-            uses[voice] += 1
+    voices = root["speech_voices"] or ()
+    if root.values.get("narrator_voice") not in (None, *voices):
+        editor.change(root, {"narrator_voice": None})
+    _deal(editor, [each for each in root.children(CAST) if each["voice"] not in voices])
 
 
-def _was_withdrawn(character: Item) -> bool:
-    """A voice that was dealt, not chosen, goes when a person takes it from the document's list."""
-    root = character.root
-    listed = character["voice"] in (root["speech_voices"] or ())
-    return not listed and "speech_voices" in root.clocks and "voice" not in character.clocks
+def _deal(editor: Editor, characters: Sequence[Item]) -> None:
+    pool = _pool(editor.document.root)
+    uses = Counter(each["voice"] for each in editor.document.children(CAST))
+    for character in characters:
+        voice = min(pool, key=uses.__getitem__, default=None)
+        editor.change(character, {"voice": voice})
+        uses[voice] += 1
 
 
 def _pool(root: Item) -> Sequence[str]:
