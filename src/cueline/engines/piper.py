@@ -70,6 +70,8 @@ class Piper(SpeechEngine):
         return VoiceName.parse(job.recipe.voice or (self.voices or DEFAULT_VOICES)[0])
 
     def _model(self, voice: VoiceName, job: Job) -> "Model":
+        # ONNX Runtime reports to its makers unless this is set before it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         from cueline.engines.piper_model import Model
 
         with _loading.setdefault(voice.model, threading.Lock()):

@@ -19,7 +19,6 @@ _PEAK = 0.9 * 32767
 
 class Model:
     def __init__(self, path: Path, threads: int) -> None:
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         try:
