@@ -1,6 +1,7 @@
-"""For testing programs that are built on Cueline, with no sleeps and no real engines."""
+"""For testing engines, and programs that are built on Cueline."""
 
+from cueline.testing.conformance import EngineConformance
 from cueline.testing.scripted import ScriptedEngine
 from cueline.testing.stepper import ManualClock, Stepper
 
-__all__ = ["ManualClock", "ScriptedEngine", "Stepper"]
+__all__ = ["EngineConformance", "ManualClock", "ScriptedEngine", "Stepper"]

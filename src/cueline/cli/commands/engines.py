@@ -1,0 +1,90 @@
+"""`cueline engines`, with `reload` and `test`."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cueline.cli.common import AsJson, open_workspace, plain, print_json, print_table
+from cueline.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from cueline.core.fleet import EngineStatus
+    from cueline.store.files import Media
+
+app = typer.Typer()
+engines = typer.Typer()
+app.add_typer(engines, name="engines")
+
+Name = Annotated[str, typer.Argument(help="As `cueline engines` lists it.")]
+Output = Annotated[Path | None, typer.Option("-o", "--output", help="Save the sample here.")]
+
+
+@engines.callback(invoke_without_command=True)
+def list_engines(context: typer.Context, json: AsJson = False) -> None:
+    """List the engines, each with its state and the reason for it."""
+    if context.invoked_subcommand:
+        return
+    workspace = open_workspace(context)
+    found, workers = workspace.engines(), workspace.workers()
+    if json:
+        print_json([engine.to_json() for engine in found])
+    else:
+        headings = ["NAME", "TYPE", "MAKES", "MODEL", "STATE", "WORKER", "REASON"]
+        rows = [headings, *map(_row, found)]
+        if len(workers) < 2:
+            rows = [[*row[:-2], row[-1]] for row in rows]
+        print_table(rows[0], rows[1:])
+    for trouble in dict.fromkeys(worker.trouble for worker in workers if worker.trouble):
+        typer.echo(f"cueline: {plain(trouble)}", err=True)
+
+
+@engines.command()
+def reload(context: typer.Context, name: Name) -> None:
+    """Re-initialise an engine in every worker. What it is rendering goes back for free."""
+    workspace = open_workspace(context)
+    workspace.reload_engine(name)
+    running = workspace.workers()
+    typer.echo(f"Reloading {name}." if running else "No worker is running, so nothing is loaded.")
+
+
+@engines.command()
+def test(context: typer.Context, name: Name, output: Output = None) -> None:
+    """Make one real sample, or say what is wrong."""
+    workspace = open_workspace(context)
+    started = time.monotonic()
+    sample = workspace.test_engine(name)
+    typer.echo(f"{name} made {_described(sample)} in {time.monotonic() - started:.1f} s.")
+    if output:
+        text = sample.text
+        _save(output, workspace.path(sample).read_bytes() if text is None else text.encode())
+
+
+def _row(engine: "EngineStatus") -> list[str]:
+    models = engine.offer.models
+    more = f" (+{len(models) - 1})" if len(models) > 1 else ""
+    return [
+        engine.name,
+        engine.type,
+        engine.capability + (" (default)" if engine.default else ""),
+        "".join(models[:1]) + more,
+        engine.state,
+        engine.worker or "",
+        engine.reason or (f"holds {engine.loaded}" if engine.loaded else ""),
+    ]
+
+
+def _described(sample: "Media") -> str:
+    if sample.text is not None:
+        return f'"{plain(sample.text)}"'
+    length = f"{sample.seconds:.1f} s of " if sample.seconds else ""
+    size = f" at {sample.width}×{sample.height}" if sample.width else ""
+    return f"{length}{sample.media_type}{size}"
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,194 @@
+"""Pictures and clips from ComfyUI, by a default workflow or by the user's own."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from cueline.core.recipes import Offer
+from cueline.engines import drawing
+from cueline.engines.base import Sample
+from cueline.engines.capabilities import IMAGE_TO_IMAGE, REFERENCES, ImageEngine, VideoEngine
+from cueline.engines.comfy_prompt import Prompt
+from cueline.engines.comfy_workflows import (
+    Graph,
+    default_workflow,
+    filled,
+    marked,
+    marks,
+    read_workflow,
+)
+from cueline.engines.faults import Failed, NeedsOperator, Rejected
+from cueline.engines.job import Job
+from cueline.engines.remote import Remote
+from cueline.errors import ConfigError
+
+_WORKFLOWS = ("workflow", "image_workflow", "reference_workflow")
+_SUFFIXES = {
+    "image": (".png", ".jpg", ".jpeg", ".webp"),
+    "video": (".mp4", ".webm", ".mov", ".mkv"),
+}
+
+
+class ComfyUI(Remote):
+    """`image_workflow` is for a recipe that starts from a picture, and `reference_workflow` for
+    one with pictures of characters. A document keeps its own copy of each, among its options."""
+
+    capability: Literal["image", "video"] = "image"
+    url: str = "http://127.0.0.1:8188"
+    workflow: Path | None = None
+    image_workflow: Path | None = None
+    reference_workflow: Path | None = None
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        if self.capability == "video" and not self.workflow:
+            raise ConfigError("This engine needs a workflow to make video.")
+        if self.workflow and not self.model:
+            self.model = self.workflow.stem
+
+    def sample(self) -> Sample:
+        return (VideoEngine() if self.capability == "video" else ImageEngine()).sample()
+
+    def offer(self) -> Offer:
+        workflows = {}
+        with suppress(NeedsOperator):
+            workflows = self._workflows()
+        return self._offer([self.model] if self.model else [], workflows)
+
+    def inspect(self) -> Offer:
+        """A document keeps the workflow that it is first offered, so a bad one is never offered."""
+        workflows = self._workflows()
+        nodes = {node["class_type"] for graph in workflows.values() for node in graph.values()}
+        specs = {name: self._inputs_of(name) for name in sorted(nodes)}
+        for graph in workflows.values():
+            _check_choices(graph, specs)
+        return self._offer([str(self.model)] if self.workflow else self._checkpoints(), workflows)
+
+    def unload(self) -> None:
+        self.post("/free", json={"unload_models": True, "free_memory": True})
+
+    def produce(self, job: Job) -> bytes:
+        graph = self._graph(job)
+        values = _values(job) | self._pictures(job, marks(graph))
+        outputs = Prompt(self, job).run(filled(graph, values, job.recipe.options))
+        reply = self.get("/view", job, params=self._result(outputs), expect=(404,))
+        if reply.is_error:
+            raise Failed("the file that it saved is gone")
+        return reply.content
+
+    def _offer(self, models: list[str], workflows: Mapping[str, Graph]) -> Offer:
+        features = [IMAGE_TO_IMAGE] if self.image_workflow or not self.workflow else []
+        features += [REFERENCES] if self.reference_workflow else []
+        return Offer(models, None, features, {**self.options, **workflows})
+
+    def _workflows(self) -> dict[str, Graph]:
+        paths = {name: path for name in _WORKFLOWS if (path := getattr(self, name))}
+        workflows = {name: read_workflow(path) for name, path in paths.items()}
+        for name, graph in workflows.items():
+            found = marks(graph)
+            # Without a seed it generates nothing, so it has no use for words.
+            needed = "prompt" if "seed" in found else None
+            if name == "reference_workflow":
+                needed = "reference1"
+            elif name == "image_workflow" or self.capability == "video":
+                needed = "image"
+            if needed and needed not in found:
+                raise NeedsOperator(f"write ${needed} in {paths[name].name} where that should go")
+        return workflows
+
+    def _inputs_of(self, node: str) -> dict[str, Any]:
+        if not (info := self.get(f"/object_info/{node}").json().get(node)):
+            raise NeedsOperator(f"the workflow needs the node {node}, which is not installed")
+        return {**info["input"].get("required", {}), **info["input"].get("optional", {})}
+
+    def _checkpoints(self) -> list[str]:
+        listed = _choices(self._inputs_of("CheckpointLoaderSimple")["ckpt_name"])
+        if not listed:
+            raise NeedsOperator("it has no checkpoint; install one, or set workflow")
+        if self.model and self.model not in listed:
+            raise NeedsOperator(f"it has no checkpoint {self.model!r}, only {', '.join(listed)}")
+        return sorted(listed, key=lambda name: name != self.model)
+
+    def _graph(self, job: Job) -> Graph:
+        from_picture = self.capability == "image" and "image" in job.inputs
+        name = "image_workflow" if from_picture else "workflow"
+        if self.reference_workflow and not from_picture and drawing.references_of(job):
+            name = "reference_workflow"
+        if not getattr(self, name):
+            return default_workflow(from_picture=from_picture)
+        try:
+            return marked(job.recipe.options.get(name) or read_workflow(getattr(self, name)))
+        except ValueError as error:
+            raise Rejected(f"cannot use the document's {name}: {error}") from None
+
+    def _pictures(self, job: Job, wanted: set[str]) -> dict[str, str]:
+        """Upload what the workflow asks for. Spare places for references repeat the first."""
+        uploaded = {}
+        if "image" in wanted:
+            if not (start := job.inputs.get("image")):
+                raise Rejected("the workflow loads a picture, and this render has none to give it")
+            uploaded["image"] = self._upload(job, start, drawing.size_of(job))
+        references = drawing.references_of(job)
+        numbered = {f"reference{number}": path for number, path in enumerate(references, 1)}
+        for mark in wanted if references else ():
+            if mark.startswith("reference"):
+                uploaded[mark] = self._upload(job, numbered.get(mark, references[0]), None)
+        return uploaded
+
+    def _upload(self, job: Job, path: Path, size: tuple[int, int] | None) -> str:
+        data = drawing.input_png(path, size)
+        file = (f"cueline-{hashlib.sha256(data).hexdigest()[:32]}.png", data, "image/png")
+        return str(self.post("/upload/image", job, files={"image": file}).json()["name"])
+
+    def _result(self, outputs: Mapping[str, Any]) -> dict[str, str]:
+        """The last file to be saved, or failing that, previewed."""
+        suffixes = _SUFFIXES[self.capability]
+        files = [
+            {key: file.get(key, "") for key in ("filename", "subfolder", "type")}
+            for output in reversed(list(outputs.values()))
+            for kind in ("images", "gifs", "videos")
+            for file in output.get(kind, ())
+            if file["filename"].lower().endswith(suffixes)
+        ]
+        if not files:
+            raise Rejected(f"the workflow saved no {self.capability} ({', '.join(suffixes)})")
+        return min(files, key=lambda file: file["type"] != "output")
+
+
+def _values(job: Job) -> dict[str, Any]:
+    width, height = drawing.size_of(job)
+    timing = {"seconds": 1, "fps": 24, **job.params, **job.recipe.options}
+    return {
+        "model": job.recipe.model,
+        "prompt": job.params.get("prompt") or "",
+        "negative": job.params.get("negative") or "",
+        "seed": job.seed,
+        "width": width,
+        "height": height,
+        "strength": drawing.strength_of(job),
+        "seconds": timing["seconds"],
+        "fps": timing["fps"],
+        # Video models take one frame more than a multiple of eight.
+        "frames": round(timing["seconds"] * timing["fps"] / 8) * 8 + 1,
+        # Or a cached result comes back under an old name, which another file may have taken.
+        "output": f"cueline/{job.id}",
+    }
+
+
+def _choices(spec: list[Any]) -> list[str] | None:
+    if spec[0] == "COMBO":
+        return spec[1].get("options")  # type: ignore[no-any-return]
+    return spec[0] if isinstance(spec[0], list) else None
+
+
+def _check_choices(graph: Graph, specs: Mapping[str, Mapping[str, Any]]) -> None:
+    for node in graph.values():
+        spec = specs[node["class_type"]]
+        for name, value in node["inputs"].items():
+            # Files of models only: some nodes take other values that they do not list.
+            if name.endswith("_name") and name in spec and isinstance(value, str):
+                choices = _choices(spec[name])
+                if choices is not None and value not in choices and "$" not in value:
+                    raise NeedsOperator(f"the workflow's {name} {value!r} is not installed")

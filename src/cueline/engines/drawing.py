@@ -1,0 +1,59 @@
+"""An image recipe's size, words and pictures, in the form that diffusion models take."""
+
+import io
+import re
+from pathlib import Path
+
+from PIL import Image
+
+from cueline.engines.job import Job
+from cueline.media.prints import filling, jpeg
+from cueline.media.stills import open_still
+
+DEFAULT_STRENGTH = 0.6
+
+_SIZE_STEP = 16
+_PREVIEW_SIZE = (320, 320)
+# stable-diffusion.cpp takes settings from between these, wherever they stand in a prompt.
+_SERVER_COMMAND = re.compile(r"</?sd_cpp_extra_args>")
+
+
+def size_of(job: Job) -> tuple[int, int]:
+    """The document's options outrank the recipe, for a model that draws well at one size only."""
+    asked = {"width": 1024, "height": 1024, **job.params, **job.recipe.options}
+    width, height = (max(round(asked[side] / _SIZE_STEP), 1) for side in ("width", "height"))
+    return width * _SIZE_STEP, height * _SIZE_STEP
+
+
+def words_of(job: Job, name: str) -> str:
+    return _SERVER_COMMAND.sub(" ", job.params.get(name) or "")
+
+
+def strength_of(job: Job) -> float:
+    return float(job.params.get("strength", DEFAULT_STRENGTH))
+
+
+def references_of(job: Job) -> list[Path]:
+    names = [name for name in job.inputs if name.startswith("reference-")]
+    return [job.inputs[name] for name in sorted(names, key=lambda name: (len(name), name))]
+
+
+def input_png(path: Path, size: tuple[int, int] | None = None) -> bytes:
+    """Any take or upload as a picture that every server reads, trimmed to fill `size`."""
+    return png(filling(path, size) if size else open_still(path))
+
+
+def png(picture: Image.Image) -> bytes:
+    output = io.BytesIO()
+    picture.save(output, "PNG", compress_level=3)
+    return output.getvalue()
+
+
+def small_preview(data: bytes) -> bytes | None:
+    """A preview is never worth a failed render, so one that cannot be read is dropped."""
+    try:
+        picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")).convert("RGB")
+    except OSError:
+        return None
+    picture.thumbnail(_PREVIEW_SIZE)
+    return jpeg(picture, quality=70)

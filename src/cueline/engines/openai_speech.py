@@ -1,0 +1,70 @@
+"""Speech from `/audio/speech`: OpenAI, Kokoro-FastAPI and the like."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from cueline.core.recipes import Offer
+from cueline.engines.capabilities import SpeechEngine
+from cueline.engines.job import Job
+from cueline.engines.openai_api import OpenAIApi
+from cueline.engines.sentences import chunks
+
+MAX_CHARACTERS = 4096
+# Those that every OpenAI model has, which other servers imitate.
+OPENAI_VOICES = ("alloy", "ash", "coral", "echo", "fable", "nova", "onyx", "sage", "shimmer")
+
+
+class OpenAISpeech(OpenAIApi, SpeechEngine):
+    """`voices` are those to cast from; by default, all that the server lists."""
+
+    voices: list[str] | None = None
+    _listed: Sequence[str] = ()
+
+    def offer(self) -> Offer:
+        return replace(super().offer(), voices=self.voices or self._listed or OPENAI_VOICES)
+
+    def inspect(self) -> Offer | None:
+        reply = self.get("/audio/voices", expect=(400, 401, 403, 404, 405, 501))
+        listed = reply.json().get("voices", ()) if reply.is_success else ()
+        self._listed = [each if isinstance(each, str) else each["id"] for each in listed]
+        return self.offer() if self._listed else super().inspect()
+
+    def produce(self, job: Job) -> bytes:
+        text = job.params["text"]
+        if len(text) <= MAX_CHARACTERS:
+            return self._say(job, text)
+        pieces, sounds = chunks(text, MAX_CHARACTERS), []
+        for piece in pieces:
+            sounds.append(self._say(job, piece))
+            job.progress(len(sounds) / len(pieces))
+        return _joined(sounds)
+
+    def _say(self, job: Job, text: str) -> bytes:
+        speed = job.params.get("speed")
+        request = {
+            "response_format": "wav",
+            # Kokoro-FastAPI streams unless told not to, and a stream that fails still ends as 200.
+            **({"stream": False} if self._listed else {}),
+            **({"speed": speed} if speed else {}),
+            **job.recipe.options,
+            "model": job.recipe.model,
+            "voice": job.recipe.voice or (self.offer().voices or OPENAI_VOICES)[0],
+            "input": text,
+        }
+        return self.post("/audio/speech", job, json=request).content
+
+
+def _joined(sounds: Sequence[bytes]) -> bytes:
+    # The codecs are slow to import, and few speeches are this long.
+    from cueline.media.sound import decode_sound, write_sound
+
+    with tempfile.TemporaryDirectory() as folder:
+        parts = [Path(folder, str(number)) for number in range(len(sounds))]
+        for part, sound in zip(parts, sounds, strict=True):
+            part.write_bytes(sound)
+        whole = Path(folder, "whole.wav")
+        write_sound(whole, chain.from_iterable(decode_sound(part, 1) for part in parts), 1)
+        return whole.read_bytes()
