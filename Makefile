@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
+	# MoviePy needs an older Pillow than Cueline does.
+	$(PYTHON) -m venv build/moviepy
+	build/moviepy/bin/pip install --quiet moviepy==2.2.1
 	$(BIN)/python -m benchmarks
 
 .venv/installed: pyproject.toml

@@ -65,6 +65,12 @@ class DiskFull(StoreUnavailable):
     code = "disk_full"
 
 
+class StoreRefused(StoreUnavailable):
+    """It answered, and will not serve these settings. Waiting alone will not help."""
+
+    code = "store_refused"
+
+
 class NewerFormat(CuelineError):
     """The data was written by a later release."""
 

@@ -1,7 +1,7 @@
 """The one entry object. It wires the parts together and holds no rule of its own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
@@ -37,6 +37,7 @@ from cueline.plugins import load_plugin, plugin_names
 from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.store.opening import STATE_FOLDER, open_database, open_files, open_signals
+from cueline.store.pairing import pair
 from cueline.store.presence import Presence
 from cueline.worker.inspection import Cost, costs, probe_once, render_sample
 from cueline.worker.threads import Spawn
@@ -71,10 +72,15 @@ class Workspace:
         if self.config.engines:
             # A misspelt setting is reported now, before anything is written.
             _ = self._roster
-        files = open_files(self.folder, media or self.config.media)
-        opened = open_database(self.folder, database or self.config.database, clock)
-        signals = open_signals(self.folder, opened)
-        self.ledger = Ledger(opened, files, self.state / "cache", signals, self.kind, self._serves)
+        database, media = database or self.config.database, media or self.config.media
+        files = open_files(self.folder, media)
+        with ExitStack() as on_error:
+            opened = open_database(self.folder, database, clock)
+            on_error.callback(opened.close)
+            mark = pair(opened, files, inseparable=not (database or media))
+            signals, cache = open_signals(self.folder, opened), self.state / "cache"
+            self.ledger = Ledger(opened, files, mark, cache, signals, self.kind, self._serves)
+            on_error.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -92,10 +98,9 @@ class Workspace:
         return self.ledger.database.engine
 
     def kind(self, name: str) -> DocumentKind:
-        if name not in self._kinds:
-            installed = name in plugin_names("kinds")
-            self._kinds[name] = load_plugin("kinds", name) if installed else UnknownKind(name, ())
-        return self._kinds[name]
+        if name not in self._kinds and name in plugin_names("kinds"):
+            self._kinds[name] = load_plugin("kinds", name)
+        return self._kinds.get(name) or UnknownKind(name, ())
 
     # Reading
 
@@ -199,17 +204,24 @@ class Workspace:
     # Rendering
 
     def render(
-        self, name: str, *, only: str | None = None, urgency: Urgency | UrgencyName = "normal"
+        self,
+        name: str,
+        *,
+        only: str | None = None,
+        under: Sequence[str] = (ROOT,),
+        urgency: Urgency | UrgencyName = "normal",
     ) -> list[Address]:
-        """Ask for what is missing or stale. `only` is a range of scenes or pages, such as `3-7`."""
+        """Ask for what is missing or stale `under` some items, or in `only` a range, as `3-7`."""
         with self.edit(name) as editor:
-            return editor.render_all(_under(editor, only), urgency=urgency)
+            return editor.render_all(_under(editor, only, under), urgency=urgency)
 
-    def dry_run(self, name: str, *, only: str | None = None) -> list[Cost]:
+    def dry_run(
+        self, name: str, *, only: str | None = None, under: Sequence[str] = (ROOT,)
+    ) -> list[Cost]:
         """The runs that `render` would leave unfinished on each engine. Nothing is written."""
         engines, counted = self.engines(), []
         with suppress(_RollBack), self.edit(name) as editor:
-            editor.render_all(_under(editor, only))
+            editor.render_all(_under(editor, only, under))
             counted = costs(editor.write, name, engines)
             raise _RollBack
         return counted
@@ -300,8 +312,8 @@ class _RollBack(Exception):
     pass
 
 
-def _under(editor: Editor, only: str | None) -> list[str]:
-    return [ROOT] if only is None else [item.id for item in select(editor.document, only)]
+def _under(editor: Editor, only: str | None, under: Sequence[str]) -> Sequence[str]:
+    return under if only is None else [item.id for item in select(editor.document, only)]
 
 
 def _require_engine(name: str, known: Iterable[str]) -> None:

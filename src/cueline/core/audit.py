@@ -1,6 +1,5 @@
 """Holds a workspace against the promises."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,8 +13,9 @@ from cueline.core.policy import ATTEMPTS, Outcome
 from cueline.core.recipes import Recipe
 from cueline.core.renders import SELECT, UNFINISHED, Render, select_renders
 from cueline.core.slots import contents, pin_field
+from cueline.core.takes import media_in
 from cueline.core.view import View
-from cueline.store.files import TEXT_TYPE, Files
+from cueline.store.files import Files
 from cueline.store.schema import items, renders, runs, takes
 
 
@@ -34,8 +34,7 @@ def audit(ledger: Ledger, *, deep: bool = False) -> list[Breach]:
             breaches += _in_document(view.document(name, deleted=True).load_all())
         for render in select_renders(view.transaction, SELECT):
             breaches += _unfair(render)
-        stored = view.transaction.execute(sa.select(takes.c.sha256, takes.c.details))
-        media = {row.sha256 for row in stored if row.details["media_type"] != TEXT_TYPE}
+        media = media_in(view.transaction)
     return breaches + [
         each for sha256 in sorted(media) for each in _lost(ledger.files, sha256, deep)
     ]
@@ -116,7 +115,5 @@ def _unfair(render: Render) -> Iterator[Breach]:
 def _lost(files: Files, sha256: str, deep: bool) -> Iterator[Breach]:
     if not files.has(sha256):
         yield Breach("nothing lost", sha256, "is a take's media, and is missing")
-    elif deep:
-        with files.path(sha256).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
-                yield Breach("nothing lost", sha256, "is a take's media, and is damaged")
+    elif deep and not files.is_whole(sha256):
+        yield Breach("nothing lost", sha256, "is a take's media, and is damaged")

@@ -47,7 +47,7 @@ class Changes:
         self._document.insert(item)
         self._created.add(item_id)
         self._versioned.add(item_id)
-        self._touch(item)
+        self.touch(item)
         return item
 
     def put(self, item: Item, field: str, value: Any, clock: FieldClock | None = None) -> None:
@@ -62,7 +62,7 @@ class Changes:
 
         structural = field in (PLACE, DELETED)
         if structural:
-            self._touch(item)
+            self.touch(item)
             self._document.leave_order(item)
         if value is None:
             item.values.pop(field, None)
@@ -70,7 +70,7 @@ class Changes:
             item.values[field] = value
         if structural:
             self._document.enter_order(item)
-        self._touch(item)
+        self.touch(item)
 
         if field == DELETED or (structural and not item.alive):
             self._write.touch(self._document.name, [below.id for below in item.walk()])
@@ -109,7 +109,8 @@ class Changes:
         self._edited = True
         return advanced(clock, self._write.peer, self._write.now)
 
-    def _touch(self, item: Item) -> None:
+    def touch(self, item: Item) -> None:
+        """Have an item saved, and so sent to peers, whether or not a field has changed."""
         self._unsaved[item.id] = self.unfilled[item.id] = item
         keys = [item.id]
         if item.parent_id is not None:

@@ -1,7 +1,10 @@
 """Values that lost a merge, to an import or to a peer. They are kept until a person decides."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, fields
 from typing import Any
+
+import sqlalchemy as sa
 
 from cueline.core.editor import Editor
 from cueline.core.items import DELETED, PLACE
@@ -25,36 +28,47 @@ class Loss:
 
     @property
     def summary(self) -> str:
+        subject = self.item or self.document
+        if self.field == DELETED and not self.lost:
+            return f"{subject} had edits, and was deleted by {self.lost_to}"
         if self.field == DELETED:
-            what = "its deletion" if self.lost else "its edits, as it was deleted"
+            what = "its deletion"
         elif self.field == PLACE:
             what = "its move"
         else:
             what = f"{self.field.lstrip('@')} = {self.lost!r}"
-        return f"{self.item or self.document} lost {what} to {self.lost_to}"
+        return f"{subject} lost {what} to {self.lost_to}"
+
+
+_LOSS = [conflicts.c[each.name] for each in fields(Loss)]
 
 
 def record_loss(write: Write, document: str, item: str, field: str, lost: Any, to: str) -> Loss:
     row = {"document": document, "item": item, "field": field, "lost": lost, "lost_to": to}
     inserted = conflicts.insert().returning(conflicts.c.id)
-    loss_id = write.transaction.execute(inserted, **row, at=write.now).scalar_one()
+    opened = {"at": write.now, "mark": secrets.token_hex(10), "decided": False}
+    loss_id = write.transaction.execute(inserted, **row, **opened).scalar_one()
     write.record("conflicts", document, items=[item])
     return Loss(loss_id, **row, at=write.now)
 
 
 def losses(view: View, document: str | None = None) -> list[Loss]:
-    statement = conflicts.select().order_by(conflicts.c.id)
+    statement = sa.select(*_LOSS).where(~conflicts.c.decided).order_by(conflicts.c.id)
     if document is not None:
         statement = statement.where(conflicts.c.document == document)
     return [Loss(*row) for row in view.transaction.execute(statement)]
 
 
 def forget_loss(write: Write, loss_id: int) -> Loss | None:
-    removed = conflicts.delete().where(conflicts.c.id == loss_id).returning(conflicts)
-    if not 0 < loss_id < 2**63 or not (row := write.transaction.execute(removed).first()):
+    removed = conflicts.delete().where(conflicts.c.id == loss_id, ~conflicts.c.decided)
+    execute = write.transaction.execute
+    if not 0 < loss_id < 2**63 or not (row := execute(removed.returning(conflicts)).first()):
         return None
+    # A new row, since peers ask for those after the last that they saw.
+    kept = {name: value for name, value in row._mapping.items() if name != "id"}
+    execute(conflicts.insert(), **kept | {"lost": None, "decided": True})
     write.record("conflicts", row.document, items=[row.item])
-    return Loss(*row)
+    return Loss(*(row._mapping[column] for column in _LOSS))
 
 
 def decide_loss(write: Write, loss_id: int, *, restore: bool) -> Loss:

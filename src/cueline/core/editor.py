@@ -196,7 +196,9 @@ class Editor:
 
     def _fill(self) -> None:
         fill = self.document.kind.fill
-        if fill and (changed := [item for item in self.changes.unfilled.values() if item.alive]):
+        # A deletion changes what held the item.
+        touched = (item if item.alive else item.parent for item in self.changes.unfilled.values())
+        if fill and (changed := [item for item in dict.fromkeys(touched) if item.alive]):
             with self.derived():
                 fill(self, changed)
         self.changes.unfilled.clear()

@@ -14,6 +14,7 @@ from cueline.errors import InvalidInput, NotFound, TooLarge, first_problem, sugg
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
+    from cueline.core.document import Document
     from cueline.core.editor import Editor
     from cueline.core.items import Item
 
@@ -107,7 +108,8 @@ class DocumentKind:
     """`fill` runs at the end of each write, with the items that changed.
 
     It may add what follows from them, such as a cast entry for a new speaker. What it writes is
-    derived, and does not move the edit clock.
+    derived, and does not move the edit clock. `includes` names the other documents that one is
+    made of, which its archive brings along.
     """
 
     name: str
@@ -116,6 +118,7 @@ class DocumentKind:
     _: KW_ONLY
     fill: Callable[["Editor", Sequence["Item"]], None] | None = None
     syncs: bool = True
+    includes: Callable[["Document"], Sequence[str]] = lambda _document: ()
 
     def item_kind(self, name: str) -> ItemKind:
         if found := self._by_name.get(name):

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from cueline.core.clocks import copy_mark, writer_name
 from cueline.core.document import Document
 from cueline.core.view import Configured, Kinds, View
 from cueline.core.write import Write
 from cueline.store.database import Database
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import Files
+from cueline.store.pairing import require_unmoved
 from cueline.store.signals import Signals
 
 
@@ -23,6 +25,7 @@ class Ledger:
         self,
         database: Database,
         files: Files,
+        mark: str | None,
         cache: Path,
         signals: Signals,
         kinds: Kinds,
@@ -30,11 +33,12 @@ class Ledger:
     ) -> None:
         self.database = database
         self.files = files
+        self.mark = mark
         self.cache = cache
         self.signals = signals
         self._kinds = kinds
         self._configured = configured
-        self.peer = _peer_id(database)
+        self.peer = writer_name(_peer_id(database), copy_mark(cache.parent))
 
     @contextmanager
     def read(self) -> Iterator[View]:
@@ -47,11 +51,17 @@ class Ledger:
             return view.document(name).load_all().detached()
 
     @contextmanager
-    def write(self, connection: sa.Connection | None = None) -> Iterator[Write]:
+    def write(
+        self, connection: sa.Connection | None = None, *, by_worker: bool = False
+    ) -> Iterator[Write]:
         """A transaction of our own, or a part of the one that `connection` is in."""
         opened = self.database.join(connection) if connection else self.database.write()
         with opened as transaction:
             write = Write(transaction, self._kinds, self._configured, self.peer)
+            write.forgiving = by_worker
+            # A worker checks with each heartbeat.
+            if not by_worker:
+                require_unmoved(transaction, self.mark)
             yield write
             write.flush()
             if not (write.recorded or write.queue_changed):
@@ -72,7 +82,7 @@ class Ledger:
 
 
 def _peer_id(database: Database) -> str:
-    """This workspace's name in edit clocks."""
+    """With the mark of the folder, this makes the workspace's name in edit clocks."""
     with database.read() as transaction:
         peer = get_fact(transaction, "peer")
     if peer is None:

@@ -147,8 +147,8 @@ def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str:
     if not (defaults := [engine for engine in alike if engine.default]):
         return _no_engine(lane.capability)
     return (
-        f"no {lane.capability} engine has the model {lane.model!r}; configure one, or set the "
-        f"document's {lane.capability}_model to {defaults[0].offer.models[0]!r}"
+        f"no {lane.capability} engine has the model {lane.model!r}; configure one, or move the "
+        f"document to {defaults[0].offer.models[0]!r} with `cueline switch`"
     )
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from cueline.core.renders import Address
 from cueline.store.database import KEYS, Transaction
-from cueline.store.files import Media
+from cueline.store.files import TEXT_TYPE, Media
 from cueline.store.schema import takes
 
 _DETAILS = ("media_type", "size", "seconds", "width", "height", "text")
@@ -80,3 +80,9 @@ def already_rendered(transaction: Transaction, recipes: Iterable[str]) -> dict[s
 def find_take(transaction: Transaction, sha256: str) -> Take | None:
     row = transaction.execute(_BY_CONTENT, sha256=sha256).first()
     return Take.from_row(row) if row else None
+
+
+def media_in(transaction: Transaction) -> set[str]:
+    """The hash of every file that a take has."""
+    stored = transaction.execute(sa.select(takes.c.sha256, takes.c.details))
+    return {row.sha256 for row in stored if row.details["media_type"] != TEXT_TYPE}

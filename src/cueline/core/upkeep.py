@@ -25,6 +25,7 @@ from cueline.core.status import SlotState, explained, slot_status
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.store.database import KEYS
+from cueline.store.pairing import require_sole_user
 from cueline.store.schema import conflicts, items, renders, runs, takes
 
 # Media is stored before its take is committed, so new media may be on its way to one.
@@ -80,6 +81,7 @@ def collect_garbage(
 ) -> Collected:
     """Remove caches, and media that no take has. `old_takes` first forgets the renders' takes
     that no living slot points at; uploads are always kept."""
+    require_sole_user(ledger.files, ledger.mark)
     forgotten = 0
     if old_takes:
         with ledger.read() as view:
@@ -91,6 +93,7 @@ def collect_garbage(
         long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
         write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
     shutil.rmtree(ledger.cache, ignore_errors=True)
+    ledger.files.tidy(untouched_seconds=grace_seconds)
     sizes = dict(ledger.files.listing())
     removed = discard_unused(ledger, sizes, grace_seconds)
     return Collected(forgotten, len(removed), sum(sizes[sha256] for sha256 in removed))
@@ -100,6 +103,8 @@ def discard_unused(
     ledger: Ledger, hashes: Iterable[str], grace_seconds: float = GRACE_SECONDS
 ) -> list[str]:
     unused = set(hashes)
+    if not unused or ledger.files.marks() != {ledger.mark}:
+        return []
     with ledger.read() as view:
         kept = view.transaction.among(
             sa.select(takes.c.sha256).where(takes.c.sha256.in_(KEYS)), unused

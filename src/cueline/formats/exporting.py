@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cueline.core.document import Document
 from cueline.core.items import Item
+from cueline.core.kinds import ROOT_KIND
 from cueline.core.ledger import Ledger
 from cueline.core.status import SlotState, SlotStatus, slot_status
 from cueline.errors import InvalidInput, NotFound, RenderFailed
@@ -63,13 +64,13 @@ def described(gaps: list[SlotStatus]) -> str:
 def select(document: Document, ranges: str | None) -> list[Item]:
     """Top-level items by position, such as `3-7` or `1,4,9-`, in the document's order.
 
-    Positions count the commonest kind of item, so that a cover does not shift the pages.
+    Positions count the first kind that is declared for the top, so that a cover does not shift the pages.
     """
     tops = document.children()
     if ranges is None:
         return tops
-    kinds = [item.kind for item in tops]
-    counted = max(dict.fromkeys(kinds), key=kinds.count, default="item")
+    kinds = [k.name for k in document.kind.items if k.group == "items" and ROOT_KIND in k.parents]
+    counted = next(iter(kinds), "item")
     tops = [item for item in tops if item.kind == counted]
     chosen: set[int] = set()
     for part in ranges.split(","):

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.errors import DiskFull, InvalidInput, StoreUnavailable
+from cueline.errors import DiskFull, InvalidInput, StoreRefused, StoreUnavailable
 from cueline.store.dialects import LOCK_WAIT_SECONDS, dialect_for
 from cueline.store.migrate import migrate
 
@@ -84,6 +84,13 @@ class Database:
         with self._explained(), connection.begin_nested():
             yield self._locked(connection)
 
+    @contextmanager
+    def write_at_length(self) -> Iterator[Transaction]:
+        """A write that may wait on something else, and is not taken for a paused one."""
+        with self.write() as transaction:
+            self._dialect.allow_pauses(transaction.connection)
+            yield transaction
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -124,4 +131,6 @@ class Database:
                 ) from None
             if "locked" in cause or "lock timeout" in cause:
                 raise StoreUnavailable(_LOCKED) from None
-            raise StoreUnavailable(f"Cannot use the database at {where}: {cause}") from None
+            refusal = "authentication failed" in cause or "does not exist" in cause
+            kind = StoreRefused if refusal or "no password" in cause else StoreUnavailable
+            raise kind(f"Cannot use the database at {where}: {cause}") from None

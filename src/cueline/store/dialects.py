@@ -24,6 +24,9 @@ class Dialect(Protocol):
     def lock(self, connection: sa.Connection) -> float:
         """Become the only writer until the transaction ends, and return the time."""
 
+    def allow_pauses(self, connection: sa.Connection) -> None:
+        """Keep this transaction however long it is idle."""
+
     def now(self, connection: sa.Connection) -> float: ...
 
 
@@ -96,6 +99,9 @@ class SQLite:
             )
         return time.time()
 
+    def allow_pauses(self, connection: sa.Connection) -> None:
+        pass
+
     def now(self, connection: sa.Connection) -> float:
         return time.time()
 
@@ -136,6 +142,9 @@ class PostgreSQL:
                 "writer before it committed. Use READ COMMITTED."
             )
         return float(now)
+
+    def allow_pauses(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     def now(self, connection: sa.Connection) -> float:
         return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())

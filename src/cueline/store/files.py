@@ -5,7 +5,7 @@ import hashlib
 import os
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,11 +35,16 @@ class Media:
 
 
 class Files(Protocol):
+    location: str
+
     def put(self, data: bytes) -> str:
         """Store the bytes durably, and return their hash."""
 
     def path(self, sha256: str) -> Path:
         """A local file with this content, to read only."""
+
+    def is_whole(self, sha256: str) -> bool:
+        """Read what is stored, and see that it has its hash."""
 
     def has(self, sha256: str) -> bool: ...
 
@@ -49,10 +54,21 @@ class Files(Protocol):
     def discard(self, sha256: str, *, untouched_seconds: float) -> bool:
         """Remove content unless it was `put` lately, in which case its take may be on its way."""
 
+    def tidy(self, *, untouched_seconds: float) -> None:
+        """Clear up after a `put` or a `discard` that was cut short."""
+
+    def marks(self) -> set[str]:
+        """The marks of the databases that use this store."""
+
+    def mark(self, name: str) -> None: ...
+
+    def unmark(self, name: str) -> None: ...
+
 
 class DiskFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.location = str(folder)
 
     def put(self, data: bytes) -> str:
         sha256 = hashlib.sha256(data).hexdigest()
@@ -72,6 +88,11 @@ class DiskFiles:
     def has(self, sha256: str) -> bool:
         return self.path(sha256).is_file()
 
+    def is_whole(self, sha256: str) -> bool:
+        with suppress(FileNotFoundError), self.path(sha256).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        return False
+
     def listing(self) -> Iterator[tuple[str, int]]:
         for path in self.folder.glob("[0-9a-f]" * 2 + "/" + "[0-9a-f]" * 64):
             with suppress(FileNotFoundError):
@@ -90,6 +111,30 @@ class DiskFiles:
                     return True
                 doomed.rename(path)
         return False
+
+    def tidy(self, *, untouched_seconds: float) -> None:
+        for doomed in self.folder.glob("*/*.discarded"):
+            with suppress(FileNotFoundError):
+                doomed.rename(doomed.with_suffix(""))
+        remove_untouched(self.folder.glob("*/.partial-*"), max(untouched_seconds, 3600))
+
+    def marks(self) -> set[str]:
+        return {path.name for path in self.folder.glob("used-by/[!.]*")}
+
+    def mark(self, name: str) -> None:
+        make_folder(self.folder / "used-by")
+        with replacing(self.folder / "used-by" / name) as partial:
+            partial.touch()
+
+    def unmark(self, name: str) -> None:
+        (self.folder / "used-by" / name).unlink(missing_ok=True)
+
+
+def remove_untouched(paths: Iterable[Path], seconds: float) -> None:
+    for path in paths:
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime <= time.time() - seconds:
+                path.unlink()
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from cueline.errors import ConfigError
 from cueline.store.database import Clock, Database
 from cueline.store.files import DiskFiles, Files, make_folder
 from cueline.store.signals import Signals
@@ -20,7 +19,10 @@ def open_database(folder: Path, url: str | None, clock: Clock | None = None) -> 
 
 def open_files(folder: Path, location: str | None) -> Files:
     if location and "://" in location:
-        raise ConfigError("The media setting must be a folder.")
+        # The S3 client is slow to import.
+        from cueline.store.bucket import BucketFiles
+
+        return BucketFiles(location, folder / STATE_FOLDER / "copies")
     return DiskFiles(folder / Path(location or f"{STATE_FOLDER}/media").expanduser())
 
 

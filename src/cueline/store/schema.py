@@ -93,7 +93,11 @@ conflicts = sa.Table(
     required("lost", Json),
     required("lost_to", sa.Text),
     required("at", sa.Double),
-    sa.Index("conflicts_by_document", "document"),
+    # The same on every peer. A decided conflict keeps its row, so that no peer brings it back.
+    required("mark", Key),
+    required("decided", sa.Boolean),
+    sa.Index("conflicts_by_document", "document", "id"),
+    sa.Index("conflicts_by_mark", "document", "mark", unique=True),
     sqlite_autoincrement=True,
 )
 
@@ -110,6 +114,7 @@ takes = sa.Table(
     required("details", Json),
     required("created_at", sa.Double),
     sa.Index("takes_by_item", "document", "item"),
+    sa.Index("takes_by_document", "document", "id"),
     sa.Index("takes_by_recipe", "recipe"),
     sa.Index("takes_by_content", "sha256"),
     sqlite_autoincrement=True,

@@ -6,8 +6,8 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Self
@@ -25,6 +25,7 @@ from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.roster import Roster
 from cueline.errors import StoreUnavailable
+from cueline.store.pairing import require_unmoved
 from cueline.store.presence import Presence
 from cueline.store.signals import Signal
 from cueline.worker.claiming import Claimer
@@ -151,7 +152,7 @@ class Worker:
         for host in self.hosts:
             host.runner.close(unload=False)
         if self._store_fault is None:
-            with suppress(StoreUnavailable), self._write() as write:
+            with suppress(StoreUnavailable), self._ledger.write(by_worker=True) as write:
                 chores.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
 
@@ -179,12 +180,6 @@ class Worker:
         storing = (task.storage_fault for host in self.hosts for task in host.storing)
         return self.hosts.trouble or next(map(str, filter(None, storing)), None)
 
-    @contextmanager
-    def _write(self) -> Iterator[Write]:
-        with self._ledger.write() as write:
-            write.forgiving = True
-            yield write
-
     def _transact(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
         if self._trying_since is None:
             self._trying_since = self._clock()
@@ -199,7 +194,7 @@ class Worker:
 
     def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
         hosts, departed = list(self.hosts), []
-        with self._write() as write:
+        with self._ledger.write(by_worker=True) as write:
             now = self._clock()
             # What kept this worker from the store kept the others from renewing their leases.
             if now - (self._trying_since or now) > HEARTBEAT_SECONDS:
@@ -233,6 +228,7 @@ class Worker:
         self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
     ) -> list[str]:
         """Renew the leases, and catch up with the other workers. Returns those that have died."""
+        require_unmoved(write.transaction, self._ledger.mark)
         status = WorkerStatus(self.id, socket.gethostname(), os.getpid(), write.now, *report)
         chores.heartbeat(write, status)
         if report != self._reported:

@@ -20,10 +20,13 @@ def upgrade() -> None:
         sa.Column("lost", sa.Text(), nullable=False),
         sa.Column("lost_to", sa.Text(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("mark", KEY, nullable=False),
+        sa.Column("decided", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("conflicts_by_document", "conflicts", ["document"], unique=False)
+    op.create_index("conflicts_by_document", "conflicts", ["document", "id"], unique=False)
+    op.create_index("conflicts_by_mark", "conflicts", ["document", "mark"], unique=True)
     op.create_table(
         "documents",
         sa.Column("name", KEY, nullable=False),
@@ -204,6 +207,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("takes_by_content", "takes", ["sha256"], unique=False)
+    op.create_index("takes_by_document", "takes", ["document", "id"], unique=False)
     op.create_index("takes_by_item", "takes", ["document", "item"], unique=False)
     op.create_index("takes_by_recipe", "takes", ["recipe"], unique=False)
     op.create_table(

@@ -1,0 +1,1 @@
+"""One workspace on several machines: moving its store, and placing its workers."""

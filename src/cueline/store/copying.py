@@ -1,0 +1,76 @@
+"""Copies a store's rows and media into another, and reads the copy back to verify it."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from cueline.errors import StoreUnavailable
+from cueline.store.database import Transaction
+from cueline.store.files import Files
+from cueline.store.tables import metadata
+
+_ROWS_AT_ONCE = 2000
+_FILES_AT_ONCE = 4
+_LAST_ID = {
+    "sqlite": "SELECT seq FROM sqlite_sequence WHERE name = :table",
+    "postgresql": "SELECT pg_sequence_last_value(pg_get_serial_sequence(:table, 'id'))",
+}
+_SET_LAST_ID = {
+    "sqlite": [
+        "DELETE FROM sqlite_sequence WHERE name = :table",
+        "INSERT INTO sqlite_sequence VALUES (:table, :last)",
+    ],
+    "postgresql": ["SELECT setval(pg_get_serial_sequence(:table, 'id'), :last)"],
+}
+
+
+def copy_media(source: Files, target: Files, hashes: Collection[str]) -> Iterator[None]:
+    """Yields as each one is done."""
+
+    def copy(sha256: str) -> None:
+        if target.is_whole(sha256):
+            return
+        if not source.has(sha256) or target.put(source.path(sha256).read_bytes()) != sha256:
+            raise StoreUnavailable(f"The media {sha256} is lost or damaged in {source.location}.")
+        if not target.is_whole(sha256):
+            raise StoreUnavailable(f"{target.location} did not keep the media {sha256} whole.")
+
+    with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
+        yield from pool.map(copy, hashes)
+
+
+def copy_rows(source: Transaction, target: Transaction) -> int:
+    """Replace every row of `target`. Returns how many there are."""
+    count = 0
+    for table in metadata.sorted_tables:
+        target.execute(table.delete())
+        for batch in _batches(source, table):
+            target.each(table.insert(), [row._asdict() for row in batch])
+            count += len(batch)
+        if _digest(source, table) != _digest(target, table):
+            raise StoreUnavailable(f"The copy of the table {table.name} differs from it.")
+        if table.autoincrement_column is not None:
+            _continue_ids(source, target, table.name)
+    return count
+
+
+def _batches(transaction: Transaction, table: sa.Table) -> Iterator[Sequence[sa.Row[Any]]]:
+    rows = table.select().execution_options(yield_per=_ROWS_AT_ONCE)
+    yield from transaction.execute(rows).partitions()
+
+
+def _digest(transaction: Transaction, table: sa.Table) -> int:
+    """A sum, since the databases return rows in different orders."""
+    rows = (row for batch in _batches(transaction, table) for row in batch)
+    return sum(int.from_bytes(hashlib.sha256(orjson.dumps(tuple(row))).digest()) for row in rows)
+
+
+def _continue_ids(source: Transaction, target: Transaction, table: str) -> None:
+    """A deleted row's id is not given out again, since peers read on from the last they saw."""
+    last = source.execute(sa.text(_LAST_ID[source.connection.dialect.name]), table=table).scalar()
+    for statement in _SET_LAST_ID[target.connection.dialect.name] if last else ():
+        target.execute(sa.text(statement), table=table, last=last)

@@ -1,0 +1,108 @@
+import os
+from dataclasses import replace
+
+import pytest
+import sqlalchemy as sa
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis.stateful import run_state_machine_as_test
+from promises.machine import Promises
+
+from cueline.core import settling, write
+from cueline.core.policy import Outcome, judge
+from cueline.core.renders import Address
+from cueline.core.runs import Claim
+from cueline.store.database import Database
+from cueline.store.schema import runs
+
+EXAMPLES = int(os.environ.get("PROMISE_EXAMPLES", 15))
+
+
+def explore(examples, new_database=lambda: None):
+    machine = type("Machine", (Promises,), {"new_database": staticmethod(new_database)})
+    run_state_machine_as_test(
+        machine,
+        settings=settings(
+            max_examples=examples,
+            stateful_step_count=40,
+            derandomize=True,
+            deadline=None,
+            database=None,
+            suppress_health_check=list(HealthCheck),
+            report_multiple_bugs=False,
+            phases=[Phase.generate],
+        ),
+    )
+
+
+def test_the_promises_hold_on_sqlite():
+    explore(EXAMPLES)
+
+
+def test_the_promises_hold_on_postgresql(postgres):
+    explore(EXAMPLES // 2, postgres.new_database)
+
+
+def without_the_token_check(monkeypatch):
+    def with_any_token(write, results):
+        tokens = dict(write.transaction.execute(sa.select(runs.c.id, runs.c.token)).all())
+        claims = [Claim(each.claim.run, tokens.get(each.claim.run)) for each in results]
+        forged = [replace(r, claim=claim) for r, claim in zip(results, claims, strict=True)]
+        return settling.settle(write, forged)
+
+    monkeypatch.setattr("cueline.worker.worker.settle", with_any_token)
+
+
+def without_resolving_by_id(monkeypatch):
+    """A take goes to whatever stands where its item stood when it was asked for."""
+    positions, wish, attach = {}, write.Write.wish, write.Write.attach
+
+    def notes(self):
+        return [item.id for item in self.document("doc").root.walk() if item.kind == "note"]
+
+    def wish_by_position(self, address, wanted):
+        if address.item in notes(self):
+            positions[address] = notes(self).index(address.item)
+        wish(self, address, wanted)
+
+    def attach_by_position(self, landed):
+        def there(address):
+            at = positions.get(address)
+            standing = notes(self)[at : at + 1] if at is not None else []
+            return Address("doc", next(iter(standing), address.item), address.slot)
+
+        attach(self, [(there(at) if take.recipe else at, take) for at, take in landed])
+
+    monkeypatch.setattr(write.Write, "wish", wish_by_position)
+    monkeypatch.setattr(write.Write, "attach", attach_by_position)
+
+
+def without_the_shared_transaction(monkeypatch):
+    locked = Database._locked
+
+    def committing_each_statement(self, connection):
+        connection.connection.driver_connection.commit()
+        return locked(self, connection)
+
+    monkeypatch.setattr(Database, "_locked", committing_each_statement)
+
+
+def without_the_free_unavailable(monkeypatch):
+    def charging(outcome, *rest):
+        return judge(Outcome.FAILED if outcome is Outcome.UNAVAILABLE else outcome, *rest)
+
+    monkeypatch.setattr(settling, "judge", charging)
+
+
+@pytest.mark.parametrize(
+    ("break_it", "promise"),
+    [
+        (without_the_token_check, "one result"),
+        (without_resolving_by_id, "right place"),
+        (without_the_shared_transaction, "no orphan"),
+        (without_the_free_unavailable, "fair attempts"),
+    ],
+)
+def test_a_broken_guard_is_caught(monkeypatch, break_it, promise):
+    break_it(monkeypatch)
+    with pytest.raises(AssertionError, match=promise):
+        explore(300)
