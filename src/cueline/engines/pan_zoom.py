@@ -4,6 +4,7 @@ from cueline.core.recipes import Offer
 from cueline.engines.capabilities import VideoEngine
 from cueline.engines.faults import Rejected
 from cueline.engines.job import Job
+from cueline.media.screen import Screen, frame_rate
 
 MAX_SECONDS = 600
 
@@ -18,7 +19,7 @@ class PanZoom(VideoEngine):
         # Every workspace loads this engine, and the codecs are slow to import.
         from cueline.media.camera import filmed, move_for
         from cueline.media.stills import open_still
-        from cueline.media.video import Screen, encode_pictures, frame_rate, silent_mp4
+        from cueline.media.video import encode_pictures, silent_mp4
 
         params = job.params
         if "image" not in job.inputs:

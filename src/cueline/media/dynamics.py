@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cueline.media.loudness import from_db
 from cueline.media.sound import RATE, Samples
@@ -20,7 +21,7 @@ _LIMITER_RELEASE = 1 / (0.2 * RATE)
 def ramp(block: range, zero_at: int, one_at: int) -> Samples:
     """A gain for each position of a block, on a straight line that is flat outside those two."""
     offsets = np.arange(len(block), dtype=np.float32) + np.float32(block.start - zero_at)
-    return np.clip(offsets / np.float32(one_at - zero_at or 1), 0, 1, dtype=np.float32)
+    return np.asarray(np.clip(offsets / (one_at - zero_at or 1), 0, 1), np.float32)
 
 
 def ducking(block: range, speeches: Iterable[range], depth_db: float = DUCKED_DB) -> Samples:
@@ -51,7 +52,7 @@ class Limiter:
         return samples * gains.astype(np.float32)
 
 
-def _slowed(gains: np.typing.NDArray[np.float64], rise: float) -> np.typing.NDArray[np.float64]:
+def _slowed(gains: NDArray[np.float64], rise: float) -> NDArray[np.float64]:
     """The highest curve under `gains` that never climbs by more than `rise` in a step."""
     slope = np.arange(len(gains)) * rise
     return np.asarray(np.minimum.accumulate(gains - slope) + slope, np.float64)

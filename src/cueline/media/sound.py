@@ -1,6 +1,8 @@
 """Sound as blocks of samples, from files and to files. Nothing here holds a whole recording."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -8,15 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cueline.errors import InvalidInput
-from cueline.media.probe import SAFE_DEMUXERS
+from cueline.media.opening import open_media
 
 RATE = 48_000
 # One row for each channel, from -1 to 1.
 Samples = NDArray[np.float32]
+# A title, and the seconds at which it starts and ends.
+Chapter = tuple[str, float, float]
 
 LAYOUTS = {1: "mono", 2: "stereo"}
-# The default AAC coder is several times slower, and no better at these bit rates.
-_OPTIONS = {"aac": {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0"}}
+_OPTIONS = {
+    # The default coder is several times slower, and no better at these bit rates.
+    "aac": {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0"},
+    # Each packet stands alone, so a listener can join a stream at any of them.
+    "libmp3lame": {"reservoir": "0"},
+}
+_RUN_UP_SECONDS = 0.25
 _BITS_PER_CHANNEL = 64_000
 _CODECS = {".wav": "pcm_s16le", ".mp3": "libmp3lame", ".m4a": "aac"}
 _MUXER_OPTIONS = {".wav": {"rf64": "auto"}, ".m4a": {"movflags": "+faststart"}}
@@ -26,22 +35,44 @@ def silence(count: int, channels: int = 2) -> Samples:
     return np.zeros((channels, count), np.float32)
 
 
-def decode_sound(path: Path, channels: int = 2) -> Iterator[Samples]:
-    """A file's sound at `RATE`, up to a second at a time. Raises `InvalidInput` if it is broken."""
-    try:
-        with av.open(
-            str(path.absolute()), "r", container_options=SAFE_DEMUXERS, metadata_errors="replace"
-        ) as container:
-            if not container.streams.audio:
-                raise InvalidInput(f"{path.name} holds no sound.")
-            for frame in _resampled(container.decode(audio=0), channels):
-                samples = frame.to_ndarray().astype(np.float32, copy=False)
+def decode_sound(
+    path: Path, channels: int = 2, start: float = 0, *, lenient: bool = False
+) -> Iterator[Samples]:
+    """A file's sound at `RATE` from the second `start`, up to a second at a time.
+
+    A broken file raises `InvalidInput`. `lenient` skips damaged packets, as players do.
+    """
+    with open_media(path) as container:
+        if not container.streams.audio:
+            raise InvalidInput(f"{path.name} holds no sound.")
+        stream = container.streams.audio[0]
+        frames = _decoded(container.demux(stream), lenient=lenient)
+        early = 0
+        if start:
+            wanted = start + (container.start_time or 0) / av.time_base
+            # A lossy codec needs a run-up before it decodes rightly.
+            container.seek(int(max(wanted - _RUN_UP_SECONDS, 0) * av.time_base))
+            if (first := next(frames, None)) is None:
+                return
+            frames = chain([first], frames)
+            early = max(round((wanted - (first.time or 0)) * RATE), 0)
+        for frame in _resampled(frames, channels):
+            samples = frame.to_ndarray().astype(np.float32, copy=False)[:, early:]
+            early = max(early - frame.samples, 0)
+            if samples.size:
                 # A float file can hold values that would poison a whole mix.
-                yield (
-                    samples if np.isfinite(samples).all() else np.nan_to_num(samples, True, 0, 0, 0)
-                )
-    except av.FFmpegError as error:
-        raise InvalidInput(f"Cannot decode {path.name}: {error.strerror}.") from None
+                yield np.where(np.isfinite(samples), samples, 0)
+
+
+def _decoded(
+    packets: Iterable["av.Packet[av.AudioStream]"], *, lenient: bool
+) -> Iterator[av.AudioFrame]:
+    for packet in packets:
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            if not lenient:
+                raise
 
 
 def _resampled(frames: Iterable[av.AudioFrame], channels: int) -> Iterator[av.AudioFrame]:
@@ -97,14 +128,21 @@ class SoundEncoder:
 
 
 def write_sound(
-    path: Path, blocks: Iterable[Samples], channels: int = 2, tags: Mapping[str, str] | None = None
+    path: Path,
+    blocks: Iterable[Samples],
+    channels: int = 2,
+    tags: Mapping[str, str] | None = None,
+    chapters: Iterable[Chapter] = (),
 ) -> None:
     """Write a `.wav`, `.mp3` or `.m4a`, as the suffix says."""
     suffix = path.suffix.lower()
     codec = _CODECS[suffix]
     with av.open(str(path.absolute()), "w", container_options=_MUXER_OPTIONS.get(suffix)) as file:
         file.metadata.update(tags or {})
-        stream = file.add_stream(codec, RATE, _OPTIONS.get(codec), layout=LAYOUTS[channels])
+        set_chapters(file, chapters)
+        stream = file.add_stream(
+            codec, RATE, dict(_OPTIONS.get(codec, {})), layout=LAYOUTS[channels]
+        )
         assert isinstance(stream, av.AudioStream)
         stream.bit_rate = _BITS_PER_CHANNEL * channels
         written = 0
@@ -114,6 +152,21 @@ def write_sound(
             written += frame.samples
             file.mux(stream.encode(frame))
         file.mux(stream.encode(None))
+
+
+def set_chapters(file: av.container.OutputContainer, chapters: Iterable[Chapter]) -> None:
+    file.set_chapters(
+        [
+            {
+                "id": number,
+                "start": round(start * 1000),
+                "end": round(end * 1000),
+                "time_base": Fraction(1, 1000),
+                "metadata": {"title": title},
+            }
+            for number, (title, start, end) in enumerate(chapters)
+        ]
+    )
 
 
 def _frame(samples: Samples) -> av.AudioFrame:

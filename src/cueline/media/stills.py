@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 # Image models draw in steps of 64 pixels. Trimming that little looks better than thin bars.
 _MOST_TRIMMED = 0.04
+_ALARM = "#c62828"
 
 
 def open_still(path: Path) -> Image.Image:
@@ -35,3 +36,16 @@ def fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
     shown = picture.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
     screen.paste(shown, ((size[0] - width) // 2, (size[1] - height) // 2))
     return screen
+
+
+def marked(picture: Image.Image, mark: str) -> Image.Image:
+    """A copy in a red frame with `mark`, which is in Latin letters, along its top."""
+    if not mark:
+        return picture
+    picture = picture.copy()
+    size = max(8, min(picture.height // 22, picture.width * 3 // (2 * len(mark))))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((0, 0, picture.width - 1, picture.height - 1), outline=_ALARM, width=size // 4)
+    pen.rectangle((0, 0, picture.width, size * 1.8), fill=_ALARM)
+    pen.text((picture.width / 2, size * 0.9), mark, "white", ImageFont.load_default(size), "mm")
+    return picture

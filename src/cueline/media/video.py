@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
 
-KEYFRAME_SECONDS = 10
+from cueline.media.screen import Screen
+
+KEYFRAME_INTERVAL = 240
 
 # With no B-frames, packets are in the order shown. `stitchable` keeps content out of the headers.
 _X264 = {
@@ -25,40 +26,18 @@ _X264 = {
 _FRAME_NUMBERS = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Screen:
-    width: int
-    height: int
-    fps: Fraction
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.width, self.height
-
-    @property
-    def keyframe_interval(self) -> int:
-        return round(KEYFRAME_SECONDS * self.fps)
-
-
-def frame_rate(fps: float) -> Fraction:
-    """The exact rate that people mean: 23.976 is 24000/1001."""
-    ntsc = Fraction(round(fps * 1.001) * 1000, 1001)
-    if fps != round(fps) and abs(fps - ntsc) < 0.005:
-        return ntsc
-    return Fraction(fps).limit_denominator(1000)
-
-
 def encode_pictures(pictures: Iterable[Image.Image], screen: Screen) -> Iterator[bytes]:
-    """A packet for each picture. A keyframe comes first, and after each `keyframe_interval`."""
+    """A packet for each picture. A keyframe comes first, and after each `KEYFRAME_INTERVAL`."""
     return _encoded(map(_as_video, pictures), screen)
 
 
 def held(keyframe: bytes, frames: int, screen: Screen) -> Iterator[bytes]:
     """The packets that show one encoded picture for that many frames, at no cost in encoding."""
-    interval = screen.keyframe_interval
-    for start in range(0, frames, interval):
+    # None falls on the last frame, since H.264 does not allow two such keyframes in a row.
+    keyframes = range(0, max(frames - 1, 1), KEYFRAME_INTERVAL)
+    for start, end in pairwise([*keyframes, frames]):
         yield keyframe
-        yield from islice(cycle(_unchanged(screen)), min(interval, frames - start) - 1)
+        yield from islice(cycle(_unchanged(screen)), end - start - 1)
 
 
 def add_video_stream(file: av.container.OutputContainer, screen: Screen) -> av.stream.Stream:
@@ -99,8 +78,7 @@ def _unchanged(screen: Screen) -> list[bytes]:
     Mid-grey is what a decoder predicts from nothing, so its later frames hold no corrections.
     """
     planes = np.full((screen.height * 3 // 2, screen.width), 128, np.uint8)
-    count = min(_FRAME_NUMBERS + 1, screen.keyframe_interval)
-    greys = (av.VideoFrame.from_ndarray(planes, "yuv420p") for _ in range(count))
+    greys = (av.VideoFrame.from_ndarray(planes, "yuv420p") for _ in range(_FRAME_NUMBERS + 1))
     return list(_encoded(greys, screen))[1:]
 
 
@@ -117,7 +95,7 @@ def _encoded(frames: Iterable[av.VideoFrame], screen: Screen) -> Iterator[bytes]
     encoder = av.CodecContext.create("libx264", "w")
     encoder.width, encoder.height, encoder.pix_fmt = screen.width, screen.height, "yuv420p"
     encoder.framerate, encoder.time_base = screen.fps, 1 / screen.fps
-    encoder.gop_size, encoder.thread_count = screen.keyframe_interval, 1
+    encoder.gop_size, encoder.thread_count = KEYFRAME_INTERVAL, 1
     encoder.options = dict(_X264)
     for index, frame in enumerate(frames):
         frame.pts = index

@@ -1,0 +1,22 @@
+"""Opens a sound or video file to be decoded."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+
+from cueline.errors import InvalidInput
+from cueline.media.probe import SAFE_DEMUXERS
+
+
+@contextmanager
+def open_media(path: Path) -> Iterator[av.container.InputContainer]:
+    """A decoding error inside the block is raised as `InvalidInput`."""
+    try:
+        with av.open(
+            str(path.absolute()), "r", container_options=SAFE_DEMUXERS, metadata_errors="replace"
+        ) as container:
+            yield container
+    except av.FFmpegError as error:
+        raise InvalidInput(f"Cannot decode {path.name}: {error.strerror}.") from None
