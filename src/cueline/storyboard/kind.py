@@ -1,13 +1,13 @@
 """The storyboard: scenes hold shots, and shots hold lines."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cueline.core.editor import Editor
 from cueline.core.items import Item
 from cueline.core.kinds import DocumentKind, Field, ItemKind, Slot
 from cueline.direction.cast import CHARACTER, deal_voices, enlist
+from cueline.direction.checks import Passes, between
 from cueline.storyboard import recipes
 from cueline.storyboard.picture import aspect_ratio, frame_size
 from cueline.storyboard.recipes import composed_prompt
@@ -15,30 +15,6 @@ from cueline.storyboard.recipes import composed_prompt
 __all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
 
 MAX_SHOT_SECONDS = 3600
-
-
-@dataclass(frozen=True)
-class _Passes:
-    """A check for Pydantic that does not import it, since most commands check nothing."""
-
-    check: Callable[[Any], object]
-
-    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        from pydantic import AfterValidator
-
-        return AfterValidator(self._checked).__get_pydantic_core_schema__(source, handler)
-
-    def _checked(self, value: Any) -> Any:
-        self.check(value)
-        return value
-
-
-def _between(least: float, most: float) -> _Passes:
-    def check(value: float) -> None:
-        if not least <= value <= most:
-            raise ValueError(f"it must be from {least:g} to {most:g}")
-
-    return _Passes(check)
 
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
@@ -68,7 +44,7 @@ SHOT = ItemKind(
         "framing": _TEXT,
         "camera": _TEXT,
         # With none, the shot lasts as long as its speech.
-        "seconds": Field(Annotated[float, _between(0.01, MAX_SHOT_SECONDS)]),
+        "seconds": Field(Annotated[float, between(0.01, MAX_SHOT_SECONDS)]),
         "notes": _TEXT,
         # Stands in for the description in what image and video engines are asked.
         "prompt": _TEXT,
@@ -107,9 +83,9 @@ STORYBOARD = DocumentKind(
         "author": _TEXT,
         "style": Field(str, "Storyboard sketch, pencil and grey wash"),
         "negative": _TEXT,
-        "aspect": Field(Annotated[str, _Passes(aspect_ratio)], "16:9"),
-        "resolution": Field(Annotated[int, _between(64, 2160)], 720),
-        "fps": Field(Annotated[float, _between(1, 120)], 24),
+        "aspect": Field(Annotated[str, Passes(aspect_ratio)], "16:9"),
+        "resolution": Field(Annotated[int, between(64, 2160)], 720),
+        "fps": Field(Annotated[float, between(1, 120)], 24),
         "narration": Field(bool, True),
         "narrator_voice": Field(str),
         "language": Field(str),
