@@ -18,8 +18,8 @@ _MOST_HEADING, _MOST_TEXT, _MOST_NAME, _MOST_SPEAKERS = 160, 1200, 28, 8
 class Cards(ImageEngine):
     """Sets `heading`, `text` and `speakers` at `width` by `height`.
 
-    `look` is `shot`, or a comic's `panel` or `cover`. Cards with one `palette`, which is the
-    heading unless given, share their colours.
+    `look` is `shot`, or a comic's `panel` or `cover`, which is printed at `scale` pixels to the
+    point. Cards with one `palette`, which is the heading unless given, share their colours.
     """
 
     sets_defaults = False
@@ -46,6 +46,7 @@ class Cards(ImageEngine):
             "height": params["height"],
             "hue": zlib.crc32(palette.encode()) % 360,
             "seed": job.seed,
+            "scale": params.get("scale", 1),
         }
         template = Path(__file__).with_name(_TEMPLATES[params.get("look", "shot")])
         try:

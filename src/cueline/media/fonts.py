@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 
 import typst
@@ -59,13 +60,15 @@ def require_glyphs(text: str) -> None:
         raise MissingFont(f"No installed font has {shown}{more}. Install {wanted}, and try again.")
 
 
-def has_family(family: str) -> bool:
-    def known() -> bool:
-        return family.casefold() in map(str.casefold, installed().families())
-
-    if not known():
+def require_family(family: str) -> None:
+    if family.casefold() not in map(str.casefold, installed().families()):
         _scan.cache_clear()
-    return known()
+    families = installed().families()
+    if family.casefold() not in map(str.casefold, families):
+        close = "".join(
+            f" Did you mean {each!r}?" for each in get_close_matches(family, families, 1)
+        )
+        raise MissingFont(f"The font {family!r} is not installed.{close}")
 
 
 def _current() -> _Collection:

@@ -1,0 +1,1 @@
+"""Comics and volumes: pages of panels, lettered over their art."""

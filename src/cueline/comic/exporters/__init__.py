@@ -1,0 +1,1 @@
+"""A comic or a volume as a book."""

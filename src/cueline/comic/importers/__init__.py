@@ -1,0 +1,1 @@
+"""Comic scripts, as writers type them."""

@@ -1,0 +1,134 @@
+"""What one line of a comic script is, by its own look. Pure."""
+
+import re
+from typing import Any, NamedTuple
+
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+_NUMBER = rf"(?:\d{{1,4}}[a-z]?|{_TENS}(?:[- ](?:{_UNITS}))?|{_TEENS}|{_UNITS})\b"
+# "Page 3 of the diary lies open" is a description.
+_THEN = r"(?= ?$| ?[:：.(\[/|–—-]|,? (?-i:[A-Z])|,? (?:panel|\w+ panels?)\b)"
+_PAGE = re.compile(
+    rf"pages? ?#?(?P<number>{_NUMBER}(?P<spread> ?(?:[-–&/]|and) ?{_NUMBER}(?! panel))?){_THEN}",
+    re.I,
+)
+_PANEL = re.compile(rf"panel ?#?{_NUMBER}(?:[.-]\d{{1,2}}\b)?{_THEN}", re.I)
+_COVER = re.compile(
+    r"(?:(?P<back>back )|front )?cover(?: concept| art| page)?(?=$| ?[:：–—-])", re.I
+)
+_CAST = re.compile(r"(?:cast|characters|cast of characters):?", re.I)
+_ASIDE = re.compile(r"[(\[]([^()\[\]]{0,80})[)\]]")
+_SEPARATORS = " :：.,/|–—-"
+
+_MARKDOWN_PREFIX = re.compile(r"(?:#{1,6} |> ?|[-*+•] ){1,3}")
+_EMPHASISED_LABEL = re.compile(r"(\*{1,3}|_{1,2})(?P<label>[^*_]{1,200}?) ?\1")
+_RULE = re.compile(r"[-*_=~`# ]{3,}|#+|```\w*")
+
+_CUE = re.compile(
+    r"(?:\d{1,3}[.)/]? )?(?P<name>[^\W_][^:：()\[\]（!?,。、]{0,39}?)"
+    r"(?P<asides>(?: ?[(\[（][^()\[\]）]{0,80}[)\]）]){0,3}) ?(?:(?P<colon>:(?!\d|//)|：) ?|$)"
+)
+_ABOUT_THE_PICTURE = re.compile(
+    r"\b(?:description|notes?|art|image|visual|setting|location|layout|shot|angle|view|close-? ?up"
+    r"|close|wide|establishing|splash|inset|insert|foreground|background|fg|bg|pov|e?cu|int|ext"
+    r"|interior|exterior|colou?rs?|mood|lighting|ref|reference|flashback|cut to)\b"
+    r"|^(?:later|meanwhile|inside|outside|above|below|left|right|then|now|night|day|same|time)$",
+    re.I,
+)
+_LABELLED = {
+    "caption": re.compile(r"(?:cap|caption|narration|narrator)(?: box)?(?: ?#?\d+)?", re.I),
+    "sfx": re.compile(r"(?:sfx|fx|sound|sound effects?)(?: ?#?\d+)?", re.I),
+}
+_DIRECTED = {
+    "caption": re.compile(r"\b(?:cap|caption|narrat\w+|v\.?o)\b", re.I),
+    "whisper": re.compile(r"\b(?:whisper\w*|small|quiet\w*|sotto)\b", re.I),
+    "thought": re.compile(r"\b(?:thought|think\w*)\b", re.I),
+    "shout": re.compile(r"\b(?:shout\w*|yell\w*|scream\w*|burst|loud\w*)\b", re.I),
+}
+_OFF_PANEL = re.compile(r"\b(?:off|o\.?p|o\.?s|o/p)\b", re.I)
+
+
+class Heading(NamedTuple):
+    """`kind` is page, panel, front, back or cast. `aside` stood in brackets after it."""
+
+    kind: str
+    number: str = ""
+    aside: str = ""
+    rest: str = ""
+    spread: bool = False
+    names_a_panel: bool = False
+
+
+class Cue(NamedTuple):
+    """A balloon's fields. With no `text`, its words are on the lines that follow."""
+
+    fields: dict[str, Any]
+    text: str
+    has_colon: bool
+
+
+def unmarked(line: str) -> str:
+    """Without the Markdown of a heading, a list or a bold label, and with single spaces."""
+    line = " ".join(line.split())
+    if _RULE.fullmatch(line):
+        return ""
+    if prefix := _MARKDOWN_PREFIX.match(line):
+        line = line[prefix.end() :].rstrip("# ") if "#" in prefix[0] else line[prefix.end() :]
+    if emphasised := _EMPHASISED_LABEL.match(line):
+        label, rest = emphasised["label"], line[emphasised.end() :]
+        if not rest or label[-1] in ":：" or rest.lstrip()[0] in ":：(" or heading(label):
+            return label + rest
+    return line
+
+
+def heading(line: str) -> Heading | None:
+    if found := _PAGE.match(line):
+        return Heading("page", found["number"], *_after(line, found), bool(found["spread"]))
+    if found := _PANEL.match(line):
+        return Heading("panel", "", *_after(line, found))
+    if found := _COVER.match(line):
+        return Heading("back" if found["back"] else "front", "", *_after(line, found))
+    return Heading("cast") if _CAST.fullmatch(line) else None
+
+
+def cue(line: str) -> Cue | None:
+    if not (found := _CUE.match(line)):
+        return None
+    name, text = found["name"].strip(), line[found.end() :]
+    direction = ", ".join(filter(None, map(str.strip, re.split(r"[()\[\]（）]", found["asides"]))))
+    if kind := next((kind for kind, label in _LABELLED.items() if label.fullmatch(name)), None):
+        return Cue({"type": kind, "direction": direction or None}, text, has_colon=True)
+    if not _is_a_name(name, text, has_colon=bool(found["colon"])):
+        return None
+    fields = {
+        "type": balloon_type(direction),
+        "character": name,
+        "direction": direction or None,
+        "off_panel": bool(_OFF_PANEL.search(direction)) or None,
+    }
+    return Cue(fields, text, bool(found["colon"]))
+
+
+def balloon_type(direction: str) -> str | None:
+    """None is plain speech."""
+    return next((kind for kind, words in _DIRECTED.items() if words.search(direction)), None)
+
+
+def _is_a_name(name: str, text: str, *, has_colon: bool) -> bool:
+    words = name.split()
+    if _ABOUT_THE_PICTURE.search(name) or not any(map(str.isalpha, name)):
+        return False
+    if not has_colon:
+        return name.isupper() and len(words) <= 3 and name[-1] not in ".…-–—"
+    if name.upper() == name.lower():
+        return len(words) <= 3 and len(name) <= 16
+    capitalised = all(not word[0].islower() for word in words) and not text[:1].islower()
+    return len(words) <= 5 if name.isupper() else capitalised and len(words) <= 3
+
+
+def _after(line: str, found: re.Match[str]) -> tuple[str, str]:
+    rest = line[found.end() :].lstrip(_SEPARATORS)
+    if aside := _ASIDE.match(rest):
+        return aside[1].strip(), rest[aside.end() :].lstrip(_SEPARATORS)
+    return "", rest

@@ -1,0 +1,46 @@
+"""Lays finished pictures out on one sheet, as a comic's panels are on its page."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cueline.core.recipes import Offer
+from cueline.engines.base import Engine, Sample
+from cueline.engines.job import Job
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MODEL = "paste-up"
+
+
+class PasteUp(Engine):
+    """Fills each of `boxes`, by name `[left, top, width, height]`, with the input of that name."""
+
+    capability = "image"
+    sets_defaults = False
+    concurrency: int = 2
+
+    def offer(self) -> Offer:
+        return Offer([MODEL])
+
+    def sample(self) -> Sample:
+        return Sample({"width": 64, "height": 96, "boxes": {}})
+
+    def render(self, job: Job) -> bytes:
+        from cueline.media.prints import jpeg
+
+        return jpeg(paste_up(job.params, job.inputs))
+
+
+def paste_up(params: Mapping[str, Any], pictures: Mapping[str, Path]) -> "Image":
+    """A box that has no picture is left white."""
+    from PIL import Image
+
+    from cueline.media.prints import filling
+
+    sheet = Image.new("RGB", (params["width"], params["height"]), "white")
+    for name, path in pictures.items():
+        left, top, width, height = params["boxes"][name]
+        sheet.paste(filling(path, (width, height)), (left, top))
+    return sheet
