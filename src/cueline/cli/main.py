@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cueline.cli import commands
+from cueline.cli.common import say
 from cueline.errors import CuelineError
 
 app = typer.Typer(
@@ -38,5 +39,8 @@ def main() -> None:
     try:
         app()
     except CuelineError as error:
-        print(f"cueline: {error}", file=sys.stderr)
+        say(f"cueline: {error}")
+        sys.exit(1)
+    except OSError as error:
+        say(f"cueline: {error.filename or 'the system says'}: {error.strerror or error}.")
         sys.exit(1)
