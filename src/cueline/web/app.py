@@ -9,10 +9,13 @@ from pathlib import Path
 
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
+from prometheus_client import CollectorRegistry
 from starlette.types import Scope
 
 from cueline.web import routes
+from cueline.web.exports import Exports
 from cueline.web.guard import Guard
+from cueline.web.metrics import Timing, WorkspaceMetrics
 from cueline.web.problems import DOCUMENTED, explain_errors
 from cueline.workspace import Workspace
 
@@ -39,7 +42,10 @@ def create_app(
     names = [each.name for each in pkgutil.iter_modules(routes.__path__)]
     modules = [import_module(f"{routes.__name__}.{name}") for name in names]
     app.state.workspace = workspace
-    app.state.services = list(services)
+    app.state.exports = Exports(workspace)
+    app.state.services = [*services, app.state.exports]
+    app.state.metrics = CollectorRegistry()
+    app.state.metrics.register(WorkspaceMetrics(workspace))
     app.state.token = token
     app.state.closing = False
     app.state.navigation = [each.NAVIGATION for each in modules if hasattr(each, "NAVIGATION")]
@@ -47,6 +53,7 @@ def create_app(
     for module in modules:
         app.include_router(module.router)
     app.mount("/static", _Revalidated(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Timing, registry=app.state.metrics)
     app.add_middleware(Guard, routes=[route for each in modules for route in each.router.routes])
     explain_errors(app)
     return app

@@ -33,7 +33,11 @@ _SAFETY_HEADERS = {
 
 def public(endpoint: Endpoint) -> Endpoint:
     """Needs no token, and any site may embed it. For routes that only read."""
-    return _marked(endpoint, needs_token=False, any_origin=True)
+    return public_when(lambda _request: True)(endpoint)
+
+
+def public_when(is_public: Callable[[Request], bool]) -> Callable[[Endpoint], Endpoint]:
+    return lambda endpoint: _marked(endpoint, is_public=is_public)
 
 
 def own_token(endpoint: Endpoint) -> Endpoint:
@@ -106,7 +110,9 @@ def _admit(request: Request, marks: dict[str, Any]) -> None:
             "This server answers only at localhost. To reach it by another name, or through a "
             "proxy, start it with --host or --token."
         )
-    if not marks.get("any_origin") and _is_from_another_site(request):
+    if "is_public" in marks and marks["is_public"](request):
+        return
+    if _is_from_another_site(request):
         raise Forbidden("Requests from another site's pages are refused.")
     if marks.get("needs_token", True) and not is_owner(request):
         raise Unauthorized("This server needs its token, as `Authorization: Bearer TOKEN`.")
@@ -130,7 +136,8 @@ def _is_from_another_site(request: Request) -> bool:
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise TooLarge(f"The body of this request is limited to {limit / MEGABYTE:.4g} MB.")
+        most = f"{limit // MEGABYTE} MB" if limit >= MEGABYTE else f"{limit} bytes"
+        raise TooLarge(f"The body of this request is limited to {most}.")
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -17,6 +17,8 @@ from cueline.web.templating import page
 MEDIA_TYPE = "application/problem+json"
 # A message may quote its input, which may be as long as a request.
 _LONGEST_DETAIL = 4000
+# An importer that cannot tell what a column holds asks, with these.
+_QUESTION = ("column", "choices")
 
 
 class Unauthorized(CuelineError):
@@ -86,6 +88,7 @@ def answer(request: Request, error: Exception) -> Response:
         response.headers.update(headers)
         return response
     problem = {"type": "about:blank", "title": title, "status": status}
+    problem |= {name: getattr(error, name) for name in _QUESTION if hasattr(error, name)}
     # Escaped to ASCII, since the input that is quoted may not be valid Unicode.
     body = json.dumps({**problem, "code": code, "detail": detail})
     return Response(body, status, headers, MEDIA_TYPE)

@@ -1,0 +1,87 @@
+"""Items as a flat list, so that a page can read the part of a document that it shows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from cueline.core.document import Document
+from cueline.core.items import Item
+from cueline.core.status import slot_status
+from cueline.web.shapes import Fields, SlotInfo
+
+
+class NodeSlot(SlotInfo):
+    takes: int = Field(description="How many takes the slot has.")
+    wants_render: bool = Field(description="False if it is ready, pinned or has nothing to render.")
+
+
+class Node(BaseModel):
+    id: str
+    kind: str
+    version: int
+    parent: str | None
+    rank: str = Field(description="Siblings sort by this. It changes only when the item moves.")
+    deleted: bool
+    fields: Fields
+    slots: dict[str, NodeSlot]
+    children: dict[str, list[str]] = Field(description="The ids in each group, in order.")
+
+
+class Nodes(BaseModel):
+    event: int = Field(description="The last event that this answer includes.")
+    items: list[Node]
+
+
+def read_nodes(document: Document, ids: Sequence[str], below: int) -> list[dict[str, Any]]:
+    """The items with these ids, and the first `below` of their descendants in reading order."""
+    document.load_items(ids)
+    named = {item.id: item for item in map(document.lookup, ids) if item}
+    lower = (each for item in named.values() for each in _descendants(item, below))
+    items = named | {item.id: item for item in islice(lower, below)}
+    document.load_takes(items)
+    document.load_renders(items)
+    return [_node(item) for item in items.values()]
+
+
+def first_items(item: Item, most: int) -> Iterable[Item]:
+    return islice(_descendants(item, most), most)
+
+
+def _descendants(item: Item, most: int) -> Iterator[Item]:
+    """Unlike `Item.walk`, this does not load all of a long list in order to start on it."""
+    for ids in _children(item).values():
+        item.document.load_items(ids[:most])
+        for child in map(item.document.stored, ids[:most]):
+            yield child
+            yield from _descendants(child, most)
+
+
+def _children(item: Item) -> dict[str, list[str]]:
+    document = item.document
+    return {
+        group: [child for _, child in document.order(item.id, group)]
+        for group in document.kind.groups_in(item.kind)
+    }
+
+
+def _node(item: Item) -> dict[str, Any]:
+    alive = item.alive
+    return {
+        "id": item.id,
+        "kind": item.kind,
+        "version": item.version,
+        "parent": item.parent_id,
+        "rank": item.rank,
+        "deleted": not alive,
+        "fields": item.fields,
+        "slots": {slot: node_slot(item, slot) for slot in item.spec.slots if alive},
+        "children": _children(item),
+    }
+
+
+def node_slot(item: Item, slot: str) -> dict[str, Any]:
+    status = slot_status(item, slot)
+    takes = len({take.sha256 for take in item.takes(slot)})
+    return status.to_json() | {"takes": takes, "wants_render": status.wants_render}

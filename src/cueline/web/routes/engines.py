@@ -1,0 +1,52 @@
+"""Workers and their engines. These are set up in `cueline.toml` alone, never by a request."""
+
+import base64
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from cueline.core.fleet import EngineStatus, WorkerStatus
+from cueline.web.context import ThisWorkspace
+
+router = APIRouter(prefix="/api", tags=["engines"])
+
+
+class Fleet(BaseModel):
+    now: float = Field(description="By the clock that `seen_at` is on.")
+    workers: list[WorkerStatus]
+
+
+class Sample(BaseModel):
+    """A sample is no take, so its bytes come with it."""
+
+    media_type: str
+    text: str | None
+    base64: str | None
+
+
+@router.get("/workers")
+def list_workers(workspace: ThisWorkspace) -> Fleet:
+    workers = list(workspace.workers())
+    with workspace.read() as view:
+        return Fleet(now=view.now, workers=workers)
+
+
+@router.get("/engines")
+def list_engines(workspace: ThisWorkspace) -> list[EngineStatus]:
+    """Every worker's engines or, with no worker running, this server's as probed now."""
+    return workspace.engines()
+
+
+@router.post("/engines/{engine}/reload", status_code=204)
+def reload_engine(workspace: ThisWorkspace, engine: str) -> None:
+    workspace.reload_engine(engine)
+
+
+@router.post("/engines/{engine}/test")
+def sample_engine(workspace: ThisWorkspace, engine: str) -> Sample:
+    """Make one real sample with an engine that this server is configured with."""
+    media = workspace.test_engine(engine)
+    data = None if media.text is not None else base64.b64encode(workspace.path(media).read_bytes())
+    return Sample(
+        media_type=media.media_type, text=media.text, base64=data.decode() if data else None
+    )

@@ -1,0 +1,87 @@
+"""The queue."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders, under
+from cueline.core.status import explained
+from cueline.store.schema import renders, runs
+from cueline.web.context import ThisWorkspace
+from cueline.web.shapes import LARGEST_ID, Body, Limit, Page, Slots, paged
+from cueline.web.summaries import Progress, progress
+
+router = APIRouter(prefix="/api/renders", tags=["renders"])
+
+_PREFIX = "Whole parts of `document/item/slot`, each percent-encoded. Empty means all."
+# Running is the run's state, and is not stored with the render.
+_IN_STATE = {state: renders.c.state == state.value for state in RenderState} | {
+    RenderState.WAITING: UNFINISHED & runs.c.worker.is_(None),
+    RenderState.RUNNING: UNFINISHED & runs.c.worker.is_not(None),
+}
+
+
+class RenderInfo(BaseModel):
+    id: int
+    owner: str
+    document: str
+    item: str
+    slot: str
+    state: RenderState
+    reason: str | None
+    urgency: str
+    attempts: int
+    asked_at: float
+    ended_at: float | None
+    deadline: float | None
+    model: str | None
+    worker: str | None
+    history: list[Mapping[str, Any]]
+
+
+class Selection(Body):
+    prefix: str = Field(description=_PREFIX)
+
+
+@router.get("")
+def list_renders(
+    workspace: ThisWorkspace,
+    prefix: Annotated[str, Query(description=_PREFIX)] = "",
+    state: RenderState | None = None,
+    after: Annotated[int, Query(ge=0, le=LARGEST_ID)] = LARGEST_ID,
+    limit: Limit = 50,
+) -> Page[RenderInfo]:
+    """Newest first, with the reason for every wait and failure."""
+    statement = SELECT.where(
+        under(prefix), renders.c.id < after, _IN_STATE[state] if state else sa.true()
+    )
+    statement = statement.order_by(renders.c.id.desc()).limit(limit + 1)
+    with workspace.read() as view:
+        found = [explained(view, each) for each in select_renders(view.transaction, statement)]
+    return paged([_info(render) for render in found], limit, "id")
+
+
+@router.get("/progress")
+def read_queue_progress(workspace: ThisWorkspace) -> Progress:
+    with workspace.read() as view:
+        return progress(view)
+
+
+@router.post("/cancel")
+def cancel_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
+    return Slots(owners=[address.owner for address in workspace.cancel(body.prefix)])
+
+
+@router.post("/retry")
+def retry_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
+    """Ask again for the slots that have failed."""
+    return Slots(owners=[address.owner for address in workspace.retry(body.prefix)])
+
+
+def _info(render: Render) -> RenderInfo:
+    derived = {"urgency": render.urgency.name.lower(), "model": render.lane and render.lane.model}
+    stored = {name: getattr(render, name) for name in RenderInfo.model_fields.keys() - derived}
+    return RenderInfo.model_validate(stored | derived)

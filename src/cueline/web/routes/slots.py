@@ -1,0 +1,127 @@
+"""One slot: asking for it, and its takes."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+
+from cueline.core.editor import Editor
+from cueline.core.items import Item
+from cueline.core.renders import Address
+from cueline.core.takes import Take
+from cueline.formats.source import decoded
+from cueline.media.intake import keep
+from cueline.web.context import ThisWorkspace
+from cueline.web.edits import Ask
+from cueline.web.guard import MEGABYTE, accepts
+from cueline.web.idempotency import Idempotent
+from cueline.web.nodes import NodeSlot, node_slot
+from cueline.web.shapes import Body, TakeInfo
+
+router = APIRouter(prefix="/api/documents/{name}/items/{item}/slots/{slot}", tags=["slots"])
+
+MAX_UPLOAD_BYTES = 256 * MEGABYTE
+_RAW_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class ListedTake(TakeInfo):
+    uploaded: bool
+    created_at: float
+
+
+class SlotDetail(NodeSlot):
+    item: str
+    owner: str
+    all_takes: list[ListedTake]
+
+
+class Choice(Body):
+    sha256: str
+
+
+async def _content(request: Request) -> bytes:
+    return await request.body()
+
+
+@router.get("")
+def read_slot(workspace: ThisWorkspace, name: str, item: str, slot: str) -> SlotDetail:
+    with workspace.read() as view:
+        return _detail(view.document(name).item(item), slot)
+
+
+@router.post("/render", status_code=202)
+def render_slot(
+    workspace: ThisWorkspace,
+    name: str,
+    item: str,
+    slot: str,
+    attempt: Idempotent,
+    body: Ask | None = None,
+) -> SlotDetail:
+    """Ask for the slot and its inputs. This lifts a pin."""
+
+    def ask() -> str:
+        item_id = editor.item(item).id
+        (body or Ask()).render(editor, item_id, slot)
+        return item_id
+
+    with workspace.edit(name) as editor:
+        item_id = attempt.once(editor.write, ask)
+        return _after_saving(editor, item_id, slot)
+
+
+@router.put("/pin")
+def pick_take(
+    workspace: ThisWorkspace, name: str, item: str, slot: str, body: Choice
+) -> SlotDetail:
+    with workspace.edit(name) as editor:
+        editor.pick(item, slot, body.sha256)
+        return _after_saving(editor, item, slot)
+
+
+@router.delete("/pin")
+def unpin_slot(workspace: ThisWorkspace, name: str, item: str, slot: str) -> SlotDetail:
+    with workspace.edit(name) as editor:
+        editor.unpin(item, slot)
+        return _after_saving(editor, item, slot)
+
+
+@router.post("/takes", status_code=201, openapi_extra={"requestBody": {"content": _RAW_FILE}})
+@accepts(MAX_UPLOAD_BYTES)
+def upload_take(
+    workspace: ThisWorkspace,
+    name: str,
+    item: str,
+    slot: str,
+    content: Annotated[bytes, Depends(_content)],
+) -> SlotDetail:
+    """Decode the body, keep it as a take, and pin it. The same bytes make the same take."""
+    with workspace.read() as view:
+        found = view.document(name).item(item)
+        holds = found.spec.slot(slot).holds
+    media = keep(
+        workspace.ledger.files,
+        decoded(content, "The upload") if holds == "text" else content,
+        holds,
+    )
+    with workspace.edit(name) as editor:
+        editor.upload(found.id, slot, media)
+        return _after_saving(editor, found.id, slot)
+
+
+def _after_saving(editor: Editor, item: str, slot: str) -> SlotDetail:
+    editor.write.flush()
+    return _detail(editor.item(item), slot)
+
+
+def _detail(item: Item, slot: str) -> SlotDetail:
+    distinct = {take.sha256: _listed(take) for take in item.takes(slot)}
+    return SlotDetail(
+        **node_slot(item, slot),
+        item=item.id,
+        owner=Address(item.document.name, item.id, slot).owner,
+        all_takes=list(distinct.values()),
+    )
+
+
+def _listed(take: Take) -> ListedTake:
+    return ListedTake(**take.to_json(), uploaded=take.recipe is None, created_at=take.created_at)

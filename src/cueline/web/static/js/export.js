@@ -1,0 +1,77 @@
+// The export dialog: choose a format, follow the progress, download.
+import { call, get, post } from "./api.js";
+import { dialog } from "./dialogs.js";
+import { fill, h } from "./dom.js";
+import { button, icon } from "./icons.js";
+import { renderStale } from "./slot-actions.js";
+import { attempt } from "./toasts.js";
+
+const POLL_MILLISECONDS = 250;
+
+/**
+ * `formats` gives each suffix a name, in the order to offer them; others follow by suffix alone.
+ * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
+ */
+export function openExport(doc, formats = {}, options = {}) {
+  const named = { ...formats, cueline: "Archive with every take" };
+  const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter((each) => doc.kind.exports.includes(each));
+  const choice = (suffix, index) =>
+    h("label", {}, h("input", { type: "radio", name: "format", value: suffix, checked: !index }), h("span.grow", {}, named[suffix]), h("code", {}, `.${suffix}`));
+  const [settings, outcome] = [h(".form"), h(".stack", { role: "status" })];
+  const start = h("button.primary", {}, "Export");
+  const form = h(
+    "form.stack",
+    {},
+    h(".formats", { role: "radiogroup", ariaLabel: "Format", onchange: showSettings }, suffixes.map(choice)),
+    settings,
+    h("label.row", {}, h("input", { type: "checkbox", name: "draft" }), "Draft: export even if takes are missing"),
+    h(".actions", {}, start),
+  );
+
+  function showSettings() {
+    const setting = ([name, { label, choices }]) =>
+      h("label.labelled", {}, h("span", {}, label), h("select", { name }, choices.map((each) => h("option", {}, each))));
+    const range = h("input", { name: "only", placeholder: "All, or such as 3-7" });
+    const own = Object.entries(options[form.elements.format.value] ?? {}).map(setting);
+    fill(settings, h("label.labelled", {}, h("span", {}, "Range"), range), own);
+  }
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const { format, only, draft, ...chosen } = Object.fromEntries(new FormData(form));
+    start.disabled = true;
+    await attempt(() => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome));
+    start.disabled = false;
+  };
+  showSettings();
+  dialog("Export", [form, outcome]);
+}
+
+async function run(doc, request, outcome) {
+  let job = await post(`${doc.url}/exports`, request);
+  const url = `/api/exports/${job.id}`;
+  const bar = h("progress.grow", { ariaLabel: "Progress of the export" });
+  let isCancelled = false;
+  fill(outcome, h(".row", {}, bar, button("Cancel export", () => (isCancelled = true))));
+  outcome.scrollIntoView({ block: "nearest" });
+  try {
+    while (job.state === "running") {
+      if (job.fraction) bar.value = job.fraction;
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      if (isCancelled) return await call("DELETE", url);
+      job = await get(url);
+    }
+  } finally {
+    fill(outcome);
+  }
+  if (job.state === "failed") {
+    const mend = job.code === "render_failed" && button("Render what is missing", () => renderStale(doc), { glyph: "render" });
+    fill(outcome, h("p.notice", {}, job.reason), h(".actions", {}, mend));
+  } else {
+    const link = h("a.button", { href: `${url}/file`, download: "" }, icon("download"), `Download ${doc.name}.${job.format}`);
+    fill(outcome, job.notes.length > 0 && h("p.notice", {}, job.notes.join("\n")), link);
+    // A long export goes on after its dialog has closed, and its file must still arrive.
+    link.click();
+  }
+  outcome.scrollIntoView({ block: "nearest" });
+}

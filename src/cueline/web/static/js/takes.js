@@ -1,0 +1,64 @@
+// The dialog in which a slot's takes are compared, picked, added to and uploaded.
+import { get, mediaUrl } from "./api.js";
+import { dialog } from "./dialogs.js";
+import { h, redraw } from "./dom.js";
+import { coalesced } from "./events.js";
+import { acceptDrops, chooseFiles } from "./files.js";
+import { capitalised } from "./format.js";
+import { button, icon } from "./icons.js";
+import { cancelRenders, isUnfinished, pinTake, renderSlot, uploadTake } from "./slot-actions.js";
+import { slotProgress } from "./slot-progress.js";
+
+/** `extra` is put below the takes. */
+export function openTakes(doc, id, slot, title = capitalised(slot), extra = null) {
+  const { holds, rendered } = doc.spec(id).slots[slot];
+  const [status, takes] = [h(".row"), h(`.takes.${holds ?? "any"}`)];
+  const upload = ([file]) => uploadTake(doc, id, slot, file);
+  const look = ["image", "video"].includes(holds) && "wide";
+  const element = acceptDrops(dialog(title, [status, slotProgress(doc, id, slot), takes, extra], { look }), upload);
+
+  const controls = (held) => [
+    h(`span.badge.${held.state}`, {}, capitalised(held.state)),
+    h("span.quiet.grow.reason", {}, held.reason ?? (held.pinned && "Pinned, so rendering leaves it alone")),
+    held.pinned && button(rendered ? "Unpin" : "Remove", () => pinTake(doc, id, slot, null), { look: "plain" }),
+    button("Upload", () => chooseFiles(upload, { accept: holds && `${holds}/*` }), { glyph: "upload" }),
+    rendered && mainAction(doc, id, slot, held),
+  ];
+  const refresh = coalesced(async () => {
+    const detail = await get(doc.slotUrl(id, slot));
+    const state = [detail.all_takes, detail.take?.sha256];
+    redraw(takes, state, ([all, current]) =>
+      all.length
+        ? all.map((take, index) => takeCard(take, index + 1, take.sha256 === current, () => pinTake(doc, id, slot, take.sha256)))
+        : h("p.empty.quiet", {}, `No takes yet. ${rendered ? "Render one, or drop" : "Drop"} a file here.`),
+    );
+  }, 50);
+  doc.watch(id, element, (item) => {
+    if (item.deleted) return element.close();
+    redraw(status, item.slots[slot], controls);
+    refresh();
+  });
+  return element;
+}
+
+function mainAction(doc, id, slot, held) {
+  if (isUnfinished(held)) return button("Cancel render", () => cancelRenders(doc.name, id, slot));
+  if (!held.wants_render && !held.take) return null;
+  const anew = !held.wants_render;
+  const label = anew ? "New take" : held.state === "failed" ? "Try again" : "Render";
+  return button(label, () => renderSlot(doc, id, slot, { anew }), { glyph: "render", look: "primary" });
+}
+
+function takeCard(take, number, isCurrent, pick) {
+  const origin = take.uploaded ? "uploaded" : take.placeholder && "placeholder";
+  const facts = [`Take ${number}`, origin, take.seconds && `${take.seconds.toFixed(1)} s`].filter(Boolean);
+  const choice = isCurrent ? h("span.badge.ready", {}, icon("check"), "In use") : button(`Use take ${number}`, pick);
+  const caption = h("figcaption.row", {}, h("span.grow.quiet", {}, facts.join(" · ")), choice);
+  return h(isCurrent ? "figure.current" : "figure", {}, mediaView(take, mediaUrl(take.sha256), `Take ${number}`), caption);
+}
+
+export function mediaView({ media_type: type, text }, src, label) {
+  const medium = type.split("/")[0];
+  if (medium === "image") return h("img", { src, alt: label, loading: "lazy" });
+  return medium === "text" ? h("p.words", {}, text) : h(medium, { src, controls: true, preload: "metadata", ariaLabel: label });
+}

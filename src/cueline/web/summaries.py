@@ -1,0 +1,88 @@
+"""A document at a glance. The database does the counting, and no recipe is planned for it."""
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from cueline.core.document import Document
+from cueline.core.ids import ROOT
+from cueline.core.renders import UNFINISHED, RenderState
+from cueline.core.status import slot_status
+from cueline.core.view import View
+from cueline.store.schema import items, renders, runs
+from cueline.web.nodes import first_items
+
+_ITEMS_SEARCHED = 60
+
+
+class Progress(BaseModel):
+    waiting: int
+    running: int
+    done: int = Field(description="Finished, of those asked for with the oldest unfinished one.")
+
+
+class Summary(BaseModel):
+    name: str
+    kind: str
+    title: str | None
+    edited_at: float
+    deleted: bool
+    counts: dict[str, int] = Field(description="How many items it has of each kind.")
+    thumbnail: str | None = Field(description="The hash of its first picture.")
+    progress: Progress
+
+
+def summary(document: Document) -> Summary:
+    title = document.root.fields.get("title")
+    return Summary(
+        name=document.name,
+        kind=document.kind.name,
+        title=title if isinstance(title, str) else None,
+        edited_at=document.edited_at,
+        deleted=not document.root.alive,
+        counts=_counts(document),
+        thumbnail=_thumbnail(document),
+        progress=progress(document.view, document.name),
+    )
+
+
+def progress(view: View, name: str | None = None) -> Progress:
+    """Of one document's renders, or of all."""
+    its = sa.true() if name is None else renders.c.document == name
+    unfinished = (
+        sa.select(sa.func.count(), sa.func.count(runs.c.worker), sa.func.min(renders.c.asked_at))
+        .select_from(renders.outerjoin(runs, runs.c.recipe == renders.c.recipe))
+        .where(its, UNFINISHED)
+    )
+    total, running, since = view.transaction.execute(unfinished).one()
+    finished = sa.select(sa.func.count()).where(its, renders.c.state == RenderState.DONE.value)
+    done = total and view.transaction.execute(finished.where(renders.c.asked_at >= since)).scalar()
+    return Progress(waiting=total - running, running=running, done=done)
+
+
+def _counts(document: Document) -> dict[str, int]:
+    living = sa.select(items.c.id, items.c.kind).where(
+        items.c.document == document.name, ~items.c.deleted
+    )
+    tree = living.where(items.c.parent == ROOT).cte(recursive=True)
+    tree = tree.union_all(living.where(items.c.parent == tree.c.id))
+    counted = sa.select(tree.c.kind, sa.func.count()).group_by(tree.c.kind)
+    found = {kind: count for kind, count in document.view.transaction.execute(counted)}
+    return {kind.name: found[kind.name] for kind in document.kind.items if kind.name in found}
+
+
+def _thumbnail(document: Document) -> str | None:
+    """A real picture is preferred to a placeholder."""
+    tops = [document.stored(item_id) for _, item_id in document.order(ROOT, "items")[:3]]
+    early = [item for top in tops for item in (top, *first_items(top, _ITEMS_SEARCHED))]
+    document.load_takes(item.id for item in early)
+    pictures = [
+        (takes[-1].placeholder, item, slot)
+        for item in early
+        for slot in item.spec.slots
+        if (takes := item.takes(slot)) and takes[-1].media_type.startswith("image/")
+    ]
+    if not pictures:
+        return None
+    _, item, slot = min(pictures, key=lambda each: each[0])
+    take = slot_status(item, slot).take
+    return take.sha256 if take else None
