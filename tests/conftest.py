@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 from support.notes import NOTES
 from support.postgres import Postgres
+from support.s3 import S3
 
 from cueline import Workspace
 from cueline.testing import ManualClock, ScriptedEngine, Stepper
@@ -19,6 +20,21 @@ def postgres():
     server = Postgres()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def s3():
+    server = S3()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def bucket(s3, monkeypatch):
+    """A workspace's `media` setting, with its keys in the environment."""
+    for name, value in s3.environment.items():
+        monkeypatch.setenv(name, value)
+    return s3.new_location()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

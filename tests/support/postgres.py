@@ -54,6 +54,10 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
+    def through_socket(self, url):
+        """The same database, for a process that has no network."""
+        return f"postgresql://cueline@/{url.split('/')[-1]}?host={self._folder}&port={self.port}"
+
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c max_connections=200"
         options += "" if self._durable else " -c fsync=off"
