@@ -1,5 +1,7 @@
 """The built-in video engine: a camera move over a shot's frame. It needs no model."""
 
+import io
+
 from cueline.core.recipes import Offer
 from cueline.engines.capabilities import VideoEngine
 from cueline.engines.faults import Rejected
@@ -19,7 +21,7 @@ class PanZoom(VideoEngine):
         # Every workspace loads this engine, and the codecs are slow to import.
         from cueline.media.camera import filmed, move_for
         from cueline.media.stills import open_still
-        from cueline.media.video import encode_pictures, silent_mp4
+        from cueline.media.video import encode_pictures, write_silent_mp4
 
         params = job.params
         if "image" not in job.inputs:
@@ -36,4 +38,6 @@ class PanZoom(VideoEngine):
         for packet in encode_pictures(pictures, screen):
             packets.append(packet)
             job.progress(len(packets) / frames)
-        return silent_mp4(packets, screen)
+        clip = io.BytesIO()
+        write_silent_mp4(clip, packets, screen)
+        return clip.getvalue()

@@ -1,10 +1,10 @@
 """Pictures as H.264. All encodes share one set of headers, so their packets can be joined."""
 
-import io
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import cycle, islice, pairwise
+from typing import BinaryIO
 
 import av
 import numpy as np
@@ -57,13 +57,12 @@ def as_packet(
     return packet
 
 
-def silent_mp4(packets: Iterable[bytes], screen: Screen) -> bytes:
-    content, tick = io.BytesIO(), 1 / screen.fps
+def write_silent_mp4(content: BinaryIO, packets: Iterable[bytes], screen: Screen) -> None:
+    tick = 1 / screen.fps
     with av.open(content, "w", "mp4") as file:
         stream = add_video_stream(file, screen)
         for index, data in enumerate(packets):
             file.mux_one(as_packet(data, stream, index, 1, tick))
-    return content.getvalue()
 
 
 def _starts_afresh(data: bytes) -> bool:
