@@ -41,7 +41,7 @@ def cues_for(text: str, speaker: str, start: int, end: int) -> list[Cue]:
 
 def one_at_a_time(cues: Iterable[Cue]) -> list[Cue]:
     """Where cues overlap, one cue shows them all, since an MP4 can hold only one at a time."""
-    ordered = sorted(cues, key=lambda cue: cue.start, reverse=True)
+    ordered = sorted(cues, key=lambda cue: cue.start)[::-1]
     flat: list[Cue] = []
     showing: list[Cue] = []
     for start, end in pairwise(sorted({time for cue in ordered for time in (cue.start, cue.end)})):
