@@ -1,0 +1,1 @@
+"""Documents between workspaces: exchanged with a peer, or carried in an archive."""
