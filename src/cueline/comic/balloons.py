@@ -10,6 +10,8 @@ from cueline.comic.layout import Box
 Point = tuple[float, float]
 
 TYPE_SIZES = (9.5, 8.5, 7.5, 6.5, 6.0)
+# Where a speaker who is not seen stands.
+OFF_PANEL = (0.0, 1.0)
 # Type size, and the share of the panel's height that may be covered, best first.
 _ATTEMPTS = ((9.5, 0.5), (8.5, 0.55), *((size, 1.0) for size in TYPE_SIZES[1:]))
 # Width over height, roundest first.
@@ -19,7 +21,7 @@ _SURROUNDS = {"caption": (1.0, 1.3), "sfx": (1.04, 1.2), "shout": (1.2, 2.8), "t
 _PLAIN_SURROUND = (1.17, 1.5)
 _TAILLESS = ("caption", "sfx")
 _GAP = 4.0
-_TAIL_EMS = 1.7
+_TAIL_EMS = (1.5, 3.5)
 _HEADS_DOWN = 0.62
 
 
@@ -166,12 +168,15 @@ def _tail(
         return None
     x, y = box.x + box.width / 2, box.y + box.height / 2
     across = (1 - words.speaker if right_to_left else words.speaker) * width - x
+    if words.speaker in OFF_PANEL:
+        return x + across, min(box.bottom + size, height)
     down = _HEADS_DOWN * height - y
     if abs(down) < box.height and abs(across) < box.width:
         down = box.height
     # How much of the way to the speaker is inside the balloon.
     inside = math.hypot(2 * across / box.width, 2 * down / box.height) ** -1
-    reach = inside + _TAIL_EMS * size / math.hypot(across, down)
+    shortest, longest = (ems * size / math.hypot(across, down) for ems in _TAIL_EMS)
+    reach = inside + min(max((1 - inside) / 3, shortest), longest)
     return min(max(x + across * reach, 0), width), min(max(y + down * reach, 0), height)
 
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from cueline.comic import recipes
-from cueline.comic.checks import Passes, between
-from cueline.comic.layout import PAPERS
 from cueline.comic.parts import FINAL, PROOF, panels_with_boxes
 from cueline.core.document import Document
 from cueline.core.editor import Editor
 from cueline.core.items import Item
 from cueline.core.kinds import DocumentKind, Field, ItemKind, Slot
 from cueline.direction.cast import CHARACTER, enlist
+from cueline.direction.checks import Passes, between
 from cueline.errors import suggest
+from cueline.media.papers import PAPERS
 
 COVER_IDS = {"front": "front-cover", "back": "back-cover"}
 BalloonType = Literal["speech", "whisper", "shout", "thought", "caption", "sfx"]

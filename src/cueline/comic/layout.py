@@ -6,13 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-PAPERS = {
-    "comic": (477.0, 738.0),
-    "a4": (595.3, 841.9),
-    "a5": (419.5, 595.3),
-    "b5": (515.9, 728.5),
-    "letter": (612.0, 792.0),
-}
+from cueline.media.papers import PAPERS
 
 _MARGIN = 22.0
 _GUTTER = 8.0

@@ -8,7 +8,7 @@ from typing import Any
 
 from cueline.comic import balloons
 from cueline.comic.balloons import Balloon, Setting, Words
-from cueline.comic.layout import PAPERS, Box
+from cueline.comic.layout import Box
 from cueline.comic.parts import (
     PROOF,
     is_one_picture,
@@ -20,6 +20,7 @@ from cueline.comic.parts import (
 )
 from cueline.core.items import Item
 from cueline.media import fonts, typesetting
+from cueline.media.papers import PAPERS
 
 BOOK = Path(__file__).with_name("book.typ")
 
@@ -117,7 +118,7 @@ def _place(panel: Item, box: Box, measured: Iterator[Any], lettered: Lettered) -
 def _speaker_across(balloon: Item, speakers: list[str]) -> float | None:
     """Speakers are taken to stand in the order that they first speak, as artists draw them."""
     if balloon["off_panel"]:
-        return 0.0 if balloon.position == 1 else 1.0
+        return balloons.OFF_PANEL[balloon.position > 1]
     name = balloon["character"].strip()
     return (speakers.index(name) + 0.5) / len(speakers) if name in speakers else None
 

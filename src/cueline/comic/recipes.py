@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from cueline.comic.layout import PAPERS, Box
+from cueline.comic.layout import Box
 from cueline.comic.parts import (
     FINAL,
     PROOF,
@@ -22,6 +22,7 @@ from cueline.direction.cast import present
 from cueline.direction.prompts import Size, Subject, compose, picture
 from cueline.engines import cards, paste_up
 from cueline.engines.capabilities import IMAGE_TO_IMAGE
+from cueline.media.papers import PAPERS
 
 _SHAPES = (0.4, 0.5, 0.65, 0.8, 1.0, 1.25, 1.5, 1.8, 2.2, 2.8)
 _SIZE_STEP = 64

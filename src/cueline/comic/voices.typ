@@ -6,7 +6,6 @@
 #let voiced(kind, string, size) = {
   set text(size: size, weight: "semibold")
   set par(leading: 0.46em, linebreaks: "optimized")
-  set align(if kind == "caption" { start } else { center })
   set text(style: "italic", weight: "regular") if kind in ("whisper", "thought")
   set text(style: "italic") if kind == "caption"
   set text(weight: "bold", size: 1.12em) if kind == "shout"
@@ -14,5 +13,5 @@
   show regex("\*{1,3}[^*\s]([^*]*[^*\s])?\*{1,3}"): stressed => {
     text(weight: "bold", style: "italic", stressed.text.trim("*"))
   }
-  box(written(string))
+  box(align(if kind == "caption" { start } else { center }, written(string)))
 }

@@ -34,13 +34,13 @@ class PasteUp(Engine):
 
 
 def paste_up(params: Mapping[str, Any], pictures: Mapping[str, Path]) -> "Image":
-    """A box that has no picture is left white."""
-    from PIL import Image
+    """Each is trimmed about its centre to its box's shape. A box with none is left white."""
+    from PIL import Image, ImageOps
 
-    from cueline.media.prints import filling
+    from cueline.media.stills import open_still
 
     sheet = Image.new("RGB", (params["width"], params["height"]), "white")
     for name, path in pictures.items():
         left, top, width, height = params["boxes"][name]
-        sheet.paste(filling(path, (width, height)), (left, top))
+        sheet.paste(ImageOps.fit(open_still(path), (width, height)), (left, top))
     return sheet

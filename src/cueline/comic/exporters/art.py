@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from cueline.comic.layout import PAPERS, Box
+from cueline.comic.layout import Box
 from cueline.comic.parts import FINAL, PROOF, is_one_picture, is_uploaded, panels_with_boxes
 from cueline.comic.recipes import MOST_SCALE, paste_up_params, shown_take
 from cueline.core.items import Item
@@ -13,6 +13,8 @@ from cueline.core.recipes import Recipe
 from cueline.core.slots import contents
 from cueline.core.takes import Take
 from cueline.engines.paste_up import paste_up
+from cueline.media import prints
+from cueline.media.papers import PAPERS
 from cueline.media.stills import fitted, open_still
 from cueline.store.files import Files
 
@@ -36,7 +38,7 @@ class Art:
         whole = Box(0, 0, *PAPERS[self.sheet.root["paper"]])
         self.gaps.append(whole if part is self.sheet else panels_with_boxes(self.sheet)[part])
 
-    def pasted(self, files: Files) -> Path | None:
+    def _pasted(self, files: Files) -> Path | None:
         """The JPEG of these very panels, if one has been rendered."""
         if self.sheet in self.slots:
             return None
@@ -47,9 +49,13 @@ class Art:
                     return files.path(held.take.sha256)
         return None
 
+    def jpeg(self, files: Files) -> bytes:
+        pasted = self._pasted(files)
+        return pasted.read_bytes() if pasted else prints.jpeg(self.picture(files))
+
     def picture(self, files: Files) -> Image.Image:
         """In the shape of the paper."""
-        if pasted := self.pasted(files):
+        if pasted := self._pasted(files):
             return open_still(pasted)
         takes = self._takes()
         if self.sheet in takes:
@@ -61,7 +67,7 @@ class Art:
         return {part: take for part, slot in self.slots.items() if (take := shown_take(part, slot))}
 
     def _on_paper(self, picture: Image.Image) -> Image.Image:
-        """Art that has its words drawn in is shown whole. Any other is trimmed to fill the paper."""
+        """Art that has its words drawn in is shown whole. Any other is trimmed to fit."""
         width, height = PAPERS[self.sheet.root["paper"]]
         trimmed = self.sheet["lettering"]
         scale = (min if trimmed else max)(picture.width / width, picture.height / height)

@@ -1,0 +1,61 @@
+"""`volume`, which collects comics, and `finals`, which asks for their finished art."""
+
+from typing import Annotated
+
+import typer
+
+from cueline.cli.common import WAIT_SECONDS, Name, Wait, counted, open_workspace, plain
+from cueline.errors import InvalidInput, RenderFailed
+
+app = typer.Typer()
+
+
+@app.command()
+def volume(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The volume, new or not.")],
+    comics: Annotated[list[str], typer.Argument(metavar="COMIC...", help="In reading order.")],
+    title: Annotated[str | None, typer.Option(help="For its covers.")] = None,
+    number: Annotated[str | None, typer.Option(help="For its covers.")] = None,
+) -> None:
+    """Collect comics in a volume, which has covers of its own."""
+    from cueline.comic.kind import VOLUME
+    from cueline.comic.volumes import collect
+
+    given = {"title": title, "number": number}
+    with open_workspace(context).edit(name, VOLUME) as editor:
+        collect(editor, comics, {key: value for key, value in given.items() if value is not None})
+    typer.echo(plain(f"{name} collects {counted(len(set(comics)), 'comic')}."))
+
+
+@app.command()
+def finals(
+    context: typer.Context,
+    name: Name,
+    only: Annotated[
+        str | None,
+        typer.Option("--pages", metavar="RANGE", help="Only these, as in 3-7 or 1,4,9-."),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Allow over 20 runs on engines with an API key.")
+    ] = False,
+    wait: Wait = WAIT_SECONDS,
+) -> None:
+    """Render the final art of a comic's pages and covers. Exports then use it."""
+    from cueline.cli.building import UNCONFIRMED_RUNS
+    from cueline.cli.following import following
+    from cueline.comic.finals import ask_finals
+    from cueline.formats.exporting import described
+    from cueline.worker.inspection import costs
+
+    workspace = open_workspace(context)
+    engines = workspace.engines()
+    with workspace.edit(name) as editor:
+        asked = ask_finals(editor, only)
+        paid = sum(cost.runs for cost in costs(editor.write, name, engines) if cost.paid)
+        if paid > UNCONFIRMED_RUNS and not yes:
+            raise InvalidInput(f"This takes {paid} runs with your API key. To confirm, add --yes.")
+    with following(workspace, wait) as follower:
+        if gaps := follower.follow(name, asked):
+            raise RenderFailed(f"Some finals could not be rendered:\n{described(gaps)}")
+    typer.echo(plain(f"{name}: {counted(len(asked), 'final')} rendered"))

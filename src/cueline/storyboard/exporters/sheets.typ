@@ -1,0 +1,74 @@
+// A storyboard in rows. A row grows, and may run over pages, if its words need the room.
+#import "text.typ": data, families, fitted, written
+
+#let (paper, cell, frame) = ("paper", "cell", "frame").map(name => data.grid.at(name).map(side => side * 1pt))
+#let (margin, head, gap) = ("margin", "head", "gap").map(name => data.grid.at(name) * 1pt)
+#let (columns, beside) = (data.grid.columns, data.grid.beside)
+#let quiet = luma(95)
+#let apart = if beside { 9pt } else { 5pt }
+#let room = if beside {
+  (cell.at(0) - frame.at(0) - apart, cell.at(1))
+} else {
+  (cell.at(0), cell.at(1) - frame.at(1) - apart)
+}
+
+#set document(title: data.title, author: data.author)
+#set text(font: families, size: 9pt)
+#set par(leading: 0.5em, spacing: 0.75em)
+#set page(
+  width: paper.at(0),
+  height: paper.at(1),
+  margin: (top: head, rest: margin),
+  header: grid(
+    columns: (1fr, auto),
+    gutter: 2em,
+    text(weight: "semibold", data.title.clusters().slice(0, calc.min(90, data.title.clusters().len())).join()),
+    context text(fill: quiet, str(here().page())),
+  ),
+)
+
+#let picture(shot, share) = block(width: frame.at(0) * share, height: frame.at(1) * share, breakable: false, {
+  if shot.picture != none { place(image("/" + shot.picture, width: 100%, height: 100%, fit: "stretch")) }
+  place(rect(width: 100%, height: 100%, stroke: 0.6pt))
+  if shot.gap {
+    place(center + horizon, block(fill: rgb("#b3261e"), inset: 5pt, {
+      text(fill: white, weight: "bold", "DRAFT: frame to come")
+    }))
+  }
+  if shot.opens and shot.heading != "" { place(hide(box(width: 0pt, height: 0pt, heading(shot.heading)))) }
+})
+
+#let words(shot) = {
+  text(weight: "bold", written(shot.number + "  " + shot.heading))
+  if shot.facts != "" { text(fill: quiet, written(shot.facts)) }
+  if shot.action != "" { written(shot.action) }
+  for line in shot.lines {
+    block(width: 100%, inset: (left: 0.7em, y: 0.1em), stroke: (left: 0.7pt + luma(170)), {
+      set par(spacing: 0.5em)
+      if line.who != "" { text(weight: "semibold", size: 0.9em, written(line.who)) }
+      written(line.text)
+    })
+  }
+  if shot.notes != "" { text(fill: quiet, style: "italic", written(shot.notes)) }
+}
+
+#let panel(shot) = {
+  let most = if cell.at(0) > 400pt { 11pt } else { 9pt }
+  let body = fitted(words(shot), ..room, most, 6.5pt)
+  // A frame gives up to half its height, so that a page keeps its number of panels.
+  let over = if beside { 0pt } else { measure(body).height - room.at(1) }
+  let parts = (picture(shot, if over > frame.at(1) / 2 { 1 } else { 1 - calc.max(over, 0pt) / frame.at(1) }), body)
+  grid(columns: if beside { 2 } else { 1 }, gutter: apart, ..parts)
+}
+
+#for shots in data.shots.chunks(columns) {
+  context {
+    let row = grid(columns: (cell.at(0),) * columns, column-gutter: gap, ..shots.map(panel))
+    let height = measure(row).height
+    if height <= paper.at(1) - head - margin {
+      block(height: calc.max(height - 0.01pt, cell.at(1)), breakable: false, spacing: gap, row)
+    } else {
+      block(spacing: gap, row)
+    }
+  }
+}
