@@ -14,7 +14,7 @@ from typing import Self
 
 from pydantic import Field
 
-from cueline.errors import Conflict, CuelineError, NotFound
+from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
 from cueline.formats.table import exporter_for
 from cueline.web.idempotency import Attempt
 from cueline.web.shapes import Body
@@ -120,6 +120,7 @@ class Exports:
                 job.document, self.path(job), progress=report, **settings
             )
             report(1)
+            _require_one_file(self.path(job))
             job.state = ExportState.DONE
         except _Discarded:
             shutil.rmtree(self.path(job).parent, ignore_errors=True)
@@ -129,6 +130,14 @@ class Exports:
             log.exception("An export failed")
             job.code, job.reason = "internal", "The export failed. The server's log has the cause."
             job.state = ExportState.FAILED
+
+
+def _require_one_file(path: Path) -> None:
+    if any(each != path for each in path.parent.iterdir()):
+        raise InvalidInput(
+            f"A {path.suffix} export refers to files beside it, so it cannot be downloaded. Use "
+            "`cueline export`, or a format that is one file."
+        )
 
 
 def file_stem(name: str) -> str:

@@ -66,7 +66,7 @@ def _counts(document: Document) -> dict[str, int]:
     tree = living.where(items.c.parent == ROOT).cte(recursive=True)
     tree = tree.union_all(living.where(items.c.parent == tree.c.id))
     counted = sa.select(tree.c.kind, sa.func.count()).group_by(tree.c.kind)
-    found = {kind: count for kind, count in document.view.transaction.execute(counted)}
+    found = {row[0]: row[1] for row in document.view.transaction.execute(counted)}
     return {kind.name: found[kind.name] for kind in document.kind.items if kind.name in found}
 
 

@@ -1,10 +1,14 @@
 """`cueline serve`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cueline.cli.common import open_workspace
+
+if TYPE_CHECKING:
+    from cueline.web.app import Service
+    from cueline.workspace import Workspace
 
 app = typer.Typer()
 
@@ -29,5 +33,12 @@ def serve(
     from cueline.web import server
 
     workspace = open_workspace(context)
-    services = [workspace.worker()] if worker else []
+    services = usual_services(workspace, worker=worker)
     server.serve(workspace, services, host=host, port=port, demand_token=token)
+
+
+def usual_services(workspace: "Workspace", *, worker: bool = True) -> "list[Service]":
+    from cueline.sync.background import syncing
+
+    workers = [workspace.worker()] if worker else []
+    return [*workers, syncing(workspace.ledger, workspace.folder)]

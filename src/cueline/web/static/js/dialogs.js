@@ -7,7 +7,7 @@ import { attempt, rescueToasts } from "./toasts.js";
 export function dialog(title, content, { look } = {}) {
   const close = button("Close", () => element.close(), { glyph: "close", look: "icon" });
   const header = h("header", {}, h("h2.grow.clipped", {}, title), close);
-  const element = h(look ? `dialog.${look}` : "dialog", { ariaLabel: title, autofocus: true, tabIndex: -1 }, header, h(".stack", {}, content));
+  const element = h(look ? `dialog.${look}` : "dialog", { ariaLabel: title, tabIndex: -1 }, header, h(".stack", {}, content));
   element.onpointerdown = (event) => event.target === element && isOutside(event, element) && element.close();
   element.addEventListener("close", () => {
     rescueToasts(element);
@@ -26,6 +26,17 @@ export function ask(title, question, answers) {
     const actions = h(".actions", {}, button("Cancel", () => element.close()), answers.map(answer));
     const element = dialog(title, [h("p", {}, question), actions]);
     element.addEventListener("close", () => resolve(element.returnValue || null));
+  });
+}
+
+/** Resolves to the name that was typed, or to null. */
+export function askName(title, question, action) {
+  return new Promise((resolve) => {
+    const name = h("input", { required: true, maxLength: 200, autofocus: true, autocomplete: "off" });
+    const actions = h(".actions", {}, h("button.primary", { value: "yes" }, action));
+    const form = h("form.stack", { method: "dialog" }, h("label.labelled", {}, h("span", {}, "Name"), name), actions);
+    const element = dialog(title, [question && h("p", {}, question), form]);
+    element.addEventListener("close", () => resolve(element.returnValue ? name.value.trim() : null));
   });
 }
 

@@ -9,12 +9,13 @@ import { attempt } from "./toasts.js";
 const POLL_MILLISECONDS = 250;
 
 /**
- * `formats` gives each suffix a name, in the order to offer them; others follow by suffix alone.
+ * `formats` gives each suffix a name, in the order to offer them, or null to leave it out.
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
  */
 export function openExport(doc, formats = {}, options = {}) {
   const named = { ...formats, cueline: "Archive with every take" };
-  const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter((each) => doc.kind.exports.includes(each));
+  const isOffered = (suffix) => doc.kind.exports.includes(suffix) && named[suffix] !== null;
+  const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter(isOffered);
   const choice = (suffix, index) =>
     h("label", {}, h("input", { type: "radio", name: "format", value: suffix, checked: !index }), h("span.grow", {}, named[suffix]), h("code", {}, `.${suffix}`));
   const [settings, outcome] = [h(".form"), h(".stack", { role: "status" })];

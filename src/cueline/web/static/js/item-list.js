@@ -13,7 +13,7 @@ const observer = new IntersectionObserver(
 );
 
 /**
- * `build(shell, id)` fills a child's element, once. Until then the shell has the class `unloaded`.
+ * `build(shell, id, doc)` fills a child's element, once. Until then the shell has the class `unloaded`.
  * A shell follows its item to another list, along with the focus and any text being typed.
  */
 export function itemList(doc, parent, { selector = ".list", shell = ".item", group = "items", build }) {
@@ -28,7 +28,7 @@ export function itemList(doc, parent, { selector = ".list", shell = ".item", gro
     return doc.watch(id, made, () => {
       if (!made.classList.contains("unloaded")) return;
       made.classList.remove("unloaded");
-      build(made, id);
+      build(made, id, doc);
     });
   }
 

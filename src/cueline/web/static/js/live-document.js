@@ -6,8 +6,10 @@ import { coalesced, follow } from "./events.js";
 export const ROOT = "";
 const IDS_PER_REQUEST = 60;
 const DESCENDANTS_PER_REQUEST = 120;
-// An edit of more items than this, such as an import, is followed by reading the screen again.
 const MANY_ITEMS = 200;
+
+/** After such an event, as after an import, only what is on screen is read again. */
+export const isSweeping = ({ type, items }) => type === "reset" || (type === "edited" && items.length > MANY_ITEMS);
 
 export class LiveDocument {
   /** Items by id, as `GET …/items` gives them. */
@@ -132,10 +134,8 @@ export class LiveDocument {
   #hear(event) {
     if (event.type === "reset") for (const item of this.items.values()) item.event = -1;
     if (event.id || event.type === "reset") this.#newest = event.id ?? 0;
-    const edited = event.type === "edited";
-    const touched = event.items ?? [];
-    if (event.type === "reset" || (edited && touched.length > MANY_ITEMS)) this.#touched.add(ROOT);
-    else for (const id of touched) if (edited || this.shown.has(id)) this.#touched.add(id);
+    const matters = (id) => event.type === "edited" || this.shown.has(id);
+    for (const id of isSweeping(event) ? [ROOT] : (event.items ?? []).filter(matters)) this.#touched.add(id);
     if (event.type !== "progress") {
       this.#loadTouched();
       this.#loadShown();

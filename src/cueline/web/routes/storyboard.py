@@ -1,0 +1,117 @@
+"""What only a storyboard has: a timeline to play, and prompts."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from cueline.core.document import Document
+from cueline.core.takes import Take
+from cueline.direction.prompts import accept_suggestion
+from cueline.errors import InvalidInput
+from cueline.formats.exporting import select
+from cueline.storyboard.kind import SHOT, STORYBOARD, composed_prompt
+from cueline.storyboard.pacing import Speech
+from cueline.storyboard.timeline import Shot, Sound, timeline_of
+from cueline.web.context import ThisWorkspace
+
+router = APIRouter(prefix="/api/documents/{name}", tags=["storyboard"])
+
+
+class Cue(BaseModel):
+    """Times are in seconds. `media` is a take's hash, or null while there is none."""
+
+    item: str
+    start: float
+    seconds: float
+    media: str | None
+
+
+class ShotCue(Cue):
+    scene: str
+    heading: str
+    description: str
+    clip: str | None
+    clip_from: float
+
+
+class SpeechCue(Cue):
+    speaker: str
+    text: str
+
+
+class Playlist(BaseModel):
+    seconds: float
+    shots: list[ShotCue]
+    speeches: list[SpeechCue]
+    effects: list[Cue]
+    music: list[Cue] = Field(description="Each loops for its length.")
+
+
+class Prompt(BaseModel):
+    prompt: str
+
+
+@router.get("/timeline")
+def read_timeline(workspace: ThisWorkspace, name: str, only: str | None = None) -> Playlist:
+    """What an export would show and play, with the takes that there are now."""
+    board = _storyboard(workspace.document(name))
+    timeline = timeline_of(board, select(board, only))
+
+    def cue(part: Shot | Speech | Sound, take: Take | None) -> dict[str, Any]:
+        start, length = seconds(part.start), seconds(part.frames)
+        return {"item": part.item.id, "start": start, "seconds": length, "media": _hash(take)}
+
+    def seconds(frames: int) -> float:
+        return float(timeline.screen.seconds(frames))
+
+    shots = [
+        ShotCue(
+            **cue(shot, shot.frame),
+            scene=scene.item.id,
+            heading=scene.title,
+            description=shot.item["description"],
+            clip=_hash(shot.clip),
+            clip_from=seconds(shot.clip_from),
+        )
+        for scene in timeline.scenes
+        for shot in scene.shots
+    ]
+    speeches = [
+        SpeechCue(**cue(each, each.take), speaker=each.speaker, text=each.text)
+        for each in timeline.speeches
+    ]
+    return Playlist(
+        seconds=seconds(timeline.frames),
+        shots=shots,
+        speeches=speeches,
+        effects=[Cue(**cue(each, each.take)) for each in timeline.effects],
+        music=[Cue(**cue(each, each.take)) for each in timeline.music],
+    )
+
+
+@router.get("/items/{item}/prompt")
+def read_prompt(workspace: ThisWorkspace, name: str, item: str) -> Prompt:
+    """What an image engine is asked to draw for a shot."""
+    with workspace.read() as view:
+        shot = _storyboard(view.document(name)).item(item)
+        if shot.kind != SHOT.name:
+            raise InvalidInput(f"Only a shot has a prompt, and this is a {shot.kind}.")
+        return Prompt(prompt=composed_prompt(shot))
+
+
+@router.post("/items/{item}/accept-suggestion")
+def accept_suggested_prompt(workspace: ThisWorkspace, name: str, item: str) -> Prompt:
+    """Make the text in the item's `suggestion` slot its `prompt`."""
+    with workspace.edit(name) as editor:
+        return Prompt(prompt=accept_suggestion(editor, item))
+
+
+def _storyboard(document: Document) -> Document:
+    if document.kind.name != STORYBOARD.name:
+        raise InvalidInput(f"{document.name!r} is a {document.kind.name}, not a storyboard.")
+    return document
+
+
+def _hash(take: Take | None) -> str | None:
+    return take.sha256 if take else None

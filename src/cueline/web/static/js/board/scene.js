@@ -1,0 +1,47 @@
+// A scene: its heading and its shots.
+import { randomId } from "../api.js";
+import { menuButton } from "../dialogs.js";
+import { h } from "../dom.js";
+import { field } from "../fields.js";
+import { grip } from "../grip.js";
+import { button } from "../icons.js";
+import { itemList, reveal } from "../item-list.js";
+import { renderStale } from "../slot-actions.js";
+import { slotChip, slotReasons } from "../slot-views.js";
+import { after, rememberUndo, structureEntries } from "../structure.js";
+import { openTakes } from "../takes.js";
+import { openPlayer } from "./player.js";
+import { addShot, buildShot, numberOf } from "./shot.js";
+
+export function buildScene(shell, id, doc) {
+  const header = h(
+    "header",
+    {},
+    grip(doc, id),
+    numberOf(doc, id),
+    h("h2", {}, field(doc, id, "heading", { inline: true, label: "Scene heading", placeholder: "INT. PLACE - DAY" })),
+    slotChip(doc, id, "music", { glyph: "music", quiet: true }),
+    slotChip(doc, id, "clip", { glyph: "film", quiet: true }),
+    button("Add shot", () => addShot(doc, { parent: id }), { glyph: "add", look: "icon" }),
+    button("Play from this scene", () => openPlayer(doc, id), { glyph: "play", look: "icon" }),
+    button("Render scene", () => renderStale(doc, [id]), { glyph: "render", look: "icon" }),
+    menuButton("Scene actions", () => entries(doc, id)),
+  );
+  const synopsis = field(doc, id, "synopsis", { inline: true, multiline: true, placeholder: "Synopsis" });
+  shell.append(header, synopsis, slotReasons(doc, id), itemList(doc, id, { selector: ".shots", shell: "article.shot", build: buildShot }));
+}
+
+/** A new scene starts with one shot. */
+export async function addScene(doc, place) {
+  const id = `scene-${randomId()}`;
+  await doc.edit({ op: "add", kind: "scene", id, ...place }, { op: "add", kind: "shot", parent: id });
+  rememberUndo(doc, { op: "delete", item: id });
+  reveal(id, '[name="heading"]');
+}
+
+const entries = (doc, id) => [
+  { label: "Music…", glyph: "music", run: () => openTakes(doc, id, "music") },
+  { label: "Clip of the whole scene…", glyph: "film", run: () => openTakes(doc, id, "clip") },
+  { label: "Add scene after", glyph: "add", run: () => addScene(doc, after(doc, id)) },
+  ...structureEntries(doc, id),
+];

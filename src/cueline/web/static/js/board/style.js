@@ -1,0 +1,22 @@
+// The look and sound of the whole board.
+import { voicesOf } from "../cast.js";
+import { dialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { labelledField } from "../fields.js";
+import { ROOT } from "../live-document.js";
+
+export async function openStyle(doc) {
+  const settings = {
+    style: { label: "Style of every picture", multiline: true },
+    negative: { label: "Keep out of the pictures", multiline: true, placeholder: "Such as: text, watermark" },
+    aspect: { label: "Aspect ratio", choices: ["16:9", "1.85:1", "2.39:1", "4:3", "1:1", "4:5", "9:16"] },
+    resolution: { choices: [360, 540, 720, 1080, 2160] },
+    fps: { label: "Frames a second" },
+    narration: { label: "Read descriptions aloud" },
+    narrator_voice: { label: "Narrator's voice", choices: await voicesOf(doc), optional: true },
+    author: {},
+    pronunciations: { multiline: true, placeholder: "One on each line, such as: Siobhan = Shiv-awn" },
+  };
+  const fields = Object.entries(settings).map(([name, options]) => labelledField(doc, ROOT, name, options));
+  dialog("Style", [h(".form", {}, fields), h("p.quiet.small", {}, "A change marks what it affects as stale. Nothing is rendered until you ask.")]);
+}

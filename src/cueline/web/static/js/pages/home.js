@@ -1,0 +1,66 @@
+// The documents of the workspace.
+import { call, getAll, mediaUrl, path, post } from "../api.js";
+import { askName, menuButton } from "../dialogs.js";
+import { fill, h, list } from "../dom.js";
+import { keepFresh } from "../events.js";
+import { acceptDrops, chooseFiles } from "../files.js";
+import { ago, counted } from "../format.js";
+import { button, icon } from "../icons.js";
+import { describeImport, importFiles } from "../importing.js";
+import { queueProgress } from "../queue-progress.js";
+import { toast } from "../toasts.js";
+
+const [documents, welcome, hint, deleted, actions] = ["documents", "welcome", "hint", "deleted", "actions"].map((id) => document.getElementById(id));
+const pageOf = (name) => path`/documents/${name}`;
+const restore = (name) => post(path`/api/documents/${name}/restore`);
+
+async function refresh() {
+  const [living, gone] = await Promise.all([false, true].map((each) => getAll("/api/documents", { deleted: each })));
+  list(documents, living.toSorted((one, other) => other.edited_at - one.edited_at), "name", "article.document", card);
+  list(deleted.lastElementChild, gone, "name", ".row", ({ name }) => [h("span", {}, name), button("Restore", () => restore(name))]);
+  documents.hidden = hint.hidden = !living.length;
+  welcome.hidden = living.length > 0;
+  deleted.hidden = !gone.length;
+}
+
+function card({ name, kind, title, thumbnail, counts, progress, edited_at: editedAt }) {
+  const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon("picture");
+  const size = Object.entries(counts).slice(0, 2).map(([each, count]) => counted(count, each));
+  const menu = menuButton(`Actions for ${name}`, () => [{ label: "Delete", glyph: "trash", run: () => remove(name) }]);
+  return [
+    h(".thumbnail", {}, picture, h("span.badge", {}, kind.replace("-", " "))),
+    h(".row", {}, h("h2.grow.clipped", {}, h("a", { href: pageOf(name), title: name }, title || name)), menu),
+    h("p.quiet.small", {}, [...size, ago(editedAt)].join(" · ")),
+    progress.waiting + progress.running > 0 && queueProgress(progress),
+  ];
+}
+
+async function remove(name) {
+  await call("DELETE", path`/api/documents/${name}`);
+  toast(`${name} deleted.`, { action: { label: "Undo", run: () => restore(name) } });
+}
+
+async function bringIn(files) {
+  const reports = await importFiles(files);
+  const [only, ...others] = reports;
+  if (only?.created && !only.notes.length && !others.length) return location.assign(pageOf(only.name));
+  for (const report of reports) {
+    const action = { label: "Open", run: () => location.assign(pageOf(report.name)) };
+    toast(describeImport(report), { action, stays: report.notes.length > 0 });
+  }
+}
+
+async function startBlank() {
+  const name = await askName("New board", null, "Create");
+  if (!name) return;
+  await post("/api/documents", { name });
+  location.assign(pageOf(name));
+}
+
+fill(
+  actions,
+  button("Blank board", startBlank, { glyph: "add" }),
+  button("Import a script", () => chooseFiles(bringIn, { multiple: true }), { glyph: "upload", look: "primary" }),
+);
+acceptDrops(document.documentElement, bringIn);
+keepFresh(refresh, (event) => event.document, 800);

@@ -1,0 +1,69 @@
+// What runs, what waits and why, and what became of each render.
+import { get, path, post } from "../api.js";
+import { fill, h, list, redraw } from "../dom.js";
+import { keepFresh } from "../events.js";
+import { capitalised, counted, timeOfDay } from "../format.js";
+import { button } from "../icons.js";
+import { queueProgress } from "../queue-progress.js";
+import { toast } from "../toasts.js";
+
+const FILTERS = { All: null, Waiting: "waiting", Failed: "failed", Done: "done", Cancelled: "cancelled" };
+const [renders, none, filters, pages, progress, actions] = ["renders", "none", "filters", "pages", "progress", "actions"].map((id) => document.getElementById(id));
+const name = new URLSearchParams(location.search).get("document");
+const prefix = name ? encodeURIComponent(name) : "";
+let [state, cursors] = [null, []];
+
+async function refresh() {
+  const query = { prefix, ...(state && { state }), ...(cursors.length && { after: cursors.at(-1) }) };
+  // What runs was asked for earliest, so it is brought to the top.
+  const [running, page, counts] = await Promise.all([
+    state || cursors.length ? { results: [] } : get("/api/renders", { prefix, state: "running" }),
+    get("/api/renders", query),
+    get(name ? path`/api/documents/${name}/progress` : "/api/renders/progress"),
+  ]);
+  const shown = [...new Map([...running.results, ...page.results].map((render) => [render.id, render])).values()];
+  list(renders, shown, "id", "details.render", row);
+  [renders.hidden, none.hidden] = [!shown.length, shown.length > 0];
+  redraw(progress, counts, () => counts.waiting + counts.running > 0 && queueProgress(counts));
+  redraw(pages, [cursors, page.next], () => [
+    cursors.length > 0 && button("Newer", () => show(state, cursors.slice(0, -1))),
+    page.next && button("Older", () => show(state, [...cursors, page.next])),
+  ]);
+}
+
+function row(render) {
+  const isUnfinished = render.ended_at === null;
+  const action = isUnfinished ? "cancel" : ["failed", "expired"].includes(render.state) && "retry";
+  const summary = h(
+    "summary",
+    {},
+    h(`span.badge.${render.state}`, {}, capitalised(render.state)),
+    h("span.what", {}, h("b", {}, capitalised(render.slot)), h("span.quiet", {}, ` ${render.document} / ${render.item}`)),
+    h("span.why", {}, render.reason),
+    action ? button(capitalised(action), () => act(action, render.owner)) : h("span.quiet.small", {}, timeOfDay(render.ended_at)),
+  );
+  const steps = [
+    [render.asked_at, `Asked for, with urgency “${render.urgency}”${render.model ? `, of ${render.model}` : ""}`],
+    ...render.history.map(({ at, outcome, cause }) => [at, capitalised(outcome) + (cause ? `: ${cause}` : "")]),
+    !isUnfinished && [render.ended_at, `Ended as ${render.state}, with ${counted(render.attempts, "attempt")} spent`],
+  ];
+  const history = steps.filter(Boolean).map(([at, text]) => h("li", {}, h("span.quiet", {}, timeOfDay(at)), text));
+  return [summary, h("ol.history", {}, history, h("li", {}, h("a", { href: path`/documents/${render.document}` }, `Open ${render.document}`)))];
+}
+
+async function act(action, selected) {
+  const { owners } = await post(`/api/renders/${action}`, { prefix: selected });
+  toast(`${action === "cancel" ? "Cancelled" : "Asked again for"} ${counted(owners.length, "render")}.`);
+}
+
+function show(newState, newCursors) {
+  [state, cursors] = [newState, newCursors];
+  for (const each of filters.children) each.ariaPressed = FILTERS[each.textContent] === state;
+  again();
+}
+
+const again = keepFresh(refresh, (event) => event.type !== "edited");
+if (name) document.querySelector("h1").append(h("span.quiet", {}, ` for ${name}`));
+fill(filters, Object.entries(FILTERS).map(([label, each]) => button(label, () => show(each, []), { look: "plain" })));
+fill(actions, button("Retry all failed", () => act("retry", prefix), { glyph: "retry" }), button("Cancel all", () => act("cancel", prefix)));
+show(null, []);
