@@ -47,6 +47,9 @@ class Lettered:
             for panel in self.crowded
         ]
 
+    def to_svg(self) -> str:
+        return typesetting.svgs(BOOK, book_data([self.to_data()]))[0].decode()
+
     def to_data(self) -> dict[str, Any]:
         """A sheet for `BOOK`, with no art."""
         sheet, root = self.sheet, self.sheet.root
@@ -62,6 +65,10 @@ class Lettered:
             "cover": None if is_page or not sheet["lettering"] else _cover_data(sheet),
             "folio": page_number(sheet) if is_page and not is_one_picture(sheet) else None,
         }
+
+
+def book_data(sheets: list[dict[str, Any]], title: str = "", author: str = "") -> dict[str, Any]:
+    return {"title": title, "author": author, "sheets": sheets}
 
 
 def letter(sheets: Sequence[Item]) -> list[Lettered]:

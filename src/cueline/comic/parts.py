@@ -8,6 +8,10 @@ PROOF, FINAL = "proof", "final"
 _UNSEEN = ("caption", "sfx")
 
 
+def is_sheet(item: Item) -> bool:
+    return item.kind in ("page", "cover") and item.document.kind.name in ("comic", "volume")
+
+
 def is_right_to_left(item: Item) -> bool:
     return bool(item.root["direction"] == "right-to-left")
 

@@ -29,13 +29,12 @@ def collect(volume: Editor, names: Sequence[str], fields: Mapping[str, Any]) -> 
     volume.change(ROOT, fields)
     if [issue["comic"] for issue in issues] == [comic.name for comic in comics]:
         return
-    unused = {issue["comic"]: issue for issue in issues}
+    ids = {issue["comic"]: issue.id for issue in issues}
     kept = [
-        unused.pop(comic.name, None)
-        or volume.item(volume.add(ISSUE.name, {"comic": comic.name}).id)
-        for comic in comics
+        ids.get(each.name) or volume.add(ISSUE.name, {"comic": each.name}).id for each in comics
     ]
-    for issue in kept:
-        volume.move(issue)
-    for issue in set(issues) - set(kept):
-        volume.delete(issue)
+    for issue_id in kept:
+        volume.move(issue_id)
+    for issue in issues:
+        if issue.id not in kept:
+            volume.delete(issue)

@@ -18,6 +18,8 @@ from cueline.media.papers import PAPERS
 from cueline.media.stills import fitted, open_still
 from cueline.store.files import Files
 
+BEST = "best"
+
 
 @dataclass
 class Art:
@@ -28,8 +30,8 @@ class Art:
     gaps: list[Box] = field(default_factory=list)
 
     @classmethod
-    def of(cls, sheet: Item, quality: str | None) -> "Art":
-        """With no `quality`, a final is printed wherever one was asked for."""
+    def of(cls, sheet: Item, quality: str) -> "Art":
+        """With the `quality` best, a final is printed wherever one was asked for."""
         held = is_one_picture(sheet) or any(contents(sheet, s).pinned for s in (PROOF, FINAL))
         parts = [sheet] if held else sheet.children()
         return cls(sheet, {part: _slot_of(part, quality) for part in parts})
@@ -75,7 +77,9 @@ class Art:
         return (ImageOps.fit if trimmed else fitted)(picture, (across, down))
 
 
-def _slot_of(part: Item, quality: str | None) -> str:
+def _slot_of(part: Item, quality: str) -> str:
     if is_uploaded(part, FINAL):
         return FINAL
-    return quality or (FINAL if FINAL in part.wanted_slots() or part.take(FINAL) else PROOF)
+    if quality != BEST:
+        return quality
+    return FINAL if FINAL in part.wanted_slots() else PROOF

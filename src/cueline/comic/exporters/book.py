@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from cueline.comic.exporters.art import Art
+from cueline.comic.exporters.art import BEST, Art
 from cueline.comic.lettering import Lettered, letter
 from cueline.comic.parts import FINAL, PROOF, sheet_name
 from cueline.comic.volumes import collected
@@ -31,9 +31,9 @@ class Sheet:
 
 
 def sheets_of(export: Export) -> list[Sheet]:
-    quality = export.options.get("quality")
-    if quality not in (None, PROOF, FINAL):
-        raise InvalidInput(f"The quality is proof or final, not {quality!r}.")
+    quality = export.options.get("quality", BEST)
+    if quality not in (BEST, PROOF, FINAL):
+        raise InvalidInput(f"The quality is best, proof or final, not {quality!r}.")
     items = [sheet for item in _in_order(export.selection) for sheet in _opened(export, item)]
     if not items:
         raise InvalidInput(f"{export.document.name} has no pages or covers.")

@@ -1,7 +1,7 @@
 """A book as a PDF, with its lettering as real text."""
 
 from cueline.comic.exporters.book import sheets_of, title_of
-from cueline.comic.lettering import BOOK
+from cueline.comic.lettering import BOOK, book_data
 from cueline.formats.exporting import Export
 from cueline.media import typesetting
 from cueline.media.prints import printables
@@ -10,9 +10,6 @@ from cueline.media.prints import printables
 def export(export: Export) -> None:
     sheets, files = sheets_of(export), export.ledger.files
     with printables(lambda sheet: sheet.art.jpeg(files), sheets, export.progress) as pictures:
-        book = {
-            "title": title_of(export.document),
-            "author": export.document["author"],
-            "sheets": [sheet.to_data(name) for sheet, name in zip(sheets, pictures, strict=True)],
-        }
+        data = [sheet.to_data(name) for sheet, name in zip(sheets, pictures, strict=True)]
+        book = book_data(data, title_of(export.document), export.document["author"])
         export.partial.write_bytes(typesetting.pdf(BOOK, book, pictures))

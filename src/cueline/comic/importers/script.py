@@ -33,7 +33,7 @@ _LEADING_ASIDE = re.compile(r"\(([^()]{1,40})\) ?")
 
 
 def recognises(source: Source) -> bool:
-    seen = set()
+    seen: set[str] = set()
     for line in source.text.split("\n"):
         seen.update(each.kind for each in _headings(unmarked(line)))
         if {"page", "panel"} <= seen:

@@ -1,0 +1,27 @@
+// The fields of a whole comic or volume.
+import { dialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { labelledField } from "../fields.js";
+import { ROOT } from "../live-document.js";
+
+const SETTINGS = {
+  series: {},
+  number: {},
+  author: {},
+  language: { placeholder: "Such as en or ja" },
+  style: { multiline: true },
+  negative: { label: "Keep out of the art", multiline: true },
+  art: { label: "Draw" },
+  paper: { choices: ["comic", "a3", "a4", "a5", "b5", "letter"] },
+  direction: { label: "Reading direction" },
+  font: { placeholder: "Libertinus Serif" },
+  proof_size: { label: "Proof size, in pixels a side" },
+  final_size: { label: "Final size, in pixels a side" },
+  final_from_proof: { label: "Start a final from its proof" },
+  final_strength: { label: "How far it may stray, 0 to 1" },
+};
+
+export function openSettings(doc) {
+  const own = Object.entries(SETTINGS).filter(([name]) => name in doc.spec(ROOT).fields);
+  dialog("Settings", h(".form", {}, own.map(([name, options]) => labelledField(doc, ROOT, name, options))));
+}
