@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _APOSTROPHES = str.maketrans("", "", "'’")
@@ -33,6 +34,7 @@ def one_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub(" ", text)).split())
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """Without case or punctuation, in any script. A name that is all punctuation keeps it."""
     plain = unicodedata.normalize("NFKC", text).casefold().translate(_APOSTROPHES)

@@ -11,7 +11,7 @@ from cueline.station.air.broadcast import BACKLOG_BLOCKS, BLOCK_SECONDS, Broadca
 from cueline.station.air.icy import INTERVAL, Titler, header_value
 
 
-class Listening(Response):
+class Listener(Response):
     """A listener that takes no data for `patience` seconds is dropped."""
 
     media_type = "audio/mpeg"

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 import sqlalchemy as sa
 
+from cueline.station.lease import ask_rescan
 from cueline.station.song import Song, folded
 from cueline.store.database import KEYS, Transaction
 from cueline.store.station_schema import songs
@@ -41,13 +42,19 @@ class SongFile:
     loudness: dict[str, Any] | None = None
     problem: str | None = None
 
+    def is_as_scanned(self) -> bool:
+        try:
+            return signature_of(self.path.stat()) == self.signature
+        except OSError:
+            return False
+
 
 def song_id(path: str | Path) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
 def signature_of(status: os.stat_result) -> str:
-    return f"{status.st_size}/{status.st_mtime_ns}"
+    return f"{status.st_size}/{status.st_mtime_ns}/{status.st_ctime_ns}"
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,8 @@ class Catalog:
     def blame(self, file: SongFile, problem: str, *, lasting: bool) -> None:
         """Take a song out of rotation: until its file changes, or else until the next scan."""
         self._amend(file, problem=problem, signature=file.signature if lasting else "")
+        if not lasting:
+            ask_rescan(self.transaction, self.station)
 
     def _amend(self, file: SongFile, **values: Any) -> None:
         unchanged = _UPDATE.where(songs.c.signature == file.signature)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -73,4 +73,6 @@ class Scan:
         try:
             return SongFile(read_song(identity, path), path, signature)
         except InvalidInput as error:
-            return SongFile(song_from_name(identity, path), path, signature, problem=str(error))
+            file = SongFile(song_from_name(identity, path), path, signature, problem=str(error))
+            # If its disk went away, the next scan tries again.
+            return file if file.is_as_scanned() else replace(file, signature="")
