@@ -50,7 +50,7 @@ def export(job: Export) -> None:
 def _records(scene: Item, extras: Mapping[str, str], shot_id: str) -> Iterator[dict[str, Any]]:
     own = {label: scene[name] for label, name in _SCENE_COLUMNS.items()} | {"Scene ID": scene.id}
     records = [_shot(shot, extras) | {shot_id: shot.id} for shot in scene.children()]
-    first = records[0] if records else {"Cueline data": {}}
+    first: dict[str, Any] = records[0] if records else {"Cueline data": {}}
     first["Synopsis"] = scene["synopsis"]
     first["Cueline data"]["scene"] = scene["extra"] and {"extra": scene["extra"]}
     return (own | record for record in records or [first])

@@ -36,7 +36,7 @@ class _Paragraph(NamedTuple):
 
 
 def read(source: Source) -> Draft:
-    script = _parse(source.text.lstrip(), source.path.name)
+    script = _parse(source.text, source.path.name)
     paragraphs = (each for body in script.iterfind("Content") for each in _paragraphs(body))
     draft = screenplay.board(_elements(paragraphs), _title_page(script))
     if not draft.children:
@@ -66,11 +66,12 @@ def _parse(text: str, name: str) -> Node:
         raise TooLarge(f"{name} is over the limit of {MAX_TAGS:,} XML tags.")
     parser = XMLParser(target=_ShallowBuilder(), forbid_dtd=True)
     try:
-        parser.feed(text)
+        parser.feed(text.lstrip())
         script: Node = parser.close()
     except ParseError as error:
+        line = error.position[0] + text.count("\n") - text.lstrip().count("\n")
         raise InvalidInput(
-            f"{name}, line {error.position[0]}: {ErrorString(error.code)}. It is damaged, or is "
+            f"{name}, line {line}: {ErrorString(error.code)}. It is damaged, or is "
             "not a Final Draft file. Save it again as .fdx."
         ) from None
     except DefusedXmlException:
