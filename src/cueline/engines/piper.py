@@ -6,7 +6,7 @@ import threading
 import wave
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cueline.core.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
@@ -18,15 +18,16 @@ from cueline.engines.sentences import sentences
 if TYPE_CHECKING:
     from cueline.engines.piper_model import Model
 
-# The first narrates. Lowered and raised voices tell a large cast apart with no more to download.
+# The first narrates. Lowered and raised voices tell a cast apart with no more to download. The
+# last is several times slower than the rest, so it is left for small parts.
 DEFAULT_VOICES = (
     "en_US-ljspeech-medium",
     "en_US-john-medium",
-    "en_GB-cori-high",
-    "en_US-john-medium:low",
     "en_US-ljspeech-medium:high",
-    "en_US-john-medium:high",
+    "en_US-john-medium:low",
     "en_US-ljspeech-medium:low",
+    "en_US-john-medium:high",
+    "en_GB-cori-high",
 )
 # Memory grows with the square of a sentence's length, and long ones lose their melody.
 _LONGEST_SENTENCE = 300
@@ -81,7 +82,7 @@ class Piper(SpeechEngine):
         return _models[voice.model]
 
 
-def _wav(sound: Sequence[Any], sample_rate: int) -> bytes:
+def _wav(sound: Sequence[bytes], sample_rate: int) -> bytes:
     output = io.BytesIO()
     with wave.open(output, "wb") as file:
         file.setparams((1, 2, sample_rate, 0, "NONE", ""))
