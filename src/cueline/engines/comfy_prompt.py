@@ -1,6 +1,7 @@
 """One prompt on a ComfyUI server, from its submission to its entry in the history."""
 
 import json
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,9 @@ LOOK_SECONDS = 1.0
 POLL_SECONDS = 0.1
 
 _PREVIEW_EVENT = (1).to_bytes(4)
+# At debug level the library logs each header, with the key among them.
+_QUIET = logging.getLogger(__name__)
+_QUIET.setLevel(logging.WARNING)
 
 
 class Prompt:
@@ -61,6 +65,7 @@ class Prompt:
                 close_timeout=0,
                 ping_interval=None,
                 max_size=2**24,
+                logger=_QUIET,
             )
         except (OSError, WebSocketException):
             # A reverse proxy often passes no WebSocket. Only the progress is lost.

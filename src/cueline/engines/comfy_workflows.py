@@ -22,14 +22,14 @@ _TEXT_INPUTS = ("text", "text_g", "text_l", "clip_l", "clip_g", "t5xxl", "prompt
 _CANVAS = re.compile(r"^Empty|ToVideo|Img2Vid|VideoLatent", re.IGNORECASE)
 
 
-def read_workflow(path: Path) -> Graph:
+def read_workflow(path: Path, *, from_picture: bool) -> Graph:
     """With every place marked."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_WORKFLOW_BYTES + 1)
         if len(data) > MAX_WORKFLOW_BYTES:
             raise ValueError(f"it is over {MAX_WORKFLOW_BYTES // 1024} KB")
-        return marked(json.loads(data))
+        return marked(json.loads(data), from_picture=from_picture)
     except OSError as error:
         raise NeedsOperator(f"cannot read the workflow {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
@@ -58,9 +58,10 @@ def default_workflow(*, from_picture: bool) -> Graph:
     return graph
 
 
-def marked(workflow: Any) -> Graph:
+def marked(workflow: Any, *, from_picture: bool = False) -> Graph:
+    """Unless it is to start from a picture, one that it loads is its own, such as a style."""
     graph = _checked(workflow)
-    given = marks(graph)
+    given = marks(graph) | (set() if from_picture else {"image"})
     for mark, inputs, name in list(_places(graph)):
         if mark not in given and not _is_link(inputs[name]) and not _marks_in(inputs[name]):
             # What the workflow avoids is part of its look, so the recipe only adds to it.
@@ -109,7 +110,8 @@ def _places(graph: Graph) -> Iterator[tuple[str, dict[str, Any], str]]:
     """Each mark, with the inputs and the name of a place that suits it. The first found wins."""
     for role, mark in (("positive", "prompt"), ("negative", "negative")):
         for inputs in _encoders(graph, role):
-            yield from ((mark, inputs, name) for name in _TEXT_INPUTS if name in inputs)
+            for name in filter(inputs.__contains__, _TEXT_INPUTS):
+                yield mark, *_typed_in(graph, inputs, name)
     loaders = [node["inputs"] for node in graph.values() if node["class_type"] == "LoadImage"]
     if len(loaders) == 1 and "image" in loaders[0]:
         yield "image", loaders[0], "image"
@@ -136,6 +138,14 @@ def _encoders(graph: Graph, role: str) -> Iterator[dict[str, Any]]:
             inputs = graph[link[0]]["inputs"]
             yield inputs
             waiting += [value for name, value in inputs.items() if name.startswith("conditioning")]
+
+
+def _typed_in(graph: Graph, inputs: dict[str, Any], name: str) -> tuple[dict[str, Any], str]:
+    """The input itself, or that of the node which does nothing but hold its text."""
+    source = graph.get(inputs[name][0]) if _is_link(inputs[name]) else None
+    if source and source["class_type"].startswith("PrimitiveString") and source["inputs"]:
+        return source["inputs"], next(iter(source["inputs"]))
+    return inputs, name
 
 
 def _marks_in(value: Any) -> list[str]:

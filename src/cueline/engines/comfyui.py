@@ -84,19 +84,26 @@ class ComfyUI(Remote):
         return Offer(models, None, features, {**self.options, **workflows})
 
     def _workflows(self) -> dict[str, Graph]:
-        paths = {name: path for name in _WORKFLOWS if (path := getattr(self, name))}
-        workflows = {name: read_workflow(path) for name, path in paths.items()}
-        for name, graph in workflows.items():
-            found = marks(graph)
+        return {name: self._read(name) for name in _WORKFLOWS if getattr(self, name)}
+
+    def _read(self, name: str) -> Graph:
+        path, from_picture = getattr(self, name), self._is_from_picture(name)
+        graph = read_workflow(path, from_picture=from_picture)
+        found = marks(graph)
+        needed = {
             # Without a seed it generates nothing, so it has no use for words.
-            needed = "prompt" if "seed" in found else None
-            if name == "reference_workflow":
-                needed = "reference1"
-            elif name == "image_workflow" or self.capability == "video":
-                needed = "image"
-            if needed and needed not in found:
-                raise NeedsOperator(f"write ${needed} in {paths[name].name} where that should go")
-        return workflows
+            "prompt": "seed" in found and not from_picture,
+            "image": from_picture,
+            "reference1": name == "reference_workflow",
+        }
+        if missing := [mark for mark in needed if needed[mark] and mark not in found]:
+            raise NeedsOperator(f"write ${missing[0]} in {path.name} where that should go")
+        if "image" in found and not from_picture:
+            raise NeedsOperator(f"{path.name} has $image, so give it as image_workflow")
+        return graph
+
+    def _is_from_picture(self, workflow: str) -> bool:
+        return workflow == "image_workflow" or self.capability == "video"
 
     def _inputs_of(self, node: str) -> dict[str, Any]:
         if not (info := self.get(f"/object_info/{node}").json().get(node)):
@@ -119,7 +126,8 @@ class ComfyUI(Remote):
         if not getattr(self, name):
             return default_workflow(from_picture=from_picture)
         try:
-            return marked(job.recipe.options.get(name) or read_workflow(getattr(self, name)))
+            graph = job.recipe.options.get(name) or self._read(name)
+            return marked(graph, from_picture=self._is_from_picture(name))
         except ValueError as error:
             raise Rejected(f"cannot use the document's {name}: {error}") from None
 

@@ -12,7 +12,6 @@ from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import NeedsOperator, Rejected
 from cueline.engines.job import Job
 from cueline.errors import ConfigError
-from cueline.media.prints import filling
 
 _TORCH_DEVICE = re.compile(r"(cpu|cuda|mps|xpu)(:\d+)?")
 
@@ -71,7 +70,7 @@ class Diffusers(ImageEngine):
             "negative_prompt": job.params.get("negative"),
             "width": size[0],
             "height": size[1],
-            "image": start and filling(start, size),
+            "image": start and drawing.filling(start, size),
             "strength": start and drawing.strength_of(job),
             # On the CPU, so that a seed gives the same picture on any device.
             "generator": torch.Generator().manual_seed(job.seed),

@@ -4,10 +4,9 @@ import io
 import re
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cueline.engines.job import Job
-from cueline.media.prints import filling, jpeg
 from cueline.media.stills import open_still
 
 DEFAULT_STRENGTH = 0.6
@@ -38,6 +37,10 @@ def references_of(job: Job) -> list[Path]:
     return [job.inputs[name] for name in sorted(names, key=lambda name: (len(name), name))]
 
 
+def filling(path: Path, size: tuple[int, int]) -> Image.Image:
+    return ImageOps.fit(open_still(path), size, Image.Resampling.LANCZOS)
+
+
 def input_png(path: Path, size: tuple[int, int] | None = None) -> bytes:
     """Any take or upload as a picture that every server reads, trimmed to fill `size`."""
     return png(filling(path, size) if size else open_still(path))
@@ -56,4 +59,5 @@ def small_preview(data: bytes) -> bytes | None:
     except OSError:
         return None
     picture.thumbnail(_PREVIEW_SIZE)
-    return jpeg(picture, quality=70)
+    picture.save(output := io.BytesIO(), "JPEG")
+    return output.getvalue()

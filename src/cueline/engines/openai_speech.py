@@ -24,13 +24,19 @@ class OpenAISpeech(OpenAIApi, SpeechEngine):
     _listed: Sequence[str] = ()
 
     def offer(self) -> Offer:
-        return replace(super().offer(), voices=self.voices or self._listed or OPENAI_VOICES)
+        return replace(super().offer(), voices=self.voices)
 
-    def inspect(self) -> Offer | None:
+    def inspect(self) -> Offer:
         reply = self.get("/audio/voices", expect=(400, 401, 403, 404, 405, 501))
         listed = reply.json().get("voices", ()) if reply.is_success else ()
         self._listed = [each if isinstance(each, str) else each["id"] for each in listed]
-        return self.offer() if self._listed else super().inspect()
+        if not self._listed:
+            super().inspect()
+        return replace(self.offer(), voices=self._cast)
+
+    @property
+    def _cast(self) -> Sequence[str]:
+        return self.voices or self._listed or OPENAI_VOICES
 
     def produce(self, job: Job) -> bytes:
         text = job.params["text"]
@@ -51,7 +57,7 @@ class OpenAISpeech(OpenAIApi, SpeechEngine):
             **({"speed": speed} if speed else {}),
             **job.recipe.options,
             "model": job.recipe.model,
-            "voice": job.recipe.voice or (self.offer().voices or OPENAI_VOICES)[0],
+            "voice": job.recipe.voice or self._cast[0],
             "input": text,
         }
         return self.post("/audio/speech", job, json=request).content

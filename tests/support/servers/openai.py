@@ -1,0 +1,81 @@
+"""OpenAI's interface, by its published types, and Kokoro-FastAPI's version of it."""
+
+import base64
+
+from support.servers.base import Reply, Server
+from support.servers.outputs import picture, speech
+
+SIZES = {
+    "gpt-image-1": ("1024x1024", "1536x1024", "1024x1536"),
+    "dall-e-3": ("1024x1024", "1792x1024", "1024x1792"),
+}
+
+
+def error(status, message, code=None, param=None, **headers):
+    problem = {"message": message, "type": "invalid_request_error", "param": param, "code": code}
+    return Reply(status, {"error": problem}, headers)
+
+
+def completion(content, finish_reason="stop", refusal=None):
+    message = {"role": "assistant", "content": content, "refusal": refusal}
+    return Reply(200, {"choices": [{"message": message, "finish_reason": finish_reason}]})
+
+
+class OpenAI(Server):
+    prefix = "/v1"
+    voices = ("alloy", "ash", "coral", "echo", "fable", "nova", "onyx", "sage", "shimmer")
+
+    def get_v1_models(self, _request):
+        return {"object": "list", "data": [{"id": "tts-1", "object": "model"}]}
+
+    def post_v1_audio_speech(self, request):
+        asked = request.json
+        if "stream" in asked:
+            return error(400, "Unknown parameter: 'stream'.", "unknown_parameter", "stream")
+        if len(asked["input"]) > 4096:
+            return error(400, "String should have at most 4096 characters", param="input")
+        if asked["voice"] not in self.voices:
+            return error(400, f"Invalid value: '{asked['voice']}'.", "invalid_value", "voice")
+        return self.work() or speech(asked["input"])
+
+    def post_v1_images_generations(self, request):
+        return self._draw(request.json)
+
+    def post_v1_images_edits(self, request):
+        return self._draw({name: data.decode() for name, file, data in request.form if not file})
+
+    def post_v1_chat_completions(self, request):
+        asked = request.json
+        if asked["model"] == "o3" and "max_tokens" in asked:
+            advice = "Use 'max_completion_tokens' instead."
+            return error(400, advice, "unsupported_parameter", "max_tokens")
+        return self.work() or completion(asked["messages"][-1]["content"].upper())
+
+    def _draw(self, asked):
+        if asked["model"] == "gpt-image-1" and "response_format" in asked:
+            return error(400, "Unknown parameter: 'response_format'.", "unknown_parameter")
+        if asked["size"] not in SIZES[asked["model"]]:
+            return error(400, f"Invalid value: '{asked['size']}'.", "invalid_value", "size")
+        encoded = base64.b64encode(picture(asked["prompt"])).decode()
+        return self.work() or {"created": 0, "data": [{"b64_json": encoded}]}
+
+
+class Kokoro(Server):
+    prefix = "/v1"
+    voices = ("af_bella", "am_adam")
+    legacy = False
+
+    def get_v1_audio_voices(self, _request):
+        return {"voices": [v if self.legacy else {"id": v, "name": v} for v in self.voices]}
+
+    def post_v1_audio_speech(self, request):
+        asked = request.json
+        if asked["model"] not in ("kokoro", "tts-1"):
+            return self._refusal("invalid_model", f"Unsupported model: {asked['model']}")
+        if asked["voice"] not in self.voices:
+            return self._refusal("validation_error", f"Voice '{asked['voice']}' not found.")
+        return self.work() or speech(asked["input"])
+
+    def _refusal(self, code, message):
+        detail = {"error": code, "message": message, "type": "invalid_request_error"}
+        return Reply(400, {"detail": detail})
