@@ -14,7 +14,7 @@ from cueline.core.items import Item
 from cueline.errors import InvalidInput
 from cueline.media.papers import PAPERS
 from cueline.web.context import ThisWorkspace
-from cueline.web.routes.documents import _require_cheap as require_cheap
+from cueline.web.routes.documents import require_cheap
 from cueline.web.shapes import Body, Fields, Slots
 from cueline.worker.inspection import costs
 

@@ -117,12 +117,12 @@ def render_document(workspace: ThisWorkspace, name: str, body: RenderAll | None 
     if body.dry_run:
         return Asked(owners=[], costs=workspace.dry_run(name, only=body.only, under=body.under))
     if not body.confirm and any(engine.paid for engine in workspace.engines()):
-        _require_cheap(workspace.dry_run(name, only=body.only, under=body.under))
+        require_cheap(workspace.dry_run(name, only=body.only, under=body.under))
     asked = workspace.render(name, only=body.only, under=body.under, urgency=body.urgency)
     return Asked(owners=[address.owner for address in asked], costs=[])
 
 
-def _require_cheap(costs: list[Cost]) -> None:
+def require_cheap(costs: list[Cost]) -> None:
     for cost in costs:
         if cost.paid and cost.runs > PAID_RUNS_UNASKED:
             raise NeedsConfirmation(
