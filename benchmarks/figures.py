@@ -15,7 +15,8 @@ class Figure:
     at_most: float | None = None
 
     def __str__(self):
-        line = f"{self.name}: {self.value:,.{0 if abs(self.value) >= 100 else 2}f} {self.unit}"
+        places = 0 if isinstance(self.value, int) or abs(self.value) >= 100 else 2
+        line = f"{self.name}: {self.value:,.{places}f} {self.unit}".rstrip()
         if self.at_least is not None:
             return f"{line} ({_verdict(self.value >= self.at_least)} {self.at_least:g} or more)"
         if self.at_most is not None:

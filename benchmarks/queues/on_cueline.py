@@ -16,9 +16,11 @@ def echo(item):
 JOBS = DocumentKind("jobs", [ItemKind("job", {"text": Field(str)}, {"echo": Slot(echo)})])
 
 
-def open_jobs(folder, database, engine):
+def open_jobs(folder, database, engine, media=None):
     engines = {"echo": engine} if engine else {}
-    return Workspace(folder, database=database, kinds=[JOBS], engines=engines, builtins=False)
+    return Workspace(
+        folder, database=database, media=media, kinds=[JOBS], engines=engines, builtins=False
+    )
 
 
 def ask(workspace, texts):

@@ -213,7 +213,7 @@ class Workspace:
     ) -> list[Address]:
         """Ask for what is missing or stale `under` some items, or in `only` a range, as `3-7`."""
         with self.edit(name) as editor:
-            return editor.render_all(_under(editor, only, under), urgency=urgency)
+            return _ask(editor, only, under, urgency)
 
     def dry_run(
         self, name: str, *, only: str | None = None, under: Sequence[str] = (ROOT,)
@@ -221,7 +221,7 @@ class Workspace:
         """The runs that `render` would leave unfinished on each engine. Nothing is written."""
         engines, counted = self.engines(), []
         with suppress(_RollBack), self.edit(name) as editor:
-            editor.render_all(_under(editor, only, under))
+            _ask(editor, only, under)
             counted = costs(editor.write, name, engines)
             raise _RollBack
         return counted
@@ -312,8 +312,17 @@ class _RollBack(Exception):
     pass
 
 
-def _under(editor: Editor, only: str | None, under: Sequence[str]) -> Sequence[str]:
-    return under if only is None else [item.id for item in select(editor.document, only)]
+def _ask(
+    editor: Editor,
+    only: str | None,
+    under: Sequence[str],
+    urgency: Urgency | UrgencyName = "normal",
+) -> list[Address]:
+    tops = under if only is None else [item.id for item in select(editor.document, only)]
+    asked = editor.render_all(tops, urgency=urgency)
+    for part in editor.document.parts() if ROOT in tops else ():
+        asked += editor.write.editor(part.name).render_all(urgency=urgency)
+    return asked
 
 
 def _require_engine(name: str, known: Iterable[str]) -> None:

@@ -49,7 +49,9 @@ if __name__ == "__main__":
         closing(Cluster(folder, **store, settings=f'hold = "{hold}"')) as cluster,
         Workspace(folder, kinds=[NOTES], builtins=False, **store) as workspace,
     ):
-        head = [Path(sys.executable).with_name("ray"), "start", "--head", "--num-cpus=2"]
+        ray = Path(sys.executable).with_name("ray")
+        subprocess.run([ray, "get-auth-token", "--generate"], check=True, capture_output=True)
+        head = [ray, "start", "--head", "--num-cpus=2"]
         head += ["--node-ip-address=127.0.0.1", "--include-dashboard=false", f"--temp-dir={rays}"]
         head += ["--disable-usage-stats", "--object-store-memory=100000000"]
         plugins = {"PYTHONPATH": cluster.environment["PYTHONPATH"]}

@@ -84,8 +84,10 @@ def test_a_process_paused_inside_a_write_does_not_block_the_rest(cluster, shared
     command, environment = [sys.executable, "-c", script, cluster.host("one")], os.environ.copy()
     with subprocess.Popen(command, env=environment | cluster.environment) as paused:
         os.waitid(os.P_PID, paused.pid, os.WSTOPPED)
-        add_notes(shared, "rain")
-        paused.send_signal(signal.SIGCONT)
+        try:
+            add_notes(shared, "rain")
+        finally:
+            paused.send_signal(signal.SIGCONT)
         assert paused.wait() != 0
     assert [note.id for note in shared.document("doc").children()] == ["rain"]
 

@@ -113,6 +113,12 @@ class Promises(RuleBasedStateMachine):
         moved, before = self.pick(index), self.pick(other)
         self.edit(lambda editor: editor.move(moved, before=before))
 
+    @rule(index=picks)
+    def moves_to_the_top_mid_render(self, index):
+        self.steppers[0].start()
+        self.moves(index, 0)
+        self.finishes(0, None)
+
     @rule(
         index=picks,
         kind=st.sampled_from(["note", "section"]),
@@ -206,7 +212,8 @@ class Promises(RuleBasedStateMachine):
 
     @invariant()
     def promises_hold(self):
-        assert self.workspace.check() == []
+        breaches = self.workspace.check()
+        assert not breaches, ", ".join(map(str, breaches))
         document = self.workspace.document("doc")
         takes = set()
         for item in document.everything():
@@ -247,7 +254,7 @@ class Promises(RuleBasedStateMachine):
                 if self.workspace.renders(unfinished=True):
                     self.clock.advance(31)
                     for stepper in self.steppers:
-                        stepper.drain()
+                        assert not all(stepper.step() for _ in range(500)), "it never ends"
             left = self.workspace.renders(unfinished=True)
             assert not left, f"nothing waits unseen: {left}"
         finally:

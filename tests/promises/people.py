@@ -33,8 +33,9 @@ class Writer:
             url = self.random.choice(self.servers) + path
             with suppress(httpx.TransportError):
                 response = self._client.post(url, json=body, headers=headers)
-                return response.status_code not in (503, 507) and response
-            time.sleep(0.05)
+                if response.status_code not in (503, 507):
+                    return response
+            return time.sleep(0.05)
 
         response = eventually(answer, timeout=300)
         assert response.status_code < 500, response.text

@@ -45,9 +45,12 @@ def test_the_promises_hold_on_postgresql(postgres):
 def without_the_token_check(monkeypatch):
     def with_any_token(write, results):
         tokens = dict(write.transaction.execute(sa.select(runs.c.id, runs.c.token)).all())
-        claims = [Claim(each.claim.run, tokens.get(each.claim.run)) for each in results]
-        forged = [replace(r, claim=claim) for r, claim in zip(results, claims, strict=True)]
-        return settling.settle(write, forged)
+
+        def forged(result):
+            claim = Claim(result.claim.run, tokens.get(result.claim.run))
+            return replace(result, claim=claim) if result.media else result
+
+        return settling.settle(write, list(map(forged, results)))
 
     monkeypatch.setattr("cueline.worker.worker.settle", with_any_token)
 

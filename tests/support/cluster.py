@@ -20,7 +20,8 @@ def plugin_environment(folder):
     installed.mkdir(parents=True, exist_ok=True)
     (installed / "METADATA").write_text("Name: studio\nVersion: 1\n")
     (installed / "entry_points.txt").write_text(ENTRY_POINTS)
-    return {"PYTHONPATH": f"{installed.parent}{os.pathsep}{TESTS}"}
+    paths = [installed.parent, TESTS, *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {"PYTHONPATH": os.pathsep.join(map(str, paths))}
 
 
 class Cluster:

@@ -48,6 +48,8 @@ class S3:
             "ip.bind": "127.0.0.1",
             "master.telemetry": "false",
             "master.raftHashicorp": "true",
+            "master.electionTimeout": "300ms",
+            "master.heartbeatInterval": "100ms",
             "master.volumeSizeLimitMB": 64,
             "volume.max": 32,
             "volume.minFreeSpace": 0,

@@ -68,6 +68,11 @@ class Document:
     def children(self, group: str = "items") -> list[Item]:
         return self.root.children(group)
 
+    def parts(self) -> list["Document"]:
+        """The living documents that it is made of, such as a volume's comics."""
+        found = map(self.view.find, dict.fromkeys(self.kind.includes(self)))
+        return [each for each in found if each and each is not self and each.root.alive]
+
     def item(self, target: Target, *, deleted: bool = False) -> Item:
         """An item by id, or by a position such as `scene 3 shot 2`."""
         name = target if isinstance(target, str) else target.id

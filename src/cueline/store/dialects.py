@@ -108,10 +108,31 @@ class SQLite:
 
 class PostgreSQL:
     _NOW = "extract(epoch FROM clock_timestamp())::float8"
-    _LOCK = (
-        f"SELECT {_NOW}, current_setting('transaction_isolation') "
-        "FROM pg_advisory_xact_lock(hashtext('cueline'))"
+    _TRY_LOCK = (
+        f"SELECT pg_try_advisory_xact_lock(hashtext('cueline')), {_NOW}, "
+        "current_setting('transaction_isolation')"
     )
+    _PATIENT = "cueline, at length"
+    # The server's own timeout misses a client that was paused in the middle of a statement or a
+    # batch, so whoever waits for the lock ends a holder that has been silent for as long.
+    _AWAIT_LOCK = f"""
+        DO $$ DECLARE usual text := current_setting('lock_timeout'); BEGIN
+            FOR waited IN 1..{LOCK_WAIT_SECONDS} LOOP BEGIN
+                SET LOCAL lock_timeout = '1s';
+                PERFORM pg_advisory_xact_lock(hashtext('cueline'));
+                PERFORM set_config('lock_timeout', usual, true);
+                RETURN;
+            EXCEPTION WHEN lock_not_available THEN
+                PERFORM pg_stat_clear_snapshot();
+                PERFORM pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+                WHERE locktype = 'advisory' AND objid = hashtext('cueline')::oid AND granted
+                    AND datname = current_database() AND usename = current_user
+                    AND wait_event_type = 'Client' AND application_name <> '{_PATIENT}'
+                    AND clock_timestamp() - state_change > '{IDLE_TRANSACTION_SECONDS}s';
+            END; END LOOP;
+            RAISE lock_not_available USING MESSAGE = 'lock timeout';
+        END $$
+    """
 
     def __init__(self, url: sa.URL) -> None:
         self.read_options: dict[str, Any] = {"isolation_level": "REPEATABLE READ"}
@@ -135,16 +156,20 @@ class PostgreSQL:
         pass
 
     def lock(self, connection: sa.Connection) -> float:
-        now, isolation = connection.exec_driver_sql(self._LOCK).one()
+        locked, now, isolation = connection.exec_driver_sql(self._TRY_LOCK).one()
         if isolation != "read committed":
             raise InvalidInput(
                 f"Cueline cannot write in a {isolation} transaction, which would miss what the "
                 "writer before it committed. Use READ COMMITTED."
             )
-        return float(now)
+        if locked:
+            return float(now)
+        connection.exec_driver_sql(self._AWAIT_LOCK)
+        return self.now(connection)
 
     def allow_pauses(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.exec_driver_sql(f"SET LOCAL application_name = '{self._PATIENT}'")
 
     def now(self, connection: sa.Connection) -> float:
         return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())

@@ -93,7 +93,8 @@ def costs(write: Write, document: str, engines: Sequence[EngineStatus]) -> list[
     write.flush()
     unfinished = sa.select(renders.c.id, renders.c.awaits, runs.c.recipe, runs.c.lane)
     unfinished = unfinished.outerjoin(runs, runs.c.recipe == renders.c.recipe)
-    rows = write.transaction.execute(unfinished.where(renders.c.document == document, UNFINISHED))
+    names = [document, *(part.name for part in write.document(document).parts())]
+    rows = write.transaction.execute(unfinished.where(renders.c.document.in_(names), UNFINISHED))
     counts = Counter[tuple[str, str | None, bool]]()
     for row in {row.recipe or row.id: row for row in rows}.values():
         if row.lane:
