@@ -35,7 +35,7 @@ class Attempt:
         answer = jsonable_encoder(act())
         kept = {"request": self.fingerprint, "answer": answer}
         set_fact(write.transaction, _prefix(today) + self.key, kept)
-        expired = facts.c.key.between(_prefix(0), _prefix(today - 1))
+        expired = (facts.c.key >= _prefix(0)) & (facts.c.key < _prefix(today - 1))
         write.transaction.execute(facts.delete().where(expired))
         return answer
 

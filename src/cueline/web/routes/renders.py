@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders, under
 from cueline.core.status import explained
+from cueline.core.view import View
 from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace
 from cueline.web.shapes import LARGEST_ID, Body, Limit, Page, Slots, paged
@@ -16,6 +17,7 @@ from cueline.web.summaries import Progress, progress
 
 router = APIRouter(prefix="/api/renders", tags=["renders"])
 
+_EXCERPT_LENGTH = 120
 _PREFIX = "Whole parts of `document/item/slot`, each percent-encoded. Empty means all."
 # Running is the run's state, and is not stored with the render.
 _IN_STATE = {state: renders.c.state == state.value for state in RenderState} | {
@@ -30,6 +32,7 @@ class RenderInfo(BaseModel):
     document: str
     item: str
     slot: str
+    excerpt: str = Field(description="The start of the item's longest text.")
     state: RenderState
     reason: str | None
     urgency: str
@@ -61,7 +64,7 @@ def list_renders(
     statement = statement.order_by(renders.c.id.desc()).limit(limit + 1)
     with workspace.read() as view:
         found = [explained(view, each) for each in select_renders(view.transaction, statement)]
-    return paged([_info(render) for render in found], limit, "id")
+        return paged([_info(view, render) for render in found], limit, "id")
 
 
 @router.get("/progress")
@@ -81,7 +84,13 @@ def retry_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
     return Slots(owners=[address.owner for address in workspace.retry(body.prefix)])
 
 
-def _info(render: Render) -> RenderInfo:
-    derived = {"urgency": render.urgency.name.lower(), "model": render.lane and render.lane.model}
+def _info(view: View, render: Render) -> RenderInfo:
+    item = view.document(render.document, deleted=True).stored(render.item)
+    texts = [value for value in item.fields.values() if isinstance(value, str)]
+    derived = {
+        "excerpt": max(texts, key=len, default="")[:_EXCERPT_LENGTH],
+        "urgency": render.urgency.name.lower(),
+        "model": render.lane and render.lane.model,
+    }
     stored = {name: getattr(render, name) for name in RenderInfo.model_fields.keys() - derived}
     return RenderInfo.model_validate(stored | derived)

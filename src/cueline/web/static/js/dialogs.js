@@ -29,13 +29,13 @@ export function ask(title, question, answers) {
   });
 }
 
-/** Resolves to the name that was typed, or to null. */
-export function askName(title, question, action) {
+/** Resolves to the name that was typed, or to null. `intro` stands above it. */
+export function askName(title, intro, action) {
   return new Promise((resolve) => {
     const name = h("input", { required: true, maxLength: 200, autofocus: true, autocomplete: "off" });
     const actions = h(".actions", {}, h("button.primary", { value: "yes" }, action));
     const form = h("form.stack", { method: "dialog" }, h("label.labelled", {}, h("span", {}, "Name"), name), actions);
-    const element = dialog(title, [question && h("p", {}, question), form]);
+    const element = dialog(title, [intro, form]);
     element.addEventListener("close", () => resolve(element.returnValue ? name.value.trim() : null));
   });
 }

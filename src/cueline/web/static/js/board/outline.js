@@ -12,7 +12,7 @@ export function outline(doc) {
   function linkTo(id) {
     if (links.get(id)?.isConnected) return links.get(id);
     const onclick = () => document.querySelector(`[data-id="${CSS.escape(id)}"]`).scrollIntoView();
-    const link = h("button.plain", { onclick, tabIndex: -1 });
+    const link = h("button.plain", { onclick });
     links.set(id, link);
     return doc.watch(id, link, (scene) => label(link, scene));
   }

@@ -49,7 +49,7 @@ fillToolbar(
 const blank = h(".empty", {}, h("h2", {}, "A blank board"), h("p", {}, "Add a scene, say what its first shot shows, and press Render."));
 const scenes = itemList(doc, ROOT, { selector: ".scenes", shell: "section.scene", build: buildScene });
 const add = button("Add scene", () => addScene(doc, { parent: ROOT }), { glyph: "add", look: "add-scene" });
-document.getElementById("main").append(outline(doc), h(".sheet", {}, blank, scenes, add));
+document.getElementById("main").append(h(".sheet", {}, blank, scenes, add), outline(doc));
 
 doc.watch(ROOT, scenes, ({ fields, children }) => {
   const [width, height = 1] = fields.aspect.split(/[:x/]/);

@@ -10,6 +10,7 @@ import { describeImport, importFiles } from "../importing.js";
 import { queueProgress } from "../queue-progress.js";
 import { toast } from "../toasts.js";
 
+const BLANK_KINDS = { storyboard: "Storyboard", comic: "Comic", volume: "Volume of comics" };
 const [documents, welcome, hint, deleted, actions] = ["documents", "welcome", "hint", "deleted", "actions"].map((id) => document.getElementById(id));
 const pageOf = (name) => path`/documents/${name}`;
 const restore = (name) => post(path`/api/documents/${name}/restore`);
@@ -51,15 +52,16 @@ async function bringIn(files) {
 }
 
 async function startBlank() {
-  const name = await askName("New board", null, "Create");
+  const kind = h("select", {}, Object.entries(BLANK_KINDS).map(([value, label]) => h("option", { value }, label)));
+  const name = await askName("Start blank", h("label.labelled", {}, h("span", {}, "Kind"), kind), "Create");
   if (!name) return;
-  await post("/api/documents", { name });
+  await post("/api/documents", { name, kind: kind.value });
   location.assign(pageOf(name));
 }
 
 fill(
   actions,
-  button("Blank board", startBlank, { glyph: "add" }),
+  button("Start blank", startBlank, { glyph: "add" }),
   button("Import a script", () => chooseFiles(bringIn, { multiple: true }), { glyph: "upload", look: "primary" }),
 );
 acceptDrops(document.documentElement, bringIn);

@@ -38,7 +38,12 @@ function row(render) {
     "summary",
     {},
     h(`span.badge.${render.state}`, {}, capitalised(render.state)),
-    h("span.what", {}, h("b", {}, capitalised(render.slot)), h("span.quiet", {}, ` ${render.document} / ${render.item}`)),
+    h(
+      "span.what",
+      {},
+      h("span.clipped", {}, h("b", {}, capitalised(render.slot)), " ", render.excerpt),
+      h("span.quiet.small.clipped", {}, `${render.document} / ${render.item}`),
+    ),
     h("span.why", {}, render.reason),
     action ? button(capitalised(action), () => act(action, render.owner)) : h("span.quiet.small", {}, timeOfDay(render.ended_at)),
   );
