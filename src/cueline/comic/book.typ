@@ -1,5 +1,5 @@
 // A comic's sheets: the art, if it is given, under borders and lettering.
-#import "text.typ": data, fitted, written
+#import "text.typ": data, fitted, narrowed, written
 #import "voices.typ": voiced, with-font
 #import "outlines.typ": outline
 
@@ -50,8 +50,7 @@
   set align(center)
   let (.., width, height) = box
   at(box, context {
-    let widest = calc.max(..string.split().map(word => measure(text(size: size, word)).width))
-    let most = size * calc.clamp(width * 1pt / calc.max(widest, 1pt), 0.5, 1) * 0.99
+    let most = narrowed(string, width * 1pt, size)
     edged(fitted(written(string), width * 1pt, height * 1pt, most, 5pt), fill, size / 11)
   })
 }

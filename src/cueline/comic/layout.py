@@ -32,6 +32,9 @@ class Box(NamedTuple):
     def bottom(self) -> float:
         return self.y + self.height
 
+    def holds(self, point: tuple[float, float]) -> bool:
+        return self.x <= point[0] <= self.right and self.y <= point[1] <= self.bottom
+
     def mirrored(self, within: float) -> "Box":
         return self._replace(x=within - self.right)
 

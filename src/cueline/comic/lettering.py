@@ -28,7 +28,7 @@ _MEASURE = Path(__file__).with_name("measure.typ")
 # More than a whole page could hold, so what is past these is not even measured.
 _MOST_CHARACTERS, _MOST_BALLOONS = 20_000, 60
 # Words that cannot be broken. Longer ones can, and so can scripts that have no spaces.
-_WORD = re.compile(r"(?<![^\s-])[^\s\u0e00-\u0eff\u2e80-\uffef-]{1,23}(?![^\s-])-?")
+_WORD = re.compile(r"(?<![^\s-])[^\s\u0e00-\u0eff\u2e80-\uffef-]{1,29}(?![^\s-])-?")
 
 
 @dataclass
@@ -144,8 +144,7 @@ def _text(balloon: Item) -> str:
 
 
 def _balloon_data(item: Item, balloon: Balloon) -> dict[str, Any]:
-    shape = {"box": list(balloon.box), "size": balloon.size, "limit": balloon.limit}
-    return {"id": item.id, "type": item["type"], "text": _text(item), "tail": balloon.tail, **shape}
+    return {**vars(balloon), "box": list(balloon.box), "type": item["type"], "text": _text(item)}
 
 
 def _cover_data(cover: Item) -> dict[str, str]:

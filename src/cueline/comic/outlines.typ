@@ -1,6 +1,7 @@
 // Balloons and their tails, as lists of points.
 
-#let _around(balloon, turn, inset: 0, squareness: 2.7) = {
+#let _around(balloon, turn, inset: 0) = {
+  let squareness = balloon.squareness
   let (x, y, width, height) = balloon.box
   let (across, down) = (calc.cos(turn * 360deg), calc.sin(turn * 360deg))
   let power(value) = calc.pow(calc.abs(value) + 1e-9, squareness)

@@ -10,7 +10,7 @@
   set text(style: "italic") if kind == "caption"
   set text(weight: "bold", size: 1.12em) if kind == "shout"
   set text(weight: "bold", style: "italic", size: 2.8em, tracking: 0.03em) if kind == "sfx"
-  show regex("\*{1,3}[^*\s]([^*]*[^*\s])?\*{1,3}"): stressed => {
+  show regex("\B\*{1,3}[^*\s]([^*]*[^*\s])?\*{1,3}\B"): stressed => {
     text(weight: "bold", style: "italic", stressed.text.trim("*"))
   }
   box(align(if kind == "caption" { start } else { center }, written(string)))

@@ -1,5 +1,5 @@
 // A shot's placeholder. The foot of the frame is left clear for subtitles.
-#import "text.typ": data, families, fitted, written
+#import "text.typ": data, families, fitted, narrowed, written
 
 #let (width, height) = (data.width * 1pt, data.height * 1pt)
 #let unit = calc.min(width / 80, height / 72)
@@ -35,7 +35,7 @@
   let room = height - 29 * unit
   let below = if speakers == none { 0pt } else { measure(speakers).height + 4 * unit }
   let action = if data.text != "" {
-    fitted(written(data.text), inner, room - below, 6 * unit, 1.6 * unit)
+    fitted(written(data.text), inner, room - below, narrowed(data.text, inner, 6 * unit), 1.6 * unit)
   }
   let parts = (action, speakers).filter(part => part != none)
   block(height: room, align(horizon, stack(spacing: 4 * unit, ..parts)))

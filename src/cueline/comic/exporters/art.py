@@ -62,6 +62,8 @@ class Art:
         takes = self._takes()
         if self.sheet in takes:
             return self._on_paper(open_still(files.path(takes[self.sheet].sha256)))
+        if self.sheet in self.slots:
+            return self._on_paper(Image.new("RGB", (8, 8), "white"))
         paths = {str(panel.position): files.path(take.sha256) for panel, take in takes.items()}
         return paste_up(paste_up_params(self.sheet, takes), paths)
 

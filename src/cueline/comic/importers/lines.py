@@ -15,7 +15,7 @@ _PAGE = re.compile(
 )
 _PANEL = re.compile(rf"panel ?#?{_NUMBER}(?:[.-]\d{{1,2}}\b)?{_THEN}", re.I)
 _COVER = re.compile(
-    r"(?:(?P<back>back )|front )?cover(?: concept| art| page)?(?=$| ?[:：–—-])", re.I
+    r"(?:(?P<back>back )|front )?cover(?: concept| art| page)?(?=$| ?[:：–—]| -)", re.I
 )
 _CAST = re.compile(r"(?:cast|characters|cast of characters):?", re.I)
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{0,80})[)\]]")
