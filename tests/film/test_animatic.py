@@ -26,6 +26,7 @@ from support.films import (
     png,
     subtitles,
     tone,
+    wav,
 )
 
 from cueline.errors import DiskFull, InvalidInput, RenderFailed, TooLarge
@@ -293,4 +294,19 @@ def test_a_board_with_no_shots_or_too_many_hours_is_refused(studio):
     for _ in range(7):
         studio.shot(scene, seconds=3600)
     with pytest.raises(TooLarge, match="6 hours"):
+        studio.export()
+
+
+def test_music_of_one_sample_does_not_loop_without_end(studio):
+    studio.shot(studio.scene(music=wav([0.5], 96_000)), seconds=30)
+    assert len(heard(studio.export())) / RATE == approx(30, abs=0.03)
+
+
+@pytest.mark.parametrize(("target", "slot"), [("shot 1", "frame"), ("shot 1 line 1", "voice")])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("rot")])
+def test_a_damaged_take_is_an_error_that_names_its_file(studio, target, slot, damage):
+    three_scenes(studio)
+    take = studio.workspace.document("film").item(f"scene 1 {target}").take(slot)
+    damage(studio.workspace.path(take))
+    with pytest.raises(InvalidInput, match=f"Cannot decode {take.sha256}"):
         studio.export()

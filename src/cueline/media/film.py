@@ -4,6 +4,7 @@ import hashlib
 import heapq
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -20,7 +21,6 @@ from cueline.media.pieces import Pieces, fingerprint
 from cueline.media.screen import Screen
 from cueline.media.sound import LAYOUTS, RATE, Chapter, set_chapters
 from cueline.media.video import add_video_stream, as_packet
-from cueline.store.files import make_folder
 
 _ENCODING_SHARE = 0.85
 _MILLISECOND = Fraction(1, 1000)
@@ -97,8 +97,9 @@ def update_film(
         if receipt(path).exists():
             return
     write_film(film, path, cache, progress)
-    make_folder(cache)
-    receipt(path).touch()
+    # `cueline gc` may have removed the cache meanwhile.
+    with suppress(FileNotFoundError):
+        receipt(path).touch()
 
 
 def _video(

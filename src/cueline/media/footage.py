@@ -29,7 +29,7 @@ class Still:
 
     def picture(self) -> Image.Image:
         size = self.screen.size
-        picture = open_still(self.path) if self.path else Image.new("RGB", size, _NO_PICTURE)
+        picture = open_still(self.path, size) if self.path else Image.new("RGB", size, _NO_PICTURE)
         return marked(fitted(picture, size), self.mark)
 
     def encode(self) -> Iterator[bytes]:

@@ -4,16 +4,17 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from cueline.media.dynamics import Limiter, ducking, ramp
-from cueline.media.loudness import TARGET_LUFS, measure
+from cueline.media.loudness import TARGET_LUFS, Loudness, measure
 from cueline.media.sound import RATE, Samples, Tape, decode_sound, silence
 
 
 @dataclass(frozen=True, slots=True)
 class Layer:
-    """A recording that plays for `count` samples. `ducks_under` is counted from its own start."""
+    """A file that never changes, played for `count` samples. `ducks_under` counts from `start`."""
 
     path: Path
     start: int
@@ -54,7 +55,7 @@ def mix(layers: Iterable[Layer], count: int, channels: int) -> Iterator[Samples]
 def _played(layer: Layer, channels: int) -> Iterator[Samples]:
     # One channel is heard from both speakers, which doubles its power.
     target = layer.lufs - 10 * math.log10(2 / channels)
-    gain = measure(decode_sound(layer.path, channels), channels).gain(target)
+    gain = _loudness(layer.path, channels).gain(target)
     tape = Tape(_repeated(layer, channels), channels)
     for start in range(0, layer.count, RATE):
         samples = tape.read(min(RATE, layer.count - start)) * gain
@@ -68,7 +69,14 @@ def _played(layer: Layer, channels: int) -> Iterator[Samples]:
         yield samples
 
 
+@lru_cache(maxsize=256)
+def _loudness(path: Path, channels: int) -> Loudness:
+    return measure(decode_sound(path, channels), channels)
+
+
 def _repeated(layer: Layer, channels: int) -> Iterator[Samples]:
     yield from decode_sound(layer.path, channels)
     while layer.loops:
+        # At most one turn a second, or a file of a few samples would be opened without end.
+        yield silence(max(round((1 - _loudness(layer.path, channels).seconds) * RATE), 0), channels)
         yield from decode_sound(layer.path, channels)

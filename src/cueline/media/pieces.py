@@ -1,30 +1,28 @@
 """Encoded pieces of a film, kept on disk by what they were made from."""
 
 import hashlib
-import os
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Protocol
 
+import av
+
+from cueline.media.parallel import Batch
 from cueline.store.files import make_folder, replacing
 
 # Raise it when the same piece would be encoded differently.
 _VERSION = 1
-# Each thread holds an encoder and a picture or two, so this bounds memory.
-_MOST_THREADS = 8
 _SIZE_BYTES = 4
 
 
 class Piece(Protocol):
-    """Its `repr` says all that decides its packets, as that of a frozen dataclass does."""
+    """A frozen dataclass, whose `repr` says all that decides its packets."""
 
     def encode(self) -> Iterable[bytes]: ...
 
 
 def fingerprint(made_from: object) -> str:
-    return hashlib.sha256(repr((_VERSION, made_from)).encode()).hexdigest()
+    return hashlib.sha256(repr((_VERSION, av.__version__, made_from)).encode()).hexdigest()
 
 
 class Pieces:
@@ -35,21 +33,16 @@ class Pieces:
 
     def prepare(self, pieces: Sequence[Piece], progress: Callable[[float], None]) -> None:
         """Encode those that are not kept yet, in parallel. `progress` may raise to stop it."""
-        paths = {self._path(piece): piece for piece in pieces}
-        missing = {path: piece for path, piece in paths.items() if not path.exists()}
         make_folder(self._folder)
-        stopping = threading.Event()
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-            encodes = [pool.submit(_keep, piece, path, stopping) for path, piece in missing.items()]
-            try:
-                for done, encode in enumerate(encodes):
-                    progress(done / len(encodes))
-                    while not wait([encode], timeout=0.2).done:
-                        progress(done / len(encodes))
-                    encode.result()
-            finally:
-                stopping.set()
-                pool.shutdown(cancel_futures=True)
+        batch = Batch()
+
+        def keep(piece: Piece) -> None:
+            with replacing(self._path(piece)) as partial, partial.open("wb") as file:
+                for packet in batch.until_stopped(piece.encode()):
+                    file.write(len(packet).to_bytes(_SIZE_BYTES) + packet)
+
+        missing = (piece for piece in dict.fromkeys(pieces) if not self._path(piece).exists())
+        batch.run(keep, missing, progress)
 
     def packets(self, piece: Piece) -> Iterator[bytes]:
         try:
@@ -63,11 +56,3 @@ class Pieces:
 
     def _path(self, piece: Piece) -> Path:
         return self._folder / fingerprint(piece)
-
-
-def _keep(piece: Piece, path: Path, stopping: threading.Event) -> None:
-    with replacing(path) as partial, partial.open("wb") as file:
-        for packet in piece.encode():
-            if stopping.is_set():
-                raise CancelledError
-            file.write(len(packet).to_bytes(_SIZE_BYTES) + packet)

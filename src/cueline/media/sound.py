@@ -81,7 +81,9 @@ def _resampled(frames: Iterable[av.AudioFrame], channels: int) -> Iterator[av.Au
         # Files that were joined end to end can change their rate midway.
         if source != (source := (frame.format.name, frame.layout.name, frame.sample_rate)):
             yield from resampler.resample(None)
-            resampler = av.AudioResampler("fltp", LAYOUTS[channels], RATE, frame_size=RATE)
+            resampler = av.AudioResampler(
+                "fltp", LAYOUTS[channels], RATE, frame_size=RATE, threads=1
+            )
         frame.pts = None
         yield from resampler.resample(frame)
     yield from resampler.resample(None)

@@ -4,15 +4,24 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from cueline.errors import InvalidInput
+
 # Image models draw in steps of 64 pixels. Trimming that little looks better than thin bars.
 _MOST_TRIMMED = 0.04
 _ALARM = "#c62828"
 
 
-def open_still(path: Path) -> Image.Image:
-    """What is transparent becomes white, since it is most often a sketch's paper."""
-    with Image.open(path, formats=("PNG", "JPEG", "WEBP", "GIF")) as opened:
-        opened.load()
+def open_still(path: Path, size: tuple[int, int] | None = None) -> Image.Image:
+    """What is transparent becomes white, since it is most often a sketch's paper.
+
+    With the `size` that it will be shown at, a large JPEG is decoded no larger than it need be.
+    """
+    try:
+        with Image.open(path, formats=("PNG", "JPEG", "WEBP", "GIF")) as opened:
+            opened.draft(None, size and (max(size), max(size)))
+            opened.load()
+    except (OSError, SyntaxError) as error:
+        raise InvalidInput(f"Cannot decode {path.name}: {error}.") from None
     picture: Image.Image = opened
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode == "I;16":

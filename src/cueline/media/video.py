@@ -18,7 +18,7 @@ KEYFRAME_INTERVAL = 240
 # With no B-frames, packets are in the order shown. `stitchable` keeps content out of the headers.
 _X264 = {
     "preset": "veryfast",
-    "qp": "22",
+    "qp": "21",
     "x264-params": "stitchable=1:bframes=0:ref=1:weightp=0:scenecut=0:psy=0:"
     "colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off",
 }
@@ -86,6 +86,7 @@ def _as_video(picture: Image.Image) -> av.VideoFrame:
         format="yuv420p",
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
+        interpolation="AREA",
         threads=1,
     )
 

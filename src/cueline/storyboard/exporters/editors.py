@@ -16,9 +16,9 @@ from cueline.media.mixing import Layer
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen, frame_rate
 from cueline.media.sound import RATE
-from cueline.store.files import make_folder
+from cueline.store.files import Files
 from cueline.storyboard.exporters.animatic import CACHE_FOLDER, footage_of
-from cueline.storyboard.exporters.editors_media import Asset, picture_asset, sound_asset
+from cueline.storyboard.exporters.editors_media import Assets
 from cueline.storyboard.exporters.soundtrack import Soundtrack
 from cueline.storyboard.exporters.staging import HEARD_AND_SEEN, Staged, stage
 from cueline.storyboard.pacing import Speech
@@ -37,7 +37,7 @@ class _Clip:
     name: str
     start: int
     frames: int
-    asset: Asset
+    path: Path
 
 
 def export(export: Export) -> None:
@@ -50,11 +50,10 @@ def export(export: Export) -> None:
     with TemporaryDirectory(prefix=".partial-", dir=export.output.parent) as scratch:
         beside = export.output.with_name(f"{export.output.stem}-media")
         folder = (Path(scratch) if suffix == ".otioz" else beside).resolve()
-        clips = [*_pictures(export, staged, folder), *_sounds(export, staged, folder)]
-        make_folder(folder)
-        for done, clip in enumerate(clips):
-            export.progress(done / len(clips))
-            clip.asset.ensure()
+        assets = Assets(folder, Pieces(export.ledger.cache / CACHE_FOLDER))
+        files = export.ledger.files
+        clips = [*_pictures(staged, files, assets), *_sounds(staged, files, assets)]
+        assets.write(export.progress)
         timeline = _timeline(staged, clips)
         if suffix == ".otioz":
             otio.adapters.write_to_file(timeline, str(export.partial), "otioz")
@@ -66,25 +65,23 @@ def export(export: Export) -> None:
     export.progress(1)
 
 
-def _pictures(export: Export, staged: Staged, folder: Path) -> Iterator[_Clip]:
-    pieces = Pieces(export.ledger.cache / CACHE_FOLDER)
+def _pictures(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
     for scene in staged.timeline.scenes:
         for position, shot in enumerate(scene.shots, 1):
-            footage = footage_of(shot, staged, export.ledger.files)
             name = f"{scene.title}, shot {shot.item['number'] or position}"
-            asset = picture_asset(folder, shot.item, footage, pieces)
-            yield _Clip(PICTURE, shot.item, name, shot.start, shot.frames, asset)
+            path = assets.picture(shot.item, footage_of(shot, staged, files))
+            yield _Clip(PICTURE, shot.item, name, shot.start, shot.frames, path)
 
 
-def _sounds(export: Export, staged: Staged, folder: Path) -> Iterator[_Clip]:
+def _sounds(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
     timeline = staged.timeline
-    soundtrack = Soundtrack(timeline, export.ledger.files)
+    soundtrack = Soundtrack(timeline, files)
 
     def clip(track: str, name: str, heard: Speech | Sound, layer: Layer) -> _Clip:
         frames = min(heard.frames, timeline.frames - heard.start)
         count = math.ceil(frames * RATE / timeline.screen.fps)
-        asset = sound_asset(folder, heard.item, layer, count, soundtrack.channels)
-        return _Clip(track, heard.item, name, heard.start, frames, asset)
+        path = assets.sound(heard.item, layer, count, soundtrack.channels)
+        return _Clip(track, heard.item, name, heard.start, frames, path)
 
     for speech, layer in soundtrack.speeches:
         track = "Dialogue" if speech.slot == "voice" else "Narration"
@@ -131,7 +128,7 @@ def _track(name: str, clips: list[_Clip], screen: Screen) -> Any:
         if clip.start > end:
             track.append(otio.schema.Gap(source_range=_span(0, clip.start - end, screen)))
         whole = _span(0, clip.frames, screen)
-        media = otio.schema.ExternalReference(clip.asset.path.as_uri(), whole)
+        media = otio.schema.ExternalReference(clip.path.as_uri(), whole)
         origin = {"cueline": {"document": clip.item.document.name, "item": clip.item.id}}
         track.append(otio.schema.Clip(_printable(clip.name), media, whole, origin))
         end = clip.start + clip.frames
