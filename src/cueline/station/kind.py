@@ -44,7 +44,9 @@ def zone_of(root: Item) -> tzinfo | None:
 
 
 def station_title(root: Item) -> str:
-    return str(root["title"] or root.document.name)
+    name = root.document.name
+    usual = name if "radio" in name.lower() else f"{name[0].upper()}{name[1:]} Radio"
+    return str(root["title"] or usual)
 
 
 def is_typed(item: Item) -> bool:

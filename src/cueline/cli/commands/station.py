@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cueline.cli.commands.serve import HOST, PORT, DemandToken, Host, Port, RunWorker
+from cueline.cli.commands.serve import (
+    HOST,
+    PORT,
+    DemandToken,
+    Host,
+    Port,
+    RunWorker,
+    usual_services,
+)
 from cueline.cli.common import open_workspace, plain
 
 if TYPE_CHECKING:
-    from cueline.web.app import Service
     from cueline.web.server import Listening
 
 app = typer.Typer()
@@ -58,7 +65,7 @@ def station(
         if playing.shift is None:
             typer.echo("Another process is playing it. This one takes over if that one stops.")
 
-    services: list[Service] = [workspace.worker(), playing] if worker else [playing]
+    services = [*usual_services(workspace, worker=worker), playing]
     server.serve(workspace, services, host=host, port=port, demand_token=token, ready=announce)
 
 

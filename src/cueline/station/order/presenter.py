@@ -75,7 +75,9 @@ class Presenter:
             if item["prompt"] and (note := self._why_no_model(item, facts, songs)):
                 self._editor.change(item, {"note": note})
                 say_text(self._editor, item)
-            self._ask_once(item)
+                ask_for_audio(self._editor, item)
+            else:
+                self._ask_once(item)
 
     def tend_request(self, entry: Entry, schedule: Callable[[], Schedule], held_up: str) -> None:
         """`held_up` is why it has not aired, supposing that its audio is ready."""

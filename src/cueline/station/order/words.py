@@ -151,7 +151,7 @@ def prompt_for(text: str) -> str:
 
 def unfaithful(words: str, text: str, states: Facts, others: Iterable[Song]) -> str | None:
     """Why a model's rewording of `text` cannot be trusted. `others` are songs that it may know."""
-    if not folded(words):
+    if not any(map(str.isalnum, words)):
         return "the model's answer was blank"
     if len(words) > MAX_WORDS_CHARACTERS:
         return "the model's answer was too long"

@@ -25,14 +25,16 @@ const station = {
 };
 
 const [onAir, order, say, recent, library] = [onAirPanel, orderPanel, sayPanel, recentPanel, libraryPanel].map((panel) => panel(station));
+const title = field(doc, ROOT, "title", { inline: true });
 const refresh = coalesced(async () => {
   const status = await get(address(""));
+  title.firstChild.placeholder = status.title;
   for (const panel of [onAir, order, say, recent, library]) panel.show(status);
 }, 250);
 
 fill(
   document.getElementById("toolbar"),
-  h("h1", {}, field(doc, ROOT, "title", { inline: true, placeholder: doc.name })),
+  h("h1", {}, title),
   h(
     ".tools",
     {},

@@ -6,7 +6,7 @@ import { button, icon } from "../icons.js";
 import { attempt, toast } from "../toasts.js";
 
 const NAMES = { time: "Time check" };
-const nameOf = (type) => NAMES[type] ?? capitalised(type);
+export const nameOf = (type) => NAMES[type] ?? capitalised(type);
 const hourAndMinute = (moment) => new Date(moment * 1000).toLocaleTimeString([], { timeStyle: "short" });
 
 export function orderPanel(station) {

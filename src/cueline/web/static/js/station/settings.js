@@ -1,25 +1,62 @@
-// The running order's own fields.
+// The running order's own fields. Each is saved when it is left.
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { labelledField } from "../fields.js";
 import { ROOT } from "../live-document.js";
+import { attempt } from "../toasts.js";
+import { nameOf } from "./order.js";
+
+const PLANTED = ["link", "ident", "time"];
+const TRIGGERS = { every_tracks: "Every so many tracks", every_minutes: "Every so many minutes", at_minutes: "At minutes past the hour" };
+const PLACEHOLDERS = "{station} {time} {previous_title} {previous_artist} {next_title} {next_artist}";
 
 export function openSettings(doc) {
   const setting = (name, options) => labelledField(doc, ROOT, name, options);
-  const voices = doc.root.fields.speech_voices;
   const form = h(
     ".form",
     {},
-    setting("mode", { label: "On air" }),
-    setting("linger_seconds", { label: "Linger after the last listener (s)" }),
+    setting("mode", { label: "Air mode" }),
+    setting("linger_seconds", { label: "Linger (s)" }),
     setting("crossfade_seconds", { label: "Crossfade (s)" }),
-    setting("welcome_cooldown_seconds", { label: "Least time between welcomes (s)" }),
-    setting("narrator_voice", { label: "Voice", choices: voices, optional: true }),
-    setting("timezone", { label: "Time zone", placeholder: "The server's" }),
+    setting("welcome_cooldown_seconds", { label: "Welcome cooldown (s)" }),
+    setting("narrator_voice", { label: "Voice", choices: doc.root.fields.speech_voices, optional: true }),
+    setting("timezone", { label: "Time zone", placeholder: "The server's", optional: true }),
     setting("persona", { label: "Persona, for a text engine", multiline: true, placeholder: "Leave it empty, and the templates speak." }),
-    setting("breaks", { label: "Planted breaks", multiline: true }),
-    setting("templates", { multiline: true }),
-    setting("pronunciations", { multiline: true }),
+    setting("pronunciations", { multiline: true, placeholder: "Sade = Shah-day" }),
   );
-  dialog("Settings", form, { look: "wide" });
+  const hint = h("p.quiet.small", {}, `One on each line. They can say: ${PLACEHOLDERS}`);
+  const parts = [form, h("h3", {}, "Planted breaks"), rules(doc), h("div", {}, h("h3", {}, "Templates"), hint), templates(doc)];
+  dialog("Settings", parts, { look: "wide" });
+}
+
+const save = (doc, fields) => attempt(() => doc.edit({ op: "change", item: ROOT, fields }));
+
+/** A row for each rule, and an empty one for each type of break that has none. */
+function rules(doc) {
+  const stored = doc.root.fields.breaks;
+  const rows = [...stored, ...PLANTED.filter((type) => !stored.some((rule) => rule.type === type)).map((type) => ({ type }))].map((rule) => ({ ...rule }));
+  const isSet = (rule) => Object.keys(TRIGGERS).some((name) => String(rule[name] ?? ""));
+
+  function cell(rule, [name, label]) {
+    const input = h("input", { value: [rule[name] ?? []].flat().join(", "), ariaLabel: `${nameOf(rule.type)}: ${label.toLowerCase()}` });
+    input.onchange = () => {
+      rule[name] = name === "at_minutes" ? input.value.split(/[\s,]+/).filter(Boolean) : input.value.trim() || null;
+      save(doc, { breaks: rows.filter(isSet) });
+    };
+    return h("td", {}, input);
+  }
+
+  const headings = h("tr", {}, ["Break", ...Object.values(TRIGGERS)].map((label) => h("th", {}, label)));
+  const row = (rule) => h("tr", {}, h("th", { scope: "row" }, nameOf(rule.type)), Object.entries(TRIGGERS).map((each) => cell(rule, each)));
+  return h("table.rules", {}, headings, rows.map(row));
+}
+
+function templates(doc) {
+  const current = () => ({ ...doc.spec(ROOT).fields.templates.default, ...doc.root.fields.templates });
+  const editor = ([type, lines]) => {
+    const text = h("textarea", { value: lines.join("\n"), dir: "auto" });
+    text.onchange = () => save(doc, { templates: { ...current(), [type]: text.value.split("\n").filter((line) => line.trim()) } });
+    return h("label.labelled", {}, h("span", {}, nameOf(type)), text);
+  };
+  return h(".form.templates", {}, Object.entries(current()).map(editor));
 }

@@ -1,0 +1,21 @@
+import pytest
+from support.radio import Radio, songs
+
+
+@pytest.fixture
+def studio(open_workspace, clock, engine, voice):
+    """On SQLite alone, for what no database can change."""
+    opened = open_workspace(clock=clock, engines={"pen": engine, "voice": voice})
+    yield opened
+    assert opened.check() == []
+
+
+@pytest.fixture
+def tune_in(studio, clock):
+    """A station that is always on air, with a link after every second track."""
+
+    def tune_in(library=None, workspace=studio, **fields):
+        usual = {"mode": "always", "breaks": [{"type": "link", "every_tracks": 2}]}
+        return Radio(workspace, clock, songs() if library is None else library, **usual | fields)
+
+    return tune_in

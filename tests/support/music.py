@@ -1,0 +1,41 @@
+"""Music files for tests: a tone of its own for each, so that a mix can be taken apart."""
+
+import av
+import numpy as np
+
+from cueline.media.sound import RATE
+
+CODECS = {
+    ".mp3": "libmp3lame",
+    ".flac": "flac",
+    ".ogg": "libopus",
+    ".opus": "libopus",
+    ".m4a": "aac",
+    ".wav": "pcm_s16le",
+}
+
+
+def tone(hertz, seconds, level=0.2):
+    wave = level * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE)
+    return np.stack([wave, wave]).astype(np.float32)
+
+
+def write_track(path, samples=None, **tags):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    frame = av.AudioFrame.from_ndarray(
+        np.ascontiguousarray(tone(440, 1) if samples is None else samples), "fltp", "stereo"
+    )
+    frame.sample_rate, frame.pts = RATE, 0
+    with av.open(str(path), "w") as file:
+        file.metadata.update(tags)
+        stream = file.add_stream(CODECS[path.suffix.lower()], RATE, layout="stereo")
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def level_of(samples, hertz, start=0, seconds=None):
+    """The amplitude of one tone over a stretch of a mix."""
+    part = samples[0, round(start * RATE) :][: seconds and round(seconds * RATE)]
+    window = np.hanning(len(part))
+    turning = np.exp(-2j * np.pi * hertz * np.arange(len(part)) / RATE)
+    return 2 * abs(np.sum(part * window * turning)) / window.sum()
