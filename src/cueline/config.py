@@ -1,21 +1,27 @@
 """`cueline.toml`. Each part of Cueline checks its own table with `checked_settings`."""
 
+import logging
 import os
 import time
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from cueline.errors import ConfigError, first_problem, suggest
 
 CONFIG_NAME = "cueline.toml"
+STATE_FOLDER = ".cueline"
 # An editor empties a file before it writes it, so a change must be this old to be believed.
 SETTLE_SECONDS = 0.15
 
 T = TypeVar("T")
 Table = Mapping[str, Any]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,10 +34,20 @@ class Config:
 
 
 def read_config(folder: Path) -> Config:
-    path = folder / CONFIG_NAME
+    return _parsed(_saved(folder / CONFIG_NAME))
+
+
+def _saved(path: Path) -> bytes:
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
-    except (OSError, ValueError, RecursionError) as error:
+        return path.read_bytes() if path.exists() else b""
+    except OSError as error:
+        raise ConfigError(f"{CONFIG_NAME} cannot be read: {error}") from None
+
+
+def _parsed(saved: bytes) -> Config:
+    try:
+        table = tomllib.loads(saved.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
         raise ConfigError(f"{CONFIG_NAME} cannot be read: {error}") from None
     types = {each.name: each.type for each in fields(Config)}
     settings = checked_settings(table, types, CONFIG_NAME)
@@ -60,24 +76,50 @@ def checked_settings(table: Table, types: Mapping[str, Any], where: str) -> dict
 
 
 class Followed(Generic[T]):
-    """What `build` makes of the config as last saved well. `trouble` tells of a later bad save."""
+    """What `build` makes of the config as last saved well. `trouble` tells of a later bad save.
 
-    def __init__(self, folder: Path, build: Callable[[Config], T]) -> None:
+    A process that starts after a bad save is refused, unless the last good one is `still_in_use`.
+    """
+
+    def __init__(
+        self, folder: Path, build: Callable[[Config], T], still_in_use: Callable[[], bool] = bool
+    ) -> None:
         self._folder = folder
+        self._last_good = folder / STATE_FOLDER / "last-good.toml"
         self._build = build
         self._seen = self._signature()
-        self._value = build(read_config(folder))
         self.trouble: str | None = None
+        try:
+            self._adopt(_saved(folder / CONFIG_NAME))
+        except ConfigError as error:
+            if not still_in_use():
+                raise
+            self._adopt(_saved(self._last_good))
+            self.trouble = _trouble(error)
+            log.warning("%s", self.trouble)
 
     def current(self) -> T:
         signature = self._signature()
         if signature != self._seen and self._has_settled(signature):
             self._seen = signature
             try:
-                self._value, self.trouble = self._build(read_config(self._folder)), None
+                self._adopt(_saved(self._folder / CONFIG_NAME))
             except ConfigError as error:
-                self.trouble = f"{error} The last good configuration is still in use."
-        return self._value
+                self.trouble = _trouble(error)
+        return self._value()
+
+    def _adopt(self, saved: bytes) -> None:
+        config = _parsed(saved)
+        value = cache(partial(self._build, config))
+        # Building is slow, and only an engine's settings can make it fail.
+        if config.engines:
+            value()
+        self.config, self._value, self.trouble = config, value, None
+        with suppress(OSError, ConfigError):
+            if saved != _saved(self._last_good):
+                self._last_good.parent.mkdir(exist_ok=True)
+                self._last_good.touch(mode=0o600)
+                self._last_good.write_bytes(saved)
 
     def _signature(self) -> tuple[float, int] | None:
         try:
@@ -91,3 +133,7 @@ class Followed(Generic[T]):
             return False
         changed_at = signature[0] if signature else self._folder.stat().st_ctime
         return abs(time.time() - changed_at) >= SETTLE_SECONDS
+
+
+def _trouble(error: ConfigError) -> str:
+    return f"{error} The last good configuration is still in use."

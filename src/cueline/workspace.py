@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import sqlalchemy as sa
 
-from cueline.config import Followed, read_config
+from cueline.config import STATE_FOLDER, Followed
 from cueline.core import upkeep
 from cueline.core.audit import Breach, audit
 from cueline.core.conflicts import Loss, decide_loss, losses
@@ -36,10 +36,11 @@ from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
 from cueline.store.database import Clock
 from cueline.store.files import Media
-from cueline.store.opening import STATE_FOLDER, open_database, open_files, open_signals
+from cueline.store.opening import open_database, open_files, open_signals
 from cueline.store.pairing import pair
 from cueline.store.presence import Presence
-from cueline.worker.inspection import Cost, costs, probe_once, render_sample
+from cueline.worker.inspection import Cost, costs, probe_once
+from cueline.worker.sampling import render_sample
 from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
 
@@ -64,14 +65,11 @@ class Workspace:
     ) -> None:
         self.folder = Path(folder).absolute()
         self.state = self.folder / STATE_FOLDER
-        self.config = read_config(self.folder)
+        self._presence = Presence(self.state / "workers")
         self._kinds = {kind.name: kind for kind in kinds}
-        self._build_roster = partial(
-            build_roster, folder=self.folder, given=engines or {}, builtins=builtins
-        )
-        if self.config.engines:
-            # A misspelt setting is reported now, before anything is written.
-            _ = self._roster
+        build = partial(build_roster, folder=self.folder, given=engines or {}, builtins=builtins)
+        self._roster = Followed(self.folder, build, self._presence.anyone_here)
+        self.config = self._roster.config
         database, media = database or self.config.database, media or self.config.media
         files = open_files(self.folder, media)
         with ExitStack() as on_error:
@@ -261,11 +259,10 @@ class Workspace:
     # Engines and workers
 
     def worker(self, spawn: Spawn | None = None, spawn_render: Spawn | None = None) -> Worker:
-        presence = Presence(self.state / "workers")
-        return Worker(self.ledger, self._roster, presence, spawn, spawn_render)
+        return Worker(self.ledger, self._roster, self._presence, spawn, spawn_render)
 
     def workers(self) -> Sequence[WorkerStatus]:
-        departed = Presence(self.state / "workers").departed()
+        departed = self._presence.departed()
         with self.read() as view:
             return [worker for worker in view.workers if worker.id not in departed]
 
@@ -288,7 +285,7 @@ class Workspace:
     ) -> Media:
         """Make one real sample, or raise `RenderFailed` with what is wrong."""
         _require_engine(name, roster := self.roster())
-        return render_sample(self.ledger, name, roster[name], progress)
+        return render_sample(self.ledger.files, name, roster[name].engine, progress)
 
     # Upkeep
 
@@ -299,10 +296,6 @@ class Workspace:
         self, *, old_takes: bool = False, grace_seconds: float = upkeep.GRACE_SECONDS
     ) -> upkeep.Collected:
         return upkeep.collect_garbage(self.ledger, old_takes=old_takes, grace_seconds=grace_seconds)
-
-    @cached_property
-    def _roster(self) -> Followed[Roster]:
-        return Followed(self.folder, self._build_roster)
 
     def _serves(self, capability: str) -> bool:
         return capability in default_names(self.roster())

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -71,11 +71,11 @@ class Campaign:
                 self.processes = {role: self.start(role) for role in self.roles}
             with ThreadPoolExecutor() as pool:
                 reading = pool.submit(self.reader.work, read)
-                writing = [pool.submit(writer.work, written) for writer in self.writers]
+                self.writing = [pool.submit(writer.work, written) for writer in self.writers]
                 try:
                     self.strike(faults)
                     written.set()
-                    for each in writing:
+                    for each in self.writing:
                         each.result()
                     self.settle()
                 finally:
@@ -106,6 +106,8 @@ class Campaign:
         """Faults that came faster than processes start would only ever hit them starting."""
 
         def newest():
+            for failed in filter(Future.done, self.writing):
+                failed.result()
             with suppress(StoreUnavailable):
                 return max((r.ended_at or 0 for r in self.workspace.renders(most=30)), default=0)
 

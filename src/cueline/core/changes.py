@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from cueline.core.clocks import FieldClock, advanced
 from cueline.core.document import Document
-from cueline.core.items import DELETED, PLACE, Item
+from cueline.core.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.kinds import ItemKind
-from cueline.core.slots import children_key
+from cueline.core.slots import children_key, pin_field
 from cueline.store.schema import documents, items
 
 if TYPE_CHECKING:
@@ -55,10 +55,12 @@ class Changes:
         changed = item.values.get(field) != value
         if not changed and (clock is None or clock == item.clocks.get(field, {})):
             return
-        if clock is not None:
+        if clock:
             item.clocks[field] = clock
-        elif self.by_person:
+        elif clock is None and self.by_person:
             item.clocks[field] = self._tick(item.clocks.get(field, {}))
+        elif clock is None and field in item.values and item.id not in self._created:
+            self._count_rewrite(item, field)
 
         structural = field in (PLACE, DELETED)
         if structural:
@@ -103,7 +105,13 @@ class Changes:
         transaction.each(_INSERT, inserts)
         transaction.each(_UPDATE, updates)
         self._write.record("edited", document.name, items=list(self._unsaved))
-        self._unsaved, self._created = {}, set()
+        self._unsaved, self._created, self._edited = {}, set(), False
+
+    def _count_rewrite(self, item: Item, field: str) -> None:
+        # A pin is completed in the write that makes it, so no peer has seen it otherwise.
+        if self._document.kind.syncs and not field.startswith(pin_field("")):
+            counts = item.values.get(REWRITES, {})
+            item.values[REWRITES] = {**counts, field: counts.get(field, 0) + 1}
 
     def _tick(self, clock: FieldClock) -> FieldClock:
         self._edited = True

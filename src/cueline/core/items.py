@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # Fields of the core's own. They are edits like any other, each with a clock.
 PLACE = "@place"
 DELETED = "@deleted"
+# How often a derived write has replaced each field. With no clock, this tells peers which is newer.
+REWRITES = "@rewrites"
 
 
 @dataclass(eq=False, repr=False, slots=True)

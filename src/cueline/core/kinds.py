@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cueline.core.items import Item
 
 MAX_FIELD_BYTES = 1024**2
+MAX_FIELD_DEPTH = 32
 ROOT_KIND = "document"
 
 
@@ -39,6 +40,8 @@ class Field:
             stored = orjson.dumps(value)
         except (ValueError, TypeError) as error:
             raise InvalidInput(f"{name}: {first_problem(error)}.") from None
+        if not _is_shallow(value, MAX_FIELD_DEPTH):
+            raise TooLarge(f"{name}: a field may be nested {MAX_FIELD_DEPTH} deep at most.")
         if len(stored) > MAX_FIELD_BYTES:
             raise TooLarge(f"{name}: a field is limited to {MAX_FIELD_BYTES // 1024} KB.")
         return value
@@ -49,6 +52,13 @@ class Field:
         from pydantic import TypeAdapter
 
         return TypeAdapter(self.type)
+
+
+def _is_shallow(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    inner = value.values() if isinstance(value, dict) else value
+    return depth > 0 and all(_is_shallow(each, depth - 1) for each in inner)
 
 
 @dataclass(frozen=True)

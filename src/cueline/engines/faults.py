@@ -26,6 +26,10 @@ class Unavailable(EngineFault):
     outcome = Outcome.UNAVAILABLE
 
 
+class Unloaded(Unavailable):
+    """The server has dropped its model. `load` is called again before the next render."""
+
+
 class NeedsOperator(EngineFault):
     """A bad key, no quota or a bad setting. The render waits for free."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cueline.config import CONFIG_NAME, Config, Table
 from cueline.engines.base import Engine
+from cueline.engines.faults import as_fault
 from cueline.errors import ConfigError, suggest
 from cueline.plugins import load_plugin, plugin_names
 
@@ -54,10 +55,12 @@ def _configured(name: str, table: Table, folder: Path) -> Member:
         raise ConfigError(f"{where} {problem}. {suggest(str(type_name), known)}")
     try:
         engine: Engine = load_plugin("engines", type_name)(**settings)
+        for key, value in vars(engine).items():
+            if isinstance(value, Path):
+                setattr(engine, key, folder / value.expanduser())
+        engine.offer()
     except ConfigError as error:
-        message = str(error)
-        raise ConfigError(message.replace("This engine", where, 1)) from None
-    for key, value in vars(engine).items():
-        if isinstance(value, Path):
-            setattr(engine, key, folder / value.expanduser())
+        raise ConfigError(str(error).replace("This engine", where, 1)) from None
+    except Exception as error:
+        raise ConfigError(f"{where} cannot start: {as_fault(error)}") from None
     return Member(type_name, table, engine)

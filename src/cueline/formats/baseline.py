@@ -19,6 +19,8 @@ class Standing(StrEnum):
     REMOVED = "removed"
     WITH_ITS_PARENT = "with its parent"
     DELETED_BY_HAND = "deleted by hand"
+    # A peer imported it, and it is not yet known to be in this file.
+    FROM_A_PEER = "from a peer"
 
 
 @dataclass(eq=False, slots=True)

@@ -70,7 +70,8 @@ def select(document: Document, ranges: str | None) -> list[Item]:
     if ranges is None:
         return tops
     kinds = [k.name for k in document.kind.items if k.group == "items" and ROOT_KIND in k.parents]
-    counted = next(iter(kinds), "item")
+    present = {item.kind for item in tops}
+    counted = next((kind for kind in kinds if kind in present), next(iter(kinds), "item"))
     tops = [item for item in tops if item.kind == counted]
     chosen: set[int] = set()
     for part in ranges.split(","):

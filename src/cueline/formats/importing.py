@@ -11,6 +11,7 @@ from cueline.core.kinds import ROOT_KIND, DocumentKind
 from cueline.core.ledger import Ledger
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
+from cueline.formats.arrivals import match_with_arrivals
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.formats.drafts import MAX_ITEMS, Draft
 from cueline.formats.matching import Matches, match
@@ -71,7 +72,7 @@ def import_draft(
         if last == source and document.root.alive:
             return report
         baseline = load_baseline(document.load_all())
-        matches = match(draft, baseline)
+        matches = match_with_arrivals(draft, baseline, document)
         if not (insist or (path and path == last.get("path"))):
             _require_related(document, draft, baseline, matches)
         if not document.root.alive:

@@ -28,7 +28,8 @@ _CONTAINER_TYPES = {
     "mov": ("audio/mp4", "video/mp4"),
     "matroska": ("audio/webm", "video/webm"),
 }
-SAFE_DEMUXERS = {"format_whitelist": ",".join(_CONTAINER_TYPES)}
+# Searching a WAV's samples for a hidden codec takes longer than decoding them.
+SAFE_DEMUXERS = {"format_whitelist": ",".join(_CONTAINER_TYPES), "max_probe_packets": "1"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from cueline.config import STATE_FOLDER
 from cueline.store.database import Clock, Database
 from cueline.store.files import DiskFiles, Files, make_folder
 from cueline.store.signals import Signals
-
-STATE_FOLDER = ".cueline"
 
 
 def open_database(folder: Path, url: str | None, clock: Clock | None = None) -> Database:

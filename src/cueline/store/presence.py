@@ -25,6 +25,9 @@ class Presence:
         """The names whose holders have let go, or died."""
         return [path.name for path in self._folder.glob("[!.]*") if _is_free(path)]
 
+    def anyone_here(self) -> bool:
+        return not all(map(_is_free, self._folder.glob("[!.]*")))
+
     def forget(self, name: str) -> None:
         (self._folder / name).unlink(missing_ok=True)
 

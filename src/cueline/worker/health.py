@@ -6,7 +6,7 @@ from cueline.core.fleet import EngineState, EngineStatus
 from cueline.core.policy import backoff
 from cueline.core.recipes import Offer
 from cueline.engines.base import Engine
-from cueline.engines.faults import EngineFault, NeedsOperator
+from cueline.engines.faults import EngineFault, Failed, NeedsOperator, Unavailable
 from cueline.engines.roster import Member
 
 # A ready engine is probed too, to learn of new models and of its going away.
@@ -31,7 +31,7 @@ class Health:
     @classmethod
     def of(cls, engine: Engine) -> "Health":
         if engine.enabled:
-            return cls(engine.offer())
+            return cls(engine.offer(), reason="waiting for its first probe")
         return cls(engine.offer(), EngineState.DISABLED, "enabled = false")
 
     @property
@@ -49,7 +49,8 @@ class Health:
             self.due = now + READY_PROBE_SECONDS
         else:
             self.trial = True
-            self.reason = self.reason or "its probe cannot tell whether it is up"
+            if self.state is EngineState.STARTING:
+                self.reason = "its probe cannot tell whether it is up"
             self.due = now + self._pause(longest=5)
 
     def answered(self, now: float) -> None:
@@ -81,6 +82,17 @@ class Health:
     def _pause(self, first: float = 0.05, longest: float = 1) -> float:
         self._setbacks += 1
         return backoff(self._setbacks, first=first, longest=longest)
+
+
+def overdue(
+    engine: Engine, loading_since: float | None, heard_at: float, now: float
+) -> EngineFault | None:
+    """The watchdog. A load has a budget; a render may take any time while it reports."""
+    if loading_since is not None and now - loading_since > engine.load_seconds:
+        return Unavailable(f"loading took over {engine.load_seconds:g} s (load_seconds)")
+    if loading_since is None and now - heard_at > engine.silence_seconds:
+        return Failed(f"silent for {engine.silence_seconds:g} s (silence_seconds)")
+    return None
 
 
 def engine_status(name: str, member: Member, health: Health, *, default: bool) -> EngineStatus:

@@ -25,7 +25,7 @@ from cueline.engines.job import Job
 from cueline.engines.roster import Member
 from cueline.store.database import Clock
 from cueline.store.files import Media
-from cueline.worker.health import PROBE_PATIENCE_SECONDS, Health, engine_status
+from cueline.worker.health import PROBE_PATIENCE_SECONDS, Health, engine_status, overdue
 from cueline.worker.runner import Runner
 from cueline.worker.tasks import Performance, Purpose, Task, chore_job
 from cueline.worker.threads import Call, Spawn
@@ -82,9 +82,10 @@ class Host:
 
     def status(self, worker: str | None, *, default: bool) -> EngineStatus:
         status = engine_status(self.name, self.member, self.health, default=default)
-        loading = self.health.ready and any(t.loading_since is not None for t in self.seated)
-        state = EngineState.LOADING if loading else status.state
-        return replace(status, state=state, loaded=self.runner.loaded, worker=worker)
+        loading = [task.job.recipe.model for task in self.seated if task.loading_since is not None]
+        if loading and self.health.ready:
+            status = replace(status, state=EngineState.LOADING, reason=f"loading {loading[0]}")
+        return replace(status, loaded=self.runner.loaded, worker=worker)
 
     def tend(self, now: float) -> float:
         """Do what is due, and return when to be tended next."""
@@ -155,16 +156,11 @@ class Host:
             self.health.probed(answer, self._context.clock())
 
     def _watch(self, task: Task, now: float) -> None:
-        engine, loading_since = self.engine, task.loading_since
         if task.abandon_at is not None and now >= task.abandon_at:
             self._context.spawn(self.runner.kill)
             self._end(task, None)
-        elif loading_since is not None and now - loading_since > engine.load_seconds:
-            overrun = f"loading took over {engine.load_seconds:g} s (load_seconds)"
-            self.stop(task, Unavailable(overrun), hurry=True)
-        elif loading_since is None and now - task.heard_at > engine.silence_seconds:
-            silent = f"silent for {engine.silence_seconds:g} s (silence_seconds)"
-            self.stop(task, Failed(silent), hurry=True)
+        elif verdict := overdue(self.engine, task.loading_since, task.heard_at, now):
+            self.stop(task, verdict, hurry=True)
 
     def _mind_model(self, now: float, *, may_load: bool) -> None:
         demand = self._demand
@@ -198,7 +194,7 @@ class Host:
         performance = Performance(
             task,
             self.runner,
-            [rival.runner for rival in self.rivals],
+            [rival.runner for rival in self.rivals if rival.engine.enabled],
             self.health.offer,
             context.ledger,
             context.clock,

@@ -1,8 +1,8 @@
-"""Looks at engines without a worker: their state, a real sample, or what a render would cost."""
+"""Looks at engines without a worker: their state, or what a render would cost."""
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
@@ -11,17 +11,11 @@ import sqlalchemy as sa
 
 from cueline.core import chores
 from cueline.core.fleet import EngineState, EngineStatus, route
-from cueline.core.ledger import Ledger
 from cueline.core.recipes import Lane, Offer
 from cueline.core.renders import UNFINISHED
 from cueline.core.write import Write
-from cueline.engines.capabilities import MEDIA_OF
-from cueline.engines.faults import EngineFault, as_fault
-from cueline.engines.job import Job, Progress
-from cueline.engines.roster import Member, Roster, default_names
-from cueline.errors import RenderFailed
-from cueline.media.intake import keep
-from cueline.store.files import Media
+from cueline.engines.faults import EngineFault
+from cueline.engines.roster import Roster, default_names
 from cueline.store.schema import renders, runs
 from cueline.worker.health import PROBE_PATIENCE_SECONDS, Health, engine_status
 from cueline.worker.runner import Runner
@@ -58,28 +52,6 @@ def probe_once(roster: Roster) -> list[EngineStatus]:
             health.probed(answer.result() if answer.done() else None, time.monotonic())
         statuses.append(engine_status(name, member, health, default=name in defaults))
     return statuses
-
-
-def render_sample(
-    ledger: Ledger, name: str, member: Member, report: Callable[[Progress], None]
-) -> Media:
-    runner = Runner(member.engine)
-    try:
-        if isinstance(answer := runner.probe(), EngineFault):
-            raise answer
-        if not (recipe := runner.sample(answer or member.engine.offer(), ledger.files)):
-            raise RenderFailed(f"{name} declares no sample.")
-        job = Job(recipe, {k: ledger.files.path(sha) for k, sha in recipe.inputs.items()}, report)
-        runner.load(job)
-        return keep(ledger.files, runner.render(job), MEDIA_OF.get(recipe.capability))
-    except RenderFailed:
-        raise
-    except Exception as error:
-        fault = as_fault(error)
-        cause = member.engine.redacted(fault.cause)
-        raise RenderFailed(f"{name} made no sample ({fault.outcome}): {cause}") from None
-    finally:
-        runner.kill()
 
 
 def costs(write: Write, document: str, engines: Sequence[EngineStatus]) -> list[Cost]:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from cueline.core.recipes import Offer, Recipe
 from cueline.engines.base import Engine
-from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Unavailable, as_fault
+from cueline.engines.faults import (
+    EngineFault,
+    Failed,
+    Lost,
+    NeedsOperator,
+    Unavailable,
+    Unloaded,
+    as_fault,
+)
 from cueline.engines.job import Job
 from cueline.store.files import Files
 
@@ -22,6 +30,8 @@ class Runner:
         self.engine = engine
         self.last_rendered: Recipe | None = None
         self._model: str | None = None
+        # A server may load a model of its own accord, whenever it starts.
+        self._may_hold_model = not engine.isolated
         self._child: Child | None = None
         self._changing = threading.Lock()
 
@@ -39,6 +49,7 @@ class Runner:
             _ = engine.api_key
             return engine.probe()
         except Exception as error:
+            self._may_hold_model = not engine.isolated
             fault = as_fault(error)
             kind = NeedsOperator if isinstance(fault, NeedsOperator) else Unavailable
             return kind(engine.redacted(fault.cause), fault.retry_after)
@@ -65,12 +76,14 @@ class Runner:
 
     def render(self, job: Job) -> bytes | str:
         job.check()
-        if self.engine.isolated:
-            if (child := self._child) is None:
-                raise Unavailable("its process was restarted")
-            output = child.call("render", job)
-        else:
-            output = self.engine.render(job)
+        child = self._child
+        if self.engine.isolated and child is None:
+            raise Unavailable("its process was restarted")
+        try:
+            output = child.call("render", job) if child else self.engine.render(job)
+        except Unloaded:
+            self._model = None
+            raise
         # Some servers answer an interruption with half a picture.
         job.check()
         if not isinstance(output, bytes | str):
@@ -93,6 +106,12 @@ class Runner:
     def unload(self, unless: Callable[[], object] = bool) -> None:
         with self._changing:
             if self._model is not None and not unless():
+                self._unload()
+
+    def make_way(self) -> None:
+        """Free the device for another engine."""
+        with self._changing:
+            if self._model is not None or self._may_hold_model:
                 self._unload()
 
     def kill(self) -> None:
@@ -122,7 +141,7 @@ class Runner:
             raise NeedsOperator(f"cannot start its process: {as_fault(error)}") from error
 
     def _unload(self) -> None:
-        self._model = None
+        self._model, self._may_hold_model = None, False
         if self.engine.isolated:
             self.kill()
         else:

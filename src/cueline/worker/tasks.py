@@ -128,7 +128,7 @@ class Performance:
             self.changed()
         try:
             for rival in self.rivals:
-                rival.unload()
+                rival.make_way()
             self.runner.load(job)
         finally:
             task.heard_at, task.loading_since = self.clock(), None
