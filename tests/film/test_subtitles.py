@@ -12,7 +12,7 @@ def board(studio):
     scene = studio.scene()
     studio.shot(scene, seconds=3600, frame=None)
     shot = studio.shot(scene, description="Rain.", narration=tone(1), frame=None)
-    studio.line(shot, "**Hi** 🎉\n\nthere & then", voice=tone(1))
+    studio.line(shot, "**Hi** 🎉\n\n\x1bthere & then", voice=tone(1))
     return studio
 
 

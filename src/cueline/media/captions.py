@@ -12,6 +12,7 @@ LINE_CHARACTERS = 42
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[。！？])")
 _OPENS_TAG = re.compile(r"[<{](?=\S)|\\(?=[Nnh])|--(?=>)")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
 _WORD_JOINER = "\u2060"
 
 
@@ -24,12 +25,17 @@ class Cue:
     text: str
 
 
+def one_line(text: str) -> str:
+    """Text with no line breaks or control characters, which subtitles, tags and XML cannot hold."""
+    return _BLANKS.sub(" ", text).strip()
+
+
 def cues_for(text: str, speaker: str, start: int, end: int) -> list[Cue]:
     """A speech in cues of up to two lines, which share its time by their length."""
-    words = " ".join(text.split())
+    words = one_line(text)
     if not words:
         return []
-    label = f"{' '.join(speaker.split())}: " if speaker else ""
+    label = f"{one_line(speaker)}: " if speaker else ""
     wide = sum(east_asian_width(character) in "WF" for character in words) > len(words) / 2
     screens = list(_screens(label + words, LINE_CHARACTERS // 2 if wide else LINE_CHARACTERS))
     lengths = [len(screen) for screen in screens]

@@ -13,9 +13,12 @@ from cueline.core.document import Document
 from cueline.core.items import Item
 from cueline.core.takes import Take
 from cueline.direction.markup import plain_text
+from cueline.media.captions import one_line
 from cueline.media.screen import Screen, frame_rate
 from cueline.storyboard.pacing import Speech, time_shot
 from cueline.storyboard.picture import frame_size
+
+_LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,8 @@ class Scene:
 
     @property
     def title(self) -> str:
-        return " ".join(plain_text(self.item["heading"]).split()) or f"Scene {self.item.position}"
+        heading = one_line(plain_text(self.item["heading"]))[:_LONGEST_TITLE]
+        return heading or f"Scene {self.item.position}"
 
 
 @dataclass(frozen=True, slots=True)

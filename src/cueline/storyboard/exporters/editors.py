@@ -12,6 +12,7 @@ import opentimelineio as otio
 from cueline.core.items import Item
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
+from cueline.media.captions import one_line
 from cueline.media.mixing import Layer
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen, frame_rate
@@ -92,9 +93,7 @@ def _sounds(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
 
 def _timeline(staged: Staged, clips: list[_Clip]) -> Any:
     screen = staged.timeline.screen
-    timeline = otio.schema.Timeline(
-        _printable(staged.title), global_start_time=_span(0, 0, screen).start_time
-    )
+    timeline = otio.schema.Timeline(staged.title, global_start_time=_span(0, 0, screen).start_time)
     # Without this, an editor that opens the XML has to guess the size of the picture.
     size = {"width": str(screen.width), "height": str(screen.height), "pixelaspectratio": "square"}
     timeline.metadata["fcp_xml"] = {"media": {"video": {"format": {"samplecharacteristics": size}}}}
@@ -105,7 +104,7 @@ def _timeline(staged: Staged, clips: list[_Clip]) -> Any:
             )
     for scene in staged.timeline.scenes:
         marked = _span(scene.start, scene.end - scene.start, screen)
-        timeline.tracks.markers.append(otio.schema.Marker(_printable(scene.title), marked))
+        timeline.tracks.markers.append(otio.schema.Marker(scene.title, marked))
     return timeline
 
 
@@ -130,7 +129,7 @@ def _track(name: str, clips: list[_Clip], screen: Screen) -> Any:
         whole = _span(0, clip.frames, screen)
         media = otio.schema.ExternalReference(clip.path.as_uri(), whole)
         origin = {"cueline": {"document": clip.item.document.name, "item": clip.item.id}}
-        track.append(otio.schema.Clip(_printable(clip.name), media, whole, origin))
+        track.append(otio.schema.Clip(one_line(clip.name), media, whole, origin))
         end = clip.start + clip.frames
     return track
 
@@ -138,8 +137,3 @@ def _track(name: str, clips: list[_Clip], screen: Screen) -> Any:
 def _span(start: int, frames: int, screen: Screen) -> Any:
     times = (otio.opentime.RationalTime(each, float(screen.fps)) for each in (start, frames))
     return otio.opentime.TimeRange(*times)
-
-
-def _printable(name: str) -> str:
-    """XML cannot hold control characters."""
-    return "".join(character if character.isprintable() else " " for character in name)

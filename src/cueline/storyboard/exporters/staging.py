@@ -8,6 +8,7 @@ from cueline.core.status import SlotStatus
 from cueline.direction.markup import plain_text
 from cueline.errors import InvalidInput, TooLarge
 from cueline.formats.exporting import Export, described
+from cueline.media.captions import one_line
 from cueline.storyboard.timeline import Shot, Timeline, timeline_of
 
 MAX_HOURS = 6
@@ -58,7 +59,7 @@ def stage(export: Export, slots: Collection[str]) -> Staged:
     gaps = defaultdict(list)
     for gap in missing:
         gaps[gap.address.item].append(gap)
-    return Staged(" ".join(plain_text(board.root["title"]).split()) or board.name, timeline, gaps)
+    return Staged(one_line(plain_text(board.root["title"])) or board.name, timeline, gaps)
 
 
 def _overruns(timeline: Timeline) -> list[str]:
