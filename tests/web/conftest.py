@@ -1,7 +1,7 @@
 import httpx
 import pytest
-from support.boards import import_script
 from support.browser import browser, open_page  # noqa: F401
+from support.pilot import import_script
 
 from cueline.testing import ScriptedEngine
 from cueline.web.server import serving

@@ -4,9 +4,9 @@ import re
 
 import av
 from playwright.sync_api import expect
-from support.boards import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 from support.eventually import eventually
 from support.pages import choose, described, expect_shots, item, press
+from support.pilot import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 
 from cueline.engines.faults import Rejected
 

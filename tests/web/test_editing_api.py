@@ -1,8 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.boards import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 from support.notes import add_notes
+from support.pilot import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 
 from cueline.core.status import item_json
 
@@ -154,7 +154,8 @@ def test_lists_are_paged_and_summaries_count_what_lives(api, workspace, stepper)
 
 
 def test_many_runs_on_a_paid_engine_need_confirming(api, workspace, painter, monkeypatch):
-    monkeypatch.setattr(type(painter), "paid", True)
+    monkeypatch.setenv("PAINTER_KEY", "secret")
+    painter.api_key_env = "PAINTER_KEY"
     import_script(workspace, "".join(f"INT. ROOM {n}\n\nStep {n}.\n\n" for n in range(21)), "long")
     assert refusal(api.post("/documents/long/render")) == (409, "needs_confirmation")
     costs = api.post("/documents/long/render", json={"dry_run": True}).json()["costs"]

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 import pytest
-from support.boards import DOOR, RAIN, import_script
+from support.pilot import DOOR, RAIN, import_script
 
 from cueline.core.events import prune_events
 

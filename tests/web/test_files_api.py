@@ -4,8 +4,8 @@ from urllib.parse import unquote
 
 import pytest
 from PIL import Image
-from support.boards import DOOR, SCRIPT, import_script, picture
 from support.eventually import eventually
+from support.pilot import DOOR, SCRIPT, import_script, picture
 
 FRAME = f"/documents/pilot/items/{DOOR}/slots/frame"
 
@@ -75,10 +75,16 @@ def test_a_file_name_cannot_point_anywhere(api, workspace, name):
 def test_a_shot_list_reads_what_came_with_it_and_nothing_of_the_servers(api, workspace):
     private = workspace.folder / "private.png"
     private.write_bytes(picture("green"))
-    rows = f"Description,Image\nOne,sent.png\nTwo,{private}\nThree,../../../private.png\n"
-    send(api, ("list.csv", rows.encode()), ("sent.png", picture("blue"))).raise_for_status()
-    shots = api.get("/documents/list/timeline").json()["shots"]
-    assert [bool(shot["media"]) for shot in shots] == [True, False, False]
+
+    def send_naming(image):
+        rows = f"Description,Image\nOne,{image}\n".encode()
+        return send(api, ("list.csv", rows), ("sent.png", picture("blue")))
+
+    for outside in (private, "../../../private.png"):
+        assert "outside the folder" in send_naming(outside).json()["detail"]
+    send_naming("sent.png").raise_for_status()
+    (shot,) = api.get("/documents/list/timeline").json()["shots"]
+    assert api.get(f"/media/{shot['media']}").content == picture("blue")
 
 
 def test_a_download_is_named_for_its_document_whatever_that_is_called(api, workspace):

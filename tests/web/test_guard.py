@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from support.boards import DOOR
+from support.pilot import DOOR
 
 from cueline.errors import ConfigError
 from cueline.web.guard import MAX_BODY_BYTES

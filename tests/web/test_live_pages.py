@@ -3,9 +3,9 @@
 import httpx
 import pytest
 from playwright.sync_api import expect
-from support.boards import CLOCK, DOOR, GATE, RAIN
 from support.eventually import eventually
 from support.pages import choose, described, expect_shots, item, press
+from support.pilot import CLOCK, DOOR, GATE, RAIN
 
 from cueline.core.events import prune_events
 from cueline.web.server import serving

@@ -1,10 +1,10 @@
 """Home, the queue, the engines, signing in, and what holds for every page."""
 
 from playwright.sync_api import expect
-from support.boards import DOOR, SCRIPT, import_script
 from support.eventually import eventually
 from support.notes import add_notes
 from support.pages import choose, described, item, press
+from support.pilot import DOOR, SCRIPT, import_script
 
 from cueline.engines.faults import Rejected
 from cueline.web.server import serving

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support.boards import DOOR
+from support.pilot import DOOR
 
 SCHEMATHESIS = Path(sys.executable).with_name("schemathesis")
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
