@@ -31,8 +31,10 @@ def choose_workspace(
     context.obj = folder
 
 
-for module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+# The everyday commands lead the help.
+_FOUND = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+for module in dict.fromkeys(["render", "state", *_FOUND]):
+    app.add_typer(import_module(f"{commands.__name__}.{module}").app)
 
 
 def main() -> None:

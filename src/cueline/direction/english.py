@@ -44,10 +44,13 @@ _TITLES = {
     **{"capt": "Captain", "lt": "Lieutenant", "sgt": "Sergeant", "rev": "Reverend", "mt": "Mount"},
 }
 _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "vs.": "versus", "approx.": "about"}
-_INITIALISMS = re.compile(r"US|USA|UK|EU|UN|CIA|FBI|NSA|CEO|DNA|UFO|VIP|ID|AI|OK|ICU|ETA|LAPD|NYPD")
-_SHORT_WORDS = re.compile(
-    r"A[NST]|B[EY]|[DGNST]O|[HMW]E|MY|I[FNST]|O[FHNR]|UP|ALL|AND|ARE|BUT|CAN|END|FOR|GET|HE[RY]"
-    r"|HI[MS]?|HOW|MAN|NO[TW]|OFF|ONE|OUT|RUN|SHE|THE|TOO|TWO|WAS|WH[OY]|YES|YOU"
+_INITIALISMS = re.compile(
+    r"USA?|UK|EU|UN|LA|CIA|DEA|CEO|UFO|VIP|ID|IQ|AI|OK|ER|ICU|ETA|SOS|SUV|POV|DIY|IOU|LAPD|NYPD|UCLA"
+)
+# Up to three capitals are a word if they can be said as one: TOM and EVE, but not IRS or FBI.
+_SHORT_WORD = re.compile(
+    r"(?:[^AEIOU]|[BCFGPS]L|[BCDFGPT]R|[CSTW]H|S[KPT]|TW)?[AEIOUY]{1,3}"
+    r"(?:[^AEIOU][AEIOY]?|([^AEIOU])\1|[CS]H|[LNR][DKMT]|SK|CT)?"
 )
 
 
@@ -62,6 +65,9 @@ def read_aloud(text: str) -> str:
 def _money(found: Match) -> str:
     one, many, small_one, small_many = _CURRENCIES[found["sign"]]
     whole, _, cents = found["figure"].partition(".")
+    # As in "a $5 bill".
+    if found.string.endswith((" a ", " an ", "A ", "An "), 0, found.start()):
+        many = one
     if scale := found["scale"] or _SCALES.get((found["short"] or "").lower()):
         return f"{amount(found['figure'])} {scale.lower()} {many}"
     if len(cents) != 2:
@@ -75,9 +81,7 @@ def _time(found: Match) -> str:
     hour, minutes = int(found["hour"]), int(found["minutes"] or 0)
     if half := found["half"]:
         tail = f"{pair(minutes)} " if minutes else ""
-        # A lone "A" would be read as the article.
-        letters = "ay em" if half in "Aa" else "pee em"
-        return f"{cardinal(hour)} {tail}{letters}{_full_stop(found)}"
+        return f"{cardinal(hour)} {tail}{half.upper()}M{_full_stop(found)}"
     sharp = "o'clock" if 1 <= hour <= 12 else "hundred"
     return f"{cardinal(hour)} {pair(minutes) if minutes else sharp}"
 
@@ -115,15 +119,20 @@ def _bare(found: Match) -> str:
 def _capitals(found: Match) -> str:
     """Scripts shout, and introduce people, in capitals, which engines would spell out."""
     words = found[0].split(" ")
-    shouted = len(words) > 1
+    return " ".join(map(_calmed, words, ["", *words]))
 
-    def calm(word: str) -> str:
-        if _SHORT_WORDS.fullmatch(word) or (shouted and word == "US" and "THE" not in words[-2:]):
-            return word.lower()
-        spelt = _INITIALISMS.fullmatch(word.removesuffix("'S")) or not re.search("[AEIOUY]", word)
-        return word if spelt or (len(word) <= 3 and not shouted) else word.capitalize()
 
-    return " ".join(map(calm, words))
+def _calmed(word: str, previous: str) -> str:
+    if word == "US" and previous not in ("", "THE"):
+        return "us"
+    stem = word.partition("'")[0]
+    sayable = re.search("[AEIOUY]", stem) if len(stem) > 3 else _SHORT_WORD.fullmatch(stem)
+    return word.capitalize() if sayable and not _INITIALISMS.fullmatch(stem) else word
+
+
+def _title(found: Match) -> str:
+    """In lower case, `rev.` and `ms.` are words that end a sentence."""
+    return f"{_TITLES[found[1].lower()]} " if found[1][0].isupper() else found[0]
 
 
 def _rule(pattern: str, replacement: str | Callable[[Match], str]) -> Rule:
@@ -132,7 +141,10 @@ def _rule(pattern: str, replacement: str | Callable[[Match], str]) -> Rule:
 
 _HALF = r" ?(?P<half>[AaPp])(?:\.[Mm]\.?|[Mm])(?!\w)"
 _FIGURES = [
-    _rule(r"(?<!\w)(?:No\. |no\. |#|№ ?)(?=\d+\b(?![:,.]\d| [a-z]+s\b))", "number "),
+    # At the start of a sentence, "No." is an answer.
+    _rule(r"(?:(?<=\w )No\. |\b[Nn]o\.|(?<!\w)#|№ ?)(?=\d)", "number "),
+    _rule(r"(?<=\d)[-–](?=[$£€]\d)", " to "),
+    _rule(r"\b24/7\b", "twenty-four seven"),
     _rule(r"(?<![\w,.)%-])-(?=[$£€]?\d)", "minus "),
     _rule(
         rf"(?:US)?(?P<sign>[$£€¥₹]) ?(?P<figure>{_FIGURE})"
@@ -161,6 +173,7 @@ _FIGURES = [
     _rule(r"(?<![\w.,])(1[1-9]\d\d|20\d\d)\b(?![,.]\d)", lambda found: year(int(found[1]))),
     _rule(r"(?<=\d) ?[x×*] ?(?=\d)", " times "),
     _rule(r"(?<![\w.])\.(?=\d)", "point "),
+    _rule(r"(?<=[A-Za-z])-(?=\d)", " "),
     _rule(r"(?<![\d.])\d+(?:\.\d+){2,}", lambda found: found[0].replace(".", " point ")),
     _rule(_FIGURE, _bare),
 ]
@@ -169,24 +182,18 @@ _ADDRESSES = [
     _rule(r"(?<=\w)\.(?=(?:com|org|net|io|gov|edu)\b)", " dot "),
 ]
 _ABBREVIATIONS = [
-    _rule(rf"\b(?i:({'|'.join(_TITLES)}))\. (?=[A-Z])", lambda found: _title(found)),
+    _rule(rf"\b(?i:({'|'.join(_TITLES)}))\. (?=[A-Z])", _title),
     _rule(r"(?<![\w.])(?:e\.g\.|i\.e\.|vs\.|approx\.)", lambda found: _SHORTHAND[found[0]]),
     _rule(r"\betc\.", lambda found: f"et cetera{_full_stop(found)}"),
 ]
 _SIGNS = [_rule("&", " and "), _rule("@", " at "), _rule(r"\+", " plus "), _rule(" = ", " equals ")]
 _CAPITALS = [_rule(r"\b[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*\b)*(?![A-Za-z])", _capitals)]
 
-
-def _title(found: Match) -> str:
-    """In lower case, `rev.` and `ms.` are words that end a sentence."""
-    return f"{_TITLES[found[1].lower()]} " if found[1][0].isupper() else found[0]
-
-
 # Most text needs few of the rules, so each set is tried only when its first pattern is seen.
 _RULES = [
+    (re.compile(r"[A-Z][A-Z']"), _CAPITALS),
     (re.compile(r"\.[a-z]"), _ADDRESSES),
     (re.compile(r"[\d½¼¾]"), _FIGURES),
     (re.compile(r"\.(?:.|(?<=etc\.))"), _ABBREVIATIONS),
     (re.compile(r"[&@+=]"), _SIGNS),
-    (re.compile(r"[A-Z][A-Z']"), _CAPITALS),
 ]

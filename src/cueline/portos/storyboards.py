@@ -8,7 +8,7 @@ from cueline.portos.plans import Plan, issue_fields
 from cueline.portos.queue import Queue
 from cueline.portos.records import STORYBOARDS, Record, entries, record, rest, speeches, text
 from cueline.portos.stamping import stamped_ids
-from cueline.storyboard.importers.screenplay import _read_cue as read_cue
+from cueline.storyboard.importers.screenplay import read_cue
 from cueline.storyboard.kind import MAX_SHOT_SECONDS, STORYBOARD
 
 DEFAULT_SECONDS = 4

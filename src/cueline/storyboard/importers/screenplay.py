@@ -155,7 +155,7 @@ class _Artist:
             self._open_shot(text, _framing_of(text) or ("" if self._shots else _OPENING_FRAMING))
 
     def _speak(self, speech: Speech) -> None:
-        name, extension = _read_cue(speech.cue)
+        name, extension = read_cue(speech.cue)
         seen = not is_off_screen(extension)
         dual = speech.dual and bool(self._shots and self._shots[-1].children)
         if not self._shots:
@@ -174,7 +174,7 @@ def _framing_of(text: str) -> str:
     return list(_FRAMINGS.values())[found.lastindex - 1] if found and found.lastindex else ""
 
 
-def _read_cue(cue: str) -> tuple[str, str]:
+def read_cue(cue: str) -> tuple[str, str]:
     """The speaker, and any extensions other than `CONT'D`."""
     extensions = [each.strip() for each in _EXTENSION.findall(cue)]
     name = " ".join(_EXTENSION.sub(" ", cue).split())
