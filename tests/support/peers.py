@@ -1,10 +1,25 @@
 """Workspaces that sync in one process, through the real messages."""
 
+from support.notes import NOTES
+
+from cueline import DocumentKind, Field, ItemKind
 from cueline.core.ids import ROOT
+from cueline.formats.drafts import Draft
+from cueline.formats.importing import import_draft
 from cueline.sync.answering import Answerer
 from cueline.sync.calling import sync
 from cueline.sync.errors import PeerUnreachable
 from cueline.sync.messages import Answer, Hashes, Hello, Listing, Offer, pack, unpack
+
+# Sections nest here, so that two moves can make a circle.
+NESTED = DocumentKind(
+    "notes",
+    [
+        ItemKind("section", {"title": Field(str)}, parents=("document", "section")),
+        NOTES.item_kind("note"),
+    ],
+    NOTES.fields,
+)
 
 
 class Line:
@@ -53,6 +68,16 @@ def synced(caller, called):
     outcomes = list(sync(caller.ledger, line))
     assert [outcome.error for outcome in outcomes if outcome.error] == []
     return outcomes
+
+
+def import_notes(workspace, script, name="doc"):
+    """`script` has each section's title, and the texts of its notes."""
+    sections = [
+        Draft("section", {"title": title}, [Draft("note", {"text": text}) for text in texts])
+        for title, texts in script.items()
+    ]
+    with workspace.write() as write:
+        return import_draft(write, name, "notes", Draft(children=sections), path="x", insist=True)
 
 
 def state(workspace, name="doc"):

@@ -32,6 +32,7 @@ from cueline.sync.records import Bundle, Many
 MANIFEST = "manifest.json"
 # Media is written uncompressed. This leaves room for an archive that someone has zipped again.
 MAX_EXPANSION = 20
+_ALWAYS_ALLOWED_BYTES = 64 * 1024**2
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,8 @@ def _check_all(view: View, bundles: Sequence[Bundle]) -> None:
 
 def _check_sizes(archive: zipfile.ZipFile, hashes: Sequence[str], path: Path) -> None:
     sizes = [archive.getinfo(_entry(sha256)).file_size for sha256 in hashes]
-    if max(sizes, default=0) > MAX_MEDIA_BYTES or sum(sizes) > MAX_EXPANSION * path.stat().st_size:
+    room = max(MAX_EXPANSION * path.stat().st_size, _ALWAYS_ALLOWED_BYTES)
+    if max(sizes, default=0) > MAX_MEDIA_BYTES or sum(sizes) > room:
         raise TooLarge(
             f"An archive's media is limited to {MAX_MEDIA_BYTES // 1024**2} MB a file, and in all "
             f"to {MAX_EXPANSION} times the size of the archive."

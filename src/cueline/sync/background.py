@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from cueline.config import Followed
 from cueline.core.ledger import Ledger
 from cueline.errors import CuelineError
+from cueline.store.signals import Signal
 from cueline.sync.calling import sync
 from cueline.sync.peers import Peer, configured_peers
 from cueline.sync.remote import Remote
@@ -55,49 +57,60 @@ class _Caller:
     def __init__(self, ledger: Ledger, peer: Peer) -> None:
         self.peer = peer
         self._ledger = ledger
+        self._remote = Remote(peer)
         self._stopping = threading.Event()
         self._committed = threading.Event()
-        self._told: set[str] = set()
+        self._refused_at: dict[str, float] = {}
+        self._troubles: dict[str, str | None] = {}
         self._thread = threading.Thread(target=self._run, name="cueline-sync", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        """An exchange that is under way is not waited for: it can be cut off at any point."""
+        """A sync that is under way is cut off, which is safe at any point."""
         self._stopping.set()
         self._committed.set()
         self._thread.join(timeout=1)
+        self._remote.close()
 
     def _run(self) -> None:
-        rest = 0.0
-        with Remote(self.peer) as remote, self._ledger.signals.listening(self._hear):
+        every, rest = self.peer.every_seconds, 0.0
+        with self._ledger.signals.listening(self._hear):
             while not self._stopping.is_set():
                 self._committed.clear()
-                if self._went_well(remote):
+                if self._reached():
                     rest = 0
-                    self._stopping.wait(min(_GATHER_SECONDS, self.peer.every_seconds))
-                    self._committed.wait(0 if self._stopping.is_set() else self.peer.every_seconds)
+                    if not self._stopping.wait(min(_GATHER_SECONDS, every)):
+                        self._committed.wait(max(every - _GATHER_SECONDS, 0))
                 else:
-                    rest = min(2 * rest or self.peer.every_seconds, _LONGEST_REST_SECONDS)
+                    rest = min(2 * rest or every, _LONGEST_REST_SECONDS)
                     self._stopping.wait(rest)
 
-    def _hear(self, signal: dict[str, object]) -> None:
+    def _hear(self, signal: Signal) -> None:
         if signal.get("type") == "commit":
             self._committed.set()
 
-    def _went_well(self, remote: Remote) -> bool:
-        troubles, reached = set(), False
+    def _reached(self) -> bool:
         try:
-            for outcome in sync(self._ledger, remote, self.peer):
-                if outcome.error:
-                    troubles.add(f"{outcome.name}: {outcome.error}")
-                if self._stopping.is_set():
-                    break
-            reached = True
+            self._sync()
         except CuelineError as error:
-            troubles.add(str(error))
+            self._tell(self.peer.name, str(error))
+            return False
         except Exception:
-            log.exception("Syncing with %s failed", self.peer.name)
-        for trouble in sorted(troubles - self._told):
-            log.warning("Sync with %s: %s", self.peer.name, trouble)
-        self._told = troubles
-        return reached
+            if not self._stopping.is_set():
+                log.exception("Syncing with %s failed", self.peer.name)
+            return False
+        self._tell(self.peer.name, None)
+        return True
+
+    def _sync(self) -> None:
+        lately = time.monotonic() - _LONGEST_REST_SECONDS
+        resting = [name for name, at in self._refused_at.items() if at > lately]
+        for outcome in sync(self._ledger, self._remote, self.peer, but=resting):
+            self._tell(f"{self.peer.name}, {outcome.name}", outcome.error)
+            if outcome.error:
+                self._refused_at[outcome.name] = time.monotonic()
+
+    def _tell(self, subject: str, trouble: str | None) -> None:
+        if trouble not in (None, self._troubles.get(subject)) and not self._stopping.is_set():
+            log.warning("Sync with %s: %s", subject, trouble)
+        self._troubles[subject] = trouble

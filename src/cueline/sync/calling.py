@@ -1,6 +1,6 @@
 """The calling side of a sync. Media goes first; then each side merges in one transaction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -52,9 +52,14 @@ class Outcome:
 
 
 def sync(
-    ledger: Ledger, partner: Partner, peer: Peer | None = None, names: Sequence[str] = ()
+    ledger: Ledger,
+    partner: Partner,
+    peer: Peer | None = None,
+    names: Sequence[str] = (),
+    *,
+    but: Collection[str] = (),
 ) -> Iterator[Outcome]:
-    """Sync the named documents, or else all that are shared with `peer`, and by it.
+    """Sync the named documents, or else all that are shared both ways, `but` for some.
 
     One that is refused does not hold up the rest.
     """
@@ -70,7 +75,7 @@ def sync(
     found = {*theirs, *filter(listing.opens, mine)}
 
     media = SharedMedia(ledger, peer)
-    for name in dict.fromkeys(names or sorted(found)):
+    for name in dict.fromkeys(names or sorted(found.difference(but))):
         outcome = Outcome(name, Moved(), Moved())
         try:
             if not listing.opens(name):

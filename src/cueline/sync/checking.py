@@ -8,14 +8,14 @@ from fractional_indexing import BASE_62_DIGITS, FIError, validate_order_key
 from cueline.core.document import Document
 from cueline.core.editor import MAX_DEPTH
 from cueline.core.ids import ROOT
-from cueline.core.items import DELETED, PLACE
+from cueline.core.items import DELETED, PLACE, REWRITES
 from cueline.core.kinds import ROOT_KIND, DocumentKind, Field, ItemKind, UnknownKind
 from cueline.core.view import View
 from cueline.errors import Conflict, CuelineError, InvalidInput, TooLarge
 from cueline.formats.baseline import Entry
 from cueline.media.intake import MAX_TEXT_CHARACTERS
 from cueline.store.files import TEXT_TYPE, Media
-from cueline.sync.records import Bundle, Count, Hash, ItemRecord, LastImport, TakeRecord
+from cueline.sync.records import Bundle, Count, Hash, ItemRecord, LastImport, Name, TakeRecord
 
 # An edit checks the depth of what it moves, not of what that holds, so trees may be deeper.
 DEEPEST = 2 * MAX_DEPTH
@@ -29,6 +29,7 @@ class _Pin:
 
 
 _SLOT_FIELDS = {"@pin": Field(_Pin), "@seed": Field(Count)}
+_REWRITES = Field(dict[Name, Count])
 
 
 def travelling_kind(view: View, name: str, kind: str) -> DocumentKind:
@@ -109,6 +110,8 @@ class _Checker:
         elif name == DELETED:
             if value is not True and value is not None:
                 raise InvalidInput(f"{DELETED} must be true, or absent.")
+        elif name == REWRITES:
+            return _REWRITES.checked(name, value)
         elif prefix in _SLOT_FIELDS:
             spec.slot(slot)
             if type(_SLOT_FIELDS[prefix].checked(name, value)) is not type(value):

@@ -5,10 +5,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.clocks import Stamp, advanced
+from cueline.core.clocks import Stamp, advanced, joined
 from cueline.core.editor import Editor
 from cueline.core.ids import ROOT
-from cueline.core.items import DELETED, PLACE, Item
+from cueline.core.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.recipes import digest
 from cueline.core.renders import UNFINISHED, Address
 from cueline.core.write import Write
@@ -57,8 +57,7 @@ def absorb(write: Write, bundle: Bundle) -> Absorbed:
     document = editor.document
 
     merge = _ItemMerge(editor, bundle.items)
-    with editor.derived():
-        merge.run()
+    merge.run()
     if created:
         document.root.version, document.edited_at = bundle.items[0].version, bundle.edited_at
         editor.changes.touch(document.root)
@@ -125,6 +124,8 @@ class _ItemMerge:
                     self._moves.append((item, merged))
                 else:
                     self._put(item, name, merged)
+        if rewrites := record.fields.get(REWRITES):
+            self._changes.put(item, REWRITES, joined(item.values.get(REWRITES, {}), rewrites), {})
         # Each side's version rises if what was typed in it changes, and both end on the higher.
         item.version = max(was + _retyped(item, mine), record.version + _retyped(item, theirs))
         if item.version != was:
@@ -133,7 +134,7 @@ class _ItemMerge:
     def _put(self, item: Item, name: str, merged: Merged) -> None:
         if item.values.get(name) != merged.kept.value:
             self.changed[item.id] = None
-        self._changes.put(item, name, merged.kept.value, merged.kept.clock or None)
+        self._changes.put(item, name, merged.kept.value, merged.kept.clock)
         # A restore that lost is told as an edit that was buried.
         if merged.lost and not (name == DELETED and merged.lost.value is None):
             self._lose(item, name, merged.lost.value, merged.lost.edit)

@@ -24,7 +24,8 @@ from cueline.sync.peers import Peer
 T = TypeVar("T")
 
 # A first sync of a large document, or a long video's decoding, is answered only when it is done.
-_TIMEOUT = httpx.Timeout(300, connect=10)
+_PATIENT = httpx.Timeout(300, connect=10)
+_BRIEF = httpx.Timeout(30, connect=10)
 _LONGEST_REASON = 500
 
 
@@ -38,7 +39,6 @@ class Remote:
         self._client = httpx.Client(
             base_url=f"{peer.url}/api/sync",
             headers=headers,
-            timeout=_TIMEOUT,
             transport=httpx.HTTPTransport(),
         )
 
@@ -46,10 +46,13 @@ class Remote:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._client.close()
 
     def hello(self, hello: Hello) -> Listing:
-        return self._ask("hello", hello, Listing)
+        return unpack(Listing, self._call("POST", "hello", pack(hello), timeout=_BRIEF))
 
     def lacking(self, asked: Hashes) -> Hashes:
         return self._ask("lacking", asked, Hashes)
@@ -58,18 +61,25 @@ class Remote:
         return self._ask("exchange", offer, Answer)
 
     def put_media(self, sha256: str, data: bytes) -> None:
-        self._call("PUT", f"media/{sha256}", data, MAX_MESSAGE_BYTES)
+        self._call("PUT", f"media/{sha256}", data)
 
     def get_media(self, sha256: str) -> bytes:
         return self._call("GET", f"media/{sha256}", None, MAX_MEDIA_BYTES)
 
     def _ask(self, path: str, message: object, shape: type[T]) -> T:
-        return unpack(shape, self._call("POST", path, pack(message), MAX_MESSAGE_BYTES))
+        return unpack(shape, self._call("POST", path, pack(message)))
 
-    def _call(self, method: str, path: str, content: bytes | None, most: int) -> bytes:
+    def _call(
+        self,
+        method: str,
+        path: str,
+        content: bytes | None,
+        most: int = MAX_MESSAGE_BYTES,
+        timeout: httpx.Timeout = _PATIENT,
+    ) -> bytes:
         body = bytearray()
         try:
-            with self._client.stream(method, path, content=content) as response:
+            with self._client.stream(method, path, content=content, timeout=timeout) as response:
                 for chunk in response.iter_raw():
                     body += chunk
                     if len(body) > most:

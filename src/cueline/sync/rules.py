@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cueline.core.clocks import FieldClock, Stamp, has_seen, joined, stamp
+from cueline.core.items import REWRITES
 from cueline.core.recipes import digest
 
 
@@ -13,6 +14,7 @@ class Held(NamedTuple):
 
     value: Any
     clock: FieldClock
+    rewrites: int = 0
 
     @property
     def edit(self) -> Stamp:
@@ -34,17 +36,18 @@ class Merged(NamedTuple):
 def merge_field(mine: Held, theirs: Held, lean: int = 0, *, strictly: bool = False) -> Merged:
     """The later edit wins. The earlier is lost only if the later was made without seeing it.
 
-    Between values that no edit tells apart, one that is set beats one that is not. Then `lean`
-    decides, for theirs if positive and mine if negative, and last of all their hashes.
-    `strictly` puts the lean first.
+    Between values that no edit tells apart, the one rewritten more often wins, and then one that
+    is set. Then `lean` decides, for theirs if positive and mine if negative, and last of all
+    their hashes. `strictly` puts the lean first.
     """
 
     def standing(side: Held, favour: int) -> tuple[Any, ...]:
-        return side.edit, favour * strictly, side.value is not None, favour, digest(side.value)
+        derived = (side.rewrites, side.value is not None, favour, digest(side.value))
+        return side.edit, favour * strictly, derived
 
     keep_mine = standing(mine, 0) >= standing(theirs, lean)
     winner, loser = (mine, theirs) if keep_mine else (theirs, mine)
-    kept = Held(winner.value, joined(mine.clock, theirs.clock))
+    kept = Held(winner.value, joined(mine.clock, theirs.clock), max(mine.rewrites, theirs.rewrites))
     return Merged(kept, loser if loser.is_news_to(winner) else None)
 
 
@@ -82,4 +85,9 @@ def latest_news(fields: Fields, other: Fields) -> Stamp | None:
 
 
 def held_fields(values: Mapping[str, Any], clocks: Mapping[str, FieldClock]) -> dict[str, Held]:
-    return {name: Held(values.get(name), clocks.get(name, {})) for name in {**values, **clocks}}
+    rewrites = values.get(REWRITES, {})
+    return {
+        name: Held(values.get(name), clocks.get(name, {}), rewrites.get(name, 0))
+        for name in {**values, **clocks, **rewrites}
+        if name != REWRITES
+    }
