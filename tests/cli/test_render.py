@@ -19,7 +19,7 @@ def rewrite(path, old, new):
 def test_a_script_becomes_a_film_with_real_voices(cueline, tmp_path):
     assert "3 scenes, 4 shots, 3 lines" in cueline(*RENDER).stdout
     with av.open(tmp_path / "film.mp4") as film:
-        assert {"h264", "aac"} <= {each.codec_context.name for each in film.streams}
+        assert (film.streams.video[0].name, film.streams.audio[0].name) == ("h264", "aac")
         assert max(abs(frame.to_ndarray()).max() for frame in film.decode(audio=0)) > 0.1
     line = cueline.json("show", "film")["items"][0]["items"][0]["items"][0]
     assert line["slots"]["voice"]["take"]["seconds"] > 0.5

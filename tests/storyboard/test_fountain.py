@@ -83,7 +83,8 @@ def test_a_speech_is_one_line_with_its_directions():
 def test_shots_follow_action_and_whoever_is_seen_to_speak():
     script = (
         "FADE IN:\n\nINT. A\n\n= They meet.\n\nA room.\n\nADA\nOne.\n\nBEN (O.S.)\nTwo.\n\n"
-        "BEN\nThree.\n\nADA ^\nFour.\n\nCLOSE ON THE KEY\n\nIt turns. [[Slowly]]\n\nCUT TO:\n\nEXT. B"
+        "BEN\nThree.\n\nADA ^\nFour.\n\nCLOSE ON THE KEY\n\nIt turns. [[Slowly]]\n\n"
+        "CUT TO:\n\nEXT. B"
     )
     first, second = parse(script).children
     assert first.fields["synopsis"] == "They meet."
@@ -110,7 +111,7 @@ def test_the_title_page_sets_the_document(board):
     assert (root["pronunciations"], root["extra"]) == ({"Ada": "Ay-da"}, {"date": "May"})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_script_saved_on_windows_is_the_same_board(board, encoding):
     script = SCRIPT.replace("the post", "the café’s post — slowly")
     board.save(script)

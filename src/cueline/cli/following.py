@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from urllib.parse import quote
 
 import typer
@@ -20,10 +21,12 @@ from cueline.worker.worker import Worker
 from cueline.workspace import Workspace
 
 _GLANCE_SECONDS = 0.03
-_LOOK_SECONDS = 0.25
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 3
 # Listing a long queue takes time from the worker beside it, so it gets only this share.
 _LOOKING_SHARE = 0.02
 _NOTE_SECONDS = 1.0
+# Even with no patience, a worker and its engines have this long to report.
+_STARTING_SECONDS = 2.0
 
 
 class Follower:
@@ -39,27 +42,36 @@ class Follower:
         self, name: str, asked: Sequence[Address], interrupted: Callable[[], bool] = bool
     ) -> list[SlotStatus] | None:
         """The slots that are still without their take, or None if it was interrupted."""
+        tally = _Tally(asked, max(self._patience, _STARTING_SECONDS))
         if asked and self._workspace.renders(_prefix(name), unfinished=True, most=1):
             signals = self._workspace.ledger.signals
             with metered(name) as meter, signals.listening(self._hear):
-                if not self._wait(name, _Tally(asked), meter, interrupted):
+                if not self._wait(name, tally, meter, interrupted):
                     return None
-        return self._gaps(name, asked)
+        # By now an engine that comes and goes may have taken one of them again.
+        reasons = {render.address: render.reason for render in tally.left}
+        return [
+            replace(gap, reason=reasons.get(gap.address)) if gap.unfinished else gap
+            for gap in self._gaps(name, asked)
+        ]
 
     def _wait(
         self, name: str, tally: "_Tally", meter: Meter, interrupted: Callable[[], bool]
     ) -> bool:
-        worker, prefix, look_at = self._start(), _prefix(name), 0.0
+        worker, prefix, look_at, reason = self._start(), _prefix(name), 0.0, None
         while not interrupted():
             time.sleep(_GLANCE_SECONDS)
-            if not self._workspace.renders(prefix, unfinished=True, most=1):
+            if not (newest := self._workspace.renders(prefix, unfinished=True, most=1)):
                 return True
-            if (now := time.monotonic()) < look_at:
+            # An engine that comes and goes may be away only between two looks.
+            if (now := time.monotonic()) < look_at and newest[0].reason == reason:
                 continue
+            reason = newest[0].reason
             tally.count(self._workspace.renders(prefix, unfinished=True), now)
-            look_at = now + max(_LOOK_SECONDS, (time.monotonic() - now) / _LOOKING_SHARE)
+            pause = (time.monotonic() - now) / _LOOKING_SHARE
+            look_at = now + min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             _require_working(worker)
-            if not tally.left or tally.stalled_for(now) > self._patience:
+            if not tally.left or tally.has_given_up:
                 return True
             self._show(tally, meter, now)
         return False
@@ -107,11 +119,13 @@ def following(workspace: Workspace, patience: float, *, work: bool = True) -> It
 
 
 class _Tally:
-    def __init__(self, asked: Sequence[Address]) -> None:
+    def __init__(self, asked: Sequence[Address], patience: float) -> None:
         self._asked = set(asked)
+        self._patience = patience
+        self.has_given_up = False
         self.left: list[Render] = []
         self._started: tuple[float, Counter[str]] | None = None
-        self._stalled_since: float | None = None
+        self._stalls: list[float] = []
 
     def count(self, unfinished: Sequence[Render], now: float) -> None:
         before = len(self.left)
@@ -124,15 +138,17 @@ class _Tally:
         self._asked |= inputs
         self.left = [render for render in unfinished if render.address in self._asked]
         if len(self.left) < before:
-            self._stalled_since = None
+            self._stalls = []
             self._started = self._started or (now, self._by_slot())
-        if self._stalled_since is None and self._is_stalled():
-            self._stalled_since = now
+        if self._is_stalled():
+            self._note_stall(now)
+        elif self._stalls and now - self._stalls[-1] > self._patience:
+            self._stalls = []
 
-    def stalled_for(self, now: float) -> float:
-        """An engine that takes a render and hands it back has not come, so this runs on."""
-        since = self._stalled_since
-        return now - since if since is not None and self._is_stalled() else 0
+    def _note_stall(self, now: float) -> None:
+        """An engine that takes a render, only to hand it straight back, does not end a stall."""
+        self._stalls = [*self._stalls[:1], now]
+        self.has_given_up = now - self._stalls[0] >= self._patience
 
     @property
     def fraction(self) -> float:

@@ -10,6 +10,7 @@ Rule = tuple[re.Pattern[str], str | Callable[[Match], str]]
 
 _FIGURE = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d+)(?:\.\d+)?"
 _START = r"(?<![\w.])"
+_ARTICLE = re.compile(r"\b[Aa]n? $")
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _CURRENCIES = {
     "$": ("dollar", "dollars", "cent", "cents"),
@@ -66,7 +67,7 @@ def _money(found: Match) -> str:
     one, many, small_one, small_many = _CURRENCIES[found["sign"]]
     whole, _, cents = found["figure"].partition(".")
     # As in "a $5 bill".
-    if found.string.endswith((" a ", " an ", "A ", "An "), 0, found.start()):
+    if _ARTICLE.search(found.string, max(found.start() - 4, 0), found.start()):
         many = one
     if scale := found["scale"] or _SCALES.get((found["short"] or "").lower()):
         return f"{amount(found['figure'])} {scale.lower()} {many}"

@@ -11,7 +11,8 @@ from cueline.direction.english import read_aloud
 from cueline.direction.markup import plain_text
 
 _LOCALE_OF_VOICE = re.compile(r"([a-z]{2,3})_[A-Z]{2}-")
-_KEYCAP = re.compile("[0-9#*]\ufe0f?\u20e3")
+# Letters and digits that the next character turns into emoji.
+_DISGUISED = re.compile(".[\ufe0f\u20e3]+")
 _EMOTICON = re.compile(r"(?<!\S)(?:[:;]-?[()DP]|<3)(?!\S)")
 _BRACKETS = re.compile(r"[\[\]{}<>*_~^|\\`]+")
 _PICTURE_MARKS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -62,7 +63,7 @@ def _without_pictures(text: str) -> str:
     text = _EMOTICON.sub("", text)
     if text.isascii() and text.isprintable():
         return text
-    text = _PICTURE_MARKS.sub("", _KEYCAP.sub(" ", text))
+    text = _PICTURE_MARKS.sub("", _DISGUISED.sub(" ", text))
     text = "".join(_if_readable(each) for each in text)
     return re.sub(r"(?<!\S)\u200d+", "", text)
 

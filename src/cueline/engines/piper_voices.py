@@ -12,6 +12,7 @@ from cueline.engines.job import Job
 
 REPOSITORY = "rhasspy/piper-voices"
 
+_RETRY_SECONDS = 10
 _NAME = re.compile(r"(\w[\w.-]*)(?:#([^:]+))?(?::(low|high))?")
 _PUBLISHED = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _PITCHES = {None: 1, "low": 8 / 9, "high": 10 / 9}
@@ -110,7 +111,8 @@ def _download(remote: str, name: str, job: Job) -> Path:
     except (errors.LocalEntryNotFoundError, errors.HfHubHTTPError, httpx.HTTPError):
         raise Unavailable(
             f"cannot download the voice {name} from Hugging Face; check the network and the "
-            "voice's name, or put its two files in the engine's `folder`"
+            "voice's name, or put its two files in the engine's `folder`",
+            retry_after=_RETRY_SECONDS,
         ) from None
     except OSError as error:
         raise NeedsOperator(f"cannot save the voice {name}: {error.strerror or error}") from None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from cueline.direction.markup import plain_text
 from cueline.errors import InvalidInput, TooLarge
-from cueline.formats.drafts import MAX_ITEMS, Draft
+from cueline.formats.drafts import Draft
 from cueline.formats.importing import DraftImporter
 from cueline.formats.source import Source
 from cueline.storyboard.importers.screenplay import (
@@ -33,6 +34,7 @@ _PAGE_BREAK = re.compile(r"={3,}")
 _SECTION = re.compile(r"#+(?!\d)")
 _PARENTHETICAL = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
 _LONGEST_CUE = 60
+_MOST_LINES = 200_000
 
 _TITLE_KEY = re.compile(r"(\w[\w ]{0,30}):(.*)")
 _SETTINGS = ("title", "author", "style", "negative", "aspect", "resolution", "fps", "language")
@@ -43,8 +45,8 @@ _KNOWN_KEYS = {*_SETTINGS, *_OTHER_KEYS, "narration", "pronunciations"}
 def read(source: Source) -> Draft:
     lines = _lines(source.text)
     title_page = _title_page(lines)
-    if sum(not line.strip() for line in lines) > 4 * MAX_ITEMS:
-        raise TooLarge(f"A file is limited to {MAX_ITEMS:,} items.")
+    if len(lines) > _MOST_LINES:
+        raise TooLarge(f"A screenplay is limited to {_MOST_LINES:,} lines.")
     draft = board(_elements(lines), _fields(title_page))
     if not draft.children:
         raise InvalidInput(f"{source.path.name} has no scenes, action or dialogue.")
@@ -97,7 +99,7 @@ def _fields(page: dict[str, list[str]]) -> dict[str, Any]:
 def _elements(lines: Sequence[str]) -> Iterator[Element]:
     paragraph: list[str] = []
     aside: list[Element] = []
-    for line, following in zip([*lines, ""], [*lines[1:], "", ""], strict=False):
+    for index, line in enumerate([*lines, ""]):
         if "[[" in line:
             aside += [Note(note.strip()) for note in _NOTE.findall(line)]
             if not (line := _NOTE.sub("", line).replace("  ", " ").strip()):
@@ -107,17 +109,18 @@ def _elements(lines: Sequence[str]) -> Iterator[Element]:
             aside.append(Synopsis(plain_text(text[1:].strip())))
         elif text and not _PAGE_BREAK.fullmatch(text):
             paragraph.append(text)
-        elif not _holds_speech_open(line, following, paragraph):
+        elif not _holds_speech_open(line, paragraph, lines[index + 1 : index + 3]):
             yield from _paragraph(paragraph)
             yield from aside
             paragraph, aside = [], []
 
 
-def _holds_speech_open(blank: str, following: str, paragraph: Sequence[str]) -> bool:
+def _holds_speech_open(blank: str, paragraph: Sequence[str], following: Sequence[str]) -> bool:
     """Two spaces keep a speech going, unless they are an editor's leftovers before a new part."""
     if blank != "  " or not _speaks(paragraph):
         return False
-    return not (_is_heading(following.strip()) or _is_cue(following.strip()))
+    ahead = list(takewhile(bool, map(str.strip, following)))
+    return bool(ahead) and not (_is_heading(ahead[0]) or _speaks(ahead))
 
 
 def _speaks(paragraph: Sequence[str]) -> bool:
