@@ -13,7 +13,7 @@ from cueline.web.shapes import Fields, SlotInfo
 
 
 class NodeSlot(SlotInfo):
-    takes: int = Field(description="How many takes the slot has.")
+    takes: int = Field(description="How many takes the slot has, placeholders aside.")
     wants_render: bool = Field(description="False if it is ready, pinned or has nothing to render.")
 
 
@@ -83,5 +83,5 @@ def _node(item: Item) -> dict[str, Any]:
 
 def node_slot(item: Item, slot: str) -> dict[str, Any]:
     status = slot_status(item, slot)
-    takes = len({take.sha256 for take in item.takes(slot)})
+    takes = len({take.sha256 for take in item.takes(slot) if not take.placeholder})
     return status.to_json() | {"takes": takes, "wants_render": status.wants_render}

@@ -13,12 +13,12 @@ const POLL_MILLISECONDS = 250;
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
  */
 export function openExport(doc, formats = {}, options = {}) {
-  const named = { ...formats, cueline: "Archive with every take" };
+  const named = { ...formats, cueline: "Full archive" };
   const isOffered = (suffix) => doc.kind.exports.includes(suffix) && named[suffix] !== null;
   const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter(isOffered);
   const choice = (suffix, index) =>
     h("label", {}, h("input", { type: "radio", name: "format", value: suffix, checked: !index }), h("span.grow", {}, named[suffix]), h("code", {}, `.${suffix}`));
-  const [settings, outcome] = [h(".form"), h(".stack", { role: "status" })];
+  const [settings, outcome] = [h(".form"), h(".outcome.stack", { role: "status" })];
   const start = h("button.primary", {}, "Export");
   const form = h(
     "form.stack",

@@ -10,6 +10,7 @@ const IDLE_MILLISECONDS = 1200;
 const RETRY_MILLISECONDS = 1000;
 const unsaved = new Set();
 
+setInterval(() => unsaved.forEach((each) => each.element.isConnected || each.orphaned()), RETRY_MILLISECONDS);
 addEventListener("beforeunload", (event) => {
   for (const each of unsaved) {
     if (each.troubled) event.preventDefault();
@@ -49,7 +50,7 @@ class Field {
       autocomplete: "off",
       dir: "auto",
       oninput: () => this.#typed(options.multiline),
-      onchange: () => this.save(),
+      onchange: () => element.matches("select, [type=checkbox]") && this.save(),
       onblur: () => this.#left(),
       onkeydown: (event) => this.#pressed(event),
     });
@@ -86,6 +87,13 @@ class Field {
     }
   }
 
+  /** The field has left the page, with its dialog or its item, and its text must not go with it. */
+  orphaned() {
+    if (this.#notice?.clash) this.#offerRescue("Someone else changed what you were editing.", "Keep mine");
+    else if (this.#notice) this.#offerRescue(this.#notice.textContent);
+    else this.save();
+  }
+
   #typed(isProse) {
     this.#typedSinceFocus = true;
     unsaved.add(this);
@@ -104,7 +112,9 @@ class Field {
   }
 
   #pressed(event) {
-    if (event.key === "Escape" && this.#isChanged && !event.isComposing) {
+    if (event.isComposing) return;
+    if (event.key === "Enter" && event.target.matches("input")) this.save();
+    if (event.key === "Escape" && this.#isChanged) {
       event.preventDefault();
       this.#take(this.#stored);
     }
@@ -149,14 +159,14 @@ class Field {
     } else if (["offline", "store_unavailable"].includes(error.code)) {
       this.#mark(null, true);
       this.#timer = setTimeout(() => this.save(), RETRY_MILLISECONDS);
-    } else if (error.code !== "stale_target") {
+    } else if (error.code === "stale_target") {
+      this.#offerRescue(`That ${this.doc.items.get(this.id).kind} was deleted while you typed.`, "Restore it");
+    } else {
       this.#mark(h(".notice", { role: "alert" }, error.message), true);
     }
-    if (error.code === "stale_target" || (this.#notice && !this.element.isConnected)) this.#offerRescue(error);
   }
 
-  /** The field has left the page, so its text would be lost with it. */
-  #offerRescue(error) {
+  #offerRescue(cause, label) {
     const { doc, id, name, control } = this;
     const lineage = (item) => (item?.deleted ? [...lineage(doc.items.get(item.parent)), item.id] : []);
     const run = async () => {
@@ -164,12 +174,9 @@ class Field {
       const restores = lineage(doc.items.get(id)).map((item) => ({ op: "restore", item }));
       await doc.edit(...restores, { op: "change", item: id, fields: { [name]: control.read(control.text) } });
     };
-    const deleted = error.code === "stale_target";
-    const cause = deleted ? `That ${doc.items.get(id).kind} was deleted while you typed.` : error.message;
-    const action = error.code !== "invalid_input" && { label: deleted ? "Restore it" : "Keep mine", run };
     this.#baseText = control.text;
     this.#mark(null, false);
-    toast(`${cause} Not saved: “${control.text.slice(0, 300)}”`, { action, stays: true });
+    toast(`${cause} Not saved: “${control.text.slice(0, 300)}”`, { action: label && { label, run }, stays: true });
   }
 
   #mark(notice, troubled) {

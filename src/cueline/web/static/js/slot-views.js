@@ -26,7 +26,7 @@ const described = (label, { state, reason }) => `${label}: ${state}${reason ? ` 
 export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 640 } = {}) {
   const [image, marks] = [h("span.image"), h("span.marks")];
   const onclick = () => openTakes(doc, id, slot, label);
-  const element = h("button.picture", { onclick }, image, slotProgress(doc, id, slot), marks);
+  const element = h("button.picture", { onclick, title: "See the takes, or drop a picture here" }, image, slotProgress(doc, id, slot), marks);
   acceptDrops(element, ([file]) => uploadTake(doc, id, slot, file));
   return view(doc, id, slot, element, (held) => {
     element.ariaLabel = described(label, held);

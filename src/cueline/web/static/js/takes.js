@@ -19,7 +19,7 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
 
   const controls = (held) => [
     h(`span.badge.${held.state}`, {}, capitalised(held.state)),
-    h("span.quiet.grow.reason", {}, held.reason ?? (held.pinned && "Pinned, so rendering leaves it alone")),
+    h("span.quiet.grow.reason", {}, held.reason ?? explanation(held)),
     held.pinned && button(rendered ? "Unpin" : "Remove", () => pinTake(doc, id, slot, null), { look: "plain" }),
     button("Upload", () => chooseFiles(upload, { accept: holds && `${holds}/*` }), { glyph: "upload" }),
     rendered && mainAction(doc, id, slot, held),
@@ -41,9 +41,15 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
   return element;
 }
 
+function explanation({ state, pinned, take }) {
+  if (pinned) return "Pinned, so rendering leaves it alone";
+  if (state === "stale") return "Something that it is made from has changed";
+  return state === "ready" && take.placeholder && "A card stands in until an image engine is set up";
+}
+
 function mainAction(doc, id, slot, held) {
   if (isUnfinished(held)) return button("Cancel render", () => cancelRenders(doc.name, id, slot));
-  if (!held.wants_render && !held.take) return null;
+  if (!held.wants_render && (!held.take || (held.take.placeholder && !held.pinned))) return null;
   const anew = !held.wants_render;
   const label = anew ? "New take" : held.state === "failed" ? "Try again" : "Render";
   return button(label, () => renderSlot(doc, id, slot, { anew }), { glyph: "render", look: "primary" });

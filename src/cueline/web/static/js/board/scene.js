@@ -22,9 +22,7 @@ export function buildScene(shell, id, doc) {
     h("h2", {}, field(doc, id, "heading", { inline: true, label: "Scene heading", placeholder: "INT. PLACE - DAY" })),
     slotChip(doc, id, "music", { glyph: "music", quiet: true }),
     slotChip(doc, id, "clip", { glyph: "film", quiet: true }),
-    button("Add shot", () => addShot(doc, { parent: id }), { glyph: "add", look: "icon" }),
-    button("Play from this scene", () => openPlayer(doc, id), { glyph: "play", look: "icon" }),
-    button("Render scene", () => renderStale(doc, [id]), { glyph: "render", look: "icon" }),
+    h(".shortcuts", {}, commonest(doc, id).map(({ label, glyph, run }) => button(label, run, { glyph, look: "icon" }))),
     menuButton("Scene actions", () => entries(doc, id)),
   );
   const synopsis = field(doc, id, "synopsis", { inline: true, multiline: true, placeholder: "Synopsis" });
@@ -39,7 +37,14 @@ export async function addScene(doc, place) {
   reveal(id, '[name="heading"]');
 }
 
+const commonest = (doc, id) => [
+  { label: "Add shot", glyph: "add", run: () => addShot(doc, { parent: id }) },
+  { label: "Play from this scene", glyph: "play", run: () => openPlayer(doc, id) },
+  { label: "Render scene", glyph: "render", run: () => renderStale(doc, [id]) },
+];
+
 const entries = (doc, id) => [
+  ...commonest(doc, id),
   { label: "Music…", glyph: "music", run: () => openTakes(doc, id, "music") },
   { label: "Clip of the whole scene…", glyph: "film", run: () => openTakes(doc, id, "clip") },
   { label: "Add scene after", glyph: "add", run: () => addScene(doc, after(doc, id)) },

@@ -19,29 +19,38 @@ const FORMATS = {
   mp4: "Animatic",
   pdf: "Storyboard sheets",
   mp3: "Table read",
-  wav: "Table read, uncompressed",
-  m4a: "Table read, with chapters",
-  otioz: "Timeline for an editor",
+  wav: "Table read",
+  m4a: "Table read",
+  otioz: "Editing timeline",
   srt: "Subtitles",
-  vtt: "Subtitles for the web",
+  vtt: "Subtitles",
   xlsx: "Shot list",
-  csv: "Shot list, as text",
+  csv: "Shot list",
   // These refer to a folder of media, which a download cannot bring.
   otio: null,
   xml: null,
 };
 
+const main = document.getElementById("main");
 const doc = await openDocument();
 
 async function update(files) {
   for (const report of await importFiles(files, { name: doc.name })) toast(describeImport(report));
 }
 
+function entries() {
+  const isCompact = main.classList.contains("compact");
+  return [
+    { label: isCompact ? "Show the words" : "Show pictures only", glyph: "picture", run: () => main.classList.toggle("compact") },
+    { label: "Update from a script…", glyph: "upload", run: () => chooseFiles(update, { multiple: true }) },
+  ];
+}
+
 fillToolbar(
   doc,
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
-  menuButton("Board actions", () => [{ label: "Update from a script…", glyph: "upload", run: () => chooseFiles(update) }]),
+  menuButton("Board actions", entries),
   button("Export", () => openExport(doc, FORMATS), { glyph: "download" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
@@ -49,7 +58,7 @@ fillToolbar(
 const blank = h(".empty", {}, h("h2", {}, "A blank board"), h("p", {}, "Add a scene, say what its first shot shows, and press Render."));
 const scenes = itemList(doc, ROOT, { selector: ".scenes", shell: "section.scene", build: buildScene });
 const add = button("Add scene", () => addScene(doc, { parent: ROOT }), { glyph: "add", look: "add-scene" });
-document.getElementById("main").append(h(".sheet", {}, blank, scenes, add), outline(doc));
+main.append(h(".sheet", {}, blank, scenes, add), outline(doc));
 
 doc.watch(ROOT, scenes, ({ fields, children }) => {
   const [width, height = 1] = fields.aspect.split(/[:x/]/);
