@@ -49,6 +49,9 @@ SAVED = {
     "a title": "The Pier: shot list,,,,\nScene,all,Date,Monday,\n\n" + CLEAN,
     "blank rows": HEADER + "\n,,,,\n".join(BODY) + "\n\n",
     "a repeated header": HEADER + HEADER.join(BODY),
+    "a row of units": HEADER + "-,-,-,(s),-\n" + "".join(BODY),
+    "dashes for blanks": CLEAN.replace(",\n", ",-\n").replace("A café", "A\xa0café"),
+    "numbers as floats": CLEAN.replace("\n1,", "\n1.0,").replace("\n2,", "\n2.0,"),
     "a total": CLEAN + ",,Total,71.5,\n",
     "a footer": CLEAN + "Printed on Monday by the office,,,,\n",
     "an empty first column": "".join(f",{line}" for line in [HEADER, *BODY]),
@@ -111,7 +114,17 @@ def test_another_sheet_of_shots_is_named_and_can_be_chosen(studio, files):
 @pytest.mark.parametrize(
     ("typed", "seconds"),
     {
-        **{"4": 4, "4,5": 4.5, ".5": 0.5, "4 sec.": 4, '4"': 4, "~3s": 3, "500ms": 0.5},
+        **{
+            "4": 4,
+            "4.5E+00": 4.5,
+            "４": 4,
+            "4,5": 4.5,
+            ".5": 0.5,
+            "4 sec.": 4,
+            '4"': 4,
+            "~3s": 3,
+            "500ms": 0.5,
+        },
         **{"0:04": 4, ":04": 4, "1:02:03": 3723, "0:04,5": 4.5, "00:00:04:12": 4.5},
         **{"1m30": 90, "1 min 30 s": 90, "96f": 4, "2s 12f": 2.5, "TBD": None, "-": None},
     }.items(),

@@ -1,6 +1,7 @@
 """Finds each slot's finished media, or its unfinished job, in PortOS's queue and folders."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from cueline.errors import InvalidInput, NotFound
 from cueline.portos.owners import PREFIX, Owners, Place
@@ -31,6 +32,7 @@ class Queue:
         self._library = library
         self._jobs: dict[str, Job] = {}
         self._used: set[str] = set()
+        self._keep = cache(library.data.keep) if library.data else None
         owners = Owners(library.issues)
         for position, entry in enumerate(library.jobs, 1):
             job = record(entry)
@@ -67,12 +69,12 @@ class Queue:
         ]
 
     def _first_kept(self, names: list[str], holds: str) -> Media | None:
-        if self._library.data is None:
+        if self._keep is None:
             return None
         problems = []
         for name in dict.fromkeys(names):
             try:
-                return self._library.data.keep(name, holds)
+                return self._keep(name, holds)
             except (InvalidInput, NotFound) as error:
                 problems.append(f"A take was skipped: {error}")
         self._library.notes += problems[:1]

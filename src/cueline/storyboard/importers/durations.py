@@ -1,11 +1,12 @@
 """Lengths of time as people type them in a shot list. Pure."""
 
 import re
+import unicodedata
 
-_NUMBER = r"(?:\d{1,9}(?:[.,]\d{0,17})?|[.,]\d{1,17})"
+_NUMBER = r"(?:\d{1,9}(?:[.,]\d{0,17})?|[.,]\d{1,17})(?:e[-+]\d\d)?"
 _CLOCK = re.compile(rf"(?:(\d{{1,2}}):)?(\d{{0,3}}):({_NUMBER})")
 _TIMECODE = re.compile(r"(\d\d?):(\d\d):(\d\d)[:;](\d\d)")
-_AMOUNT = re.compile(rf"""({_NUMBER}) ?([^\W\d]+|''|["'′″])?\.? ?""")
+_AMOUNT = re.compile(rf"""({_NUMBER}) ?([^\W\d]+|''|["'′])?\.? ?""")
 _THOUSANDS = re.compile(r"(?<=\d)[., ](?=\d{3}(?!\d))")
 _UNSET = {"", "-", "--", "–", "—", "?", "n/a", "na", "tbd", "tbc", "auto"}
 _LONGEST = 40
@@ -13,7 +14,7 @@ _LONGEST = 40
 FRAMES = "frames"
 _SPELLINGS = {
     "ms": "msec millisecond milliseconds",
-    "s": "sec secs second seconds sek sekunden secondes seg segundos 秒 \" '' ″",
+    "s": "sec secs second seconds sek sekunden secondes seg segundos 秒 \" ''",
     "min": "m mins minute minutes minuten minutos 分 ' ′",
     FRAMES: "f fr frame",
 }
@@ -22,7 +23,8 @@ UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, *wo
 
 def parse_seconds(text: str, unit: str = "s", fps: float = 24) -> float | None:
     """None if no length was given. `unit` is for a bare number. Raises `ValueError`."""
-    text = " ".join(text.casefold().split()).removeprefix("~").strip()
+    text = " ".join(unicodedata.normalize("NFKC", text.replace("″", '"')).casefold().split())
+    text = text.removeprefix("~").strip()
     if text in _UNSET:
         return None
     if len(text) > _LONGEST:

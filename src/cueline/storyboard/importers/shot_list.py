@@ -22,6 +22,7 @@ from cueline.storyboard.importers.columns import (
 )
 from cueline.storyboard.importers.revision import revise, revises
 from cueline.storyboard.importers.shot_rows import ShotRows
+from cueline.storyboard.importers.tidying import tidied, with_units
 
 # Excel's lock on a password-protected workbook, and its older format, start with the second.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -78,8 +79,12 @@ def read(source: Source) -> ShotList:
 
     # A list made for printing repeats its header on each page.
     rows = [row for row in table.rows if row.number > table.header.number and row.cells != labels]
+    header = table.header
+    if not mark:
+        header, rows = with_units(header, rows)
+        rows = tidied(rows)
     try:
-        columns = columns_of(table.header, rows, chosen)
+        columns = columns_of(header, rows, chosen)
     except InvalidInput as error:
         error.args = (f"{table.place} {table.header.number}: {error}",)
         raise

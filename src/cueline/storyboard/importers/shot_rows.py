@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from cueline.core.kinds import ROOT_KIND
@@ -52,10 +53,11 @@ class ShotRows:
             with self._blaming(row):
                 self._read_row(row)
         # Last, so that a list with a bad row stores nothing.
+        keep = cache(self._source.keep)
         for row, shot, holds, name in self._uploads:
             slot, expected = _SLOTS[holds]
             with self._blaming(row, self._first[holds]):
-                shot.uploads[slot] = self._source.keep(name, expected)
+                shot.uploads[slot] = keep(name, expected)
         return self._board
 
     @contextmanager
