@@ -78,7 +78,7 @@ def test_a_font_that_is_not_installed_is_named(drawn):
 
 
 def test_words_that_cannot_fit_are_an_error_and_a_note_in_a_draft(drawn):
-    drawn.change("page 1 panel 2 balloon 1", text="So many words. " * 300)
+    drawn.change("page 1 panel 2 balloon 1", text="So many words. " * 700)
     with pytest.raises(InvalidInput, match="page 1, panel 2, do not fit"):
         drawn.export()
     drawn.export(draft=True)

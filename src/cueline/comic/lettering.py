@@ -27,6 +27,7 @@ BOOK = Path(__file__).with_name("book.typ")
 _MEASURE = Path(__file__).with_name("measure.typ")
 # More than a whole page could hold, so what is past these is not even measured.
 _MOST_CHARACTERS, _MOST_BALLOONS = 20_000, 60
+_MOST_ON_A_COVER = 3000
 # Words that cannot be broken. Longer ones can, and so can scripts that have no spaces.
 _WORD = re.compile(r"(?<![^\s-])[^\s\u0e00-\u0eff\u2e80-\uffef-]{1,29}(?![^\s-])-?")
 
@@ -41,6 +42,8 @@ class Lettered:
 
     @property
     def problems(self) -> list[str]:
+        if self.sheet.kind == "cover" and len(self.sheet["text"]) > _MOST_ON_A_COVER:
+            return [f"The words of {sheet_name(self.sheet)} do not fit. Shorten them."]
         return [
             f"The words of {sheet_name(self.sheet)}, panel {panel.position}, do not fit. Shorten "
             "them, share them with another panel, or make the panel wide or large."

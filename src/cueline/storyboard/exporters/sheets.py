@@ -88,7 +88,8 @@ def export(export: Export) -> None:
 
 def _words(shot: Shot, screen: Screen) -> dict[str, Any]:
     item, scene = shot.item, shot.item.parent
-    length = f"{float(screen.seconds(shot.frames)):.1f} s" if _is_timed(item) else ""
+    seconds = float(screen.seconds(shot.frames)) if _is_timed(item) else item["seconds"]
+    length = seconds and f"{seconds:.1f} s"
     return {
         "number": f"{scene['number'] or scene.position}.{item['number'] or item.position}",
         "heading": plain_text(scene["heading"]),
@@ -108,7 +109,7 @@ def _line(line: Item) -> dict[str, str]:
 def _is_timed(shot: Item) -> bool:
     """Until its speech is rendered, a shot's length is only a guess."""
     spoken = [(shot, "narration"), *((line, "voice") for line in shot.children())]
-    return bool(shot["seconds"]) or not any(contents(*each).wants_render for each in spoken)
+    return not any(contents(*each).wants_render for each in spoken)
 
 
 def _pixels(frame: tuple[float, float], screen: Screen) -> tuple[int, int]:

@@ -1,0 +1,110 @@
+"""Comics through the real command, the API and a browser."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+from support.browser import browser, open_page  # noqa: F401
+from support.command import Command
+from support.eventually import eventually
+from support.prints import texts
+
+from cueline.web.server import serving
+
+SECOND = "Title: Ebb\nPage 1\nPanel 1. Sand.\nADA: Dry.\n"
+BALLOON = "page-01.panel-01.balloon-02"
+
+
+@pytest.fixture
+def url(drawn):
+    with serving(drawn.workspace) as listening:
+        yield listening.url
+
+
+@pytest.fixture
+def api(url):
+    with httpx.Client(base_url=f"{url}/api", trust_env=False, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture
+def page(open_page, url):  # noqa: F811
+    opened = open_page(f"{url}/documents/tide")
+    opened.locator('[data-id="page-01"] .sheet').scroll_into_view_if_needed()
+    return opened
+
+
+def test_the_command_makes_a_volume_with_nothing_configured(tmp_path):
+    cueline = Command(tmp_path)
+    (tmp_path / "ebb.md").write_text(SECOND)
+    cueline("import", "ebb.md")
+    assert "page 1" in cueline("export", "ebb", "-o", "ebb.pdf", status=1).stderr
+    cueline("volume", "all", "ebb", "--title", "Tides")
+    cueline("render", "all", "-o", "all.pdf")
+    front, _, inside, *_ = texts(tmp_path / "all.pdf")
+    assert "Tides" in front and "Dry." in inside
+    assert "1 final rendered" in cueline("finals", "ebb", "--pages", "1").stdout
+
+
+def test_the_api_gives_a_lettered_sheet(api, drawn, monkeypatch, tmp_path):
+    sheet = api.get("/documents/tide/items/page-01/sheet").json()
+    assert (sheet["name"], sheet["one_picture"], len(sheet["panels"])) == ("page 1", False, 2)
+    assert [bool(each["tail"]) for each in sheet["balloons"]] == [False, True, True]
+    assert sheet["lettering"].startswith("<svg")
+    assert api.get(f"/documents/tide/items/{BALLOON}/sheet").json()["code"] == "invalid_input"
+
+    drawn.change(BALLOON, text="雨")
+    monkeypatch.setenv("CUELINE_FONTS", str(tmp_path / "none"))
+    sheet = api.get("/documents/tide/items/page-01/sheet").json()
+    assert "Noto Sans CJK" in sheet["problems"][0] and len(sheet["panels"]) == 2
+
+
+def test_many_finals_on_a_paid_engine_need_a_confirmation(api, drawn, monkeypatch):
+    drawn.load("".join(f"Page {number}\nPanel 1. View {number}.\n" for number in range(21)), "long")
+    monkeypatch.setenv("ARTIST_KEY", "made up")
+    drawn.artist.api_key_env = "ARTIST_KEY"
+    drawn.render("long")
+    assert api.post("/documents/long/finals").json()["code"] == "needs_confirmation"
+    assert drawn.workspace.renders(unfinished=True) == []
+    assert len(api.post("/documents/long/finals", json={"confirm": True}).json()["owners"]) == 23
+
+
+def test_a_balloon_is_dragged_and_reworded_with_no_picture_rendered(page, drawn):
+    renders = drawn.workspace.renders()
+    handle = page.locator(f'.handle.centre[data-balloon="{BALLOON}"]')
+    handle.hover()
+    was = handle.bounding_box()
+    page.mouse.down()
+    page.mouse.move(was["x"] + was["width"] / 2 + 90, was["y"] + was["height"] / 2 + 150, steps=3)
+    page.mouse.up()
+    dragged = eventually(lambda: drawn.item(BALLOON)["centre"])
+    expect(page.locator(".lifted")).to_have_count(0)
+    now = handle.bounding_box()
+    assert (now["x"] - was["x"], now["y"] - was["y"]) == pytest.approx((90, 150), abs=2)
+
+    handle.press("ArrowLeft")
+    eventually(lambda: drawn.item(BALLOON)["centre"][0] < dragged[0])
+    page.locator(f'.handle.tail[data-balloon="{BALLOON}"]').press("ArrowDown")
+    eventually(lambda: drawn.item(BALLOON)["tail"])
+
+    handle.click()
+    words = page.locator(f'[data-id="{BALLOON}"] [name="text"]')
+    expect(words).to_be_focused()
+    words.fill("<img src=x onerror=alert(1)> Who, of all the people in this tower, left it off?")
+    words.blur()
+    eventually(lambda: handle.bounding_box()["height"] > now["height"] + 5)
+    assert drawn.workspace.renders() == renders
+
+
+def test_a_page_and_a_volume_are_made_in_the_browser(page, drawn):
+    drawn.load(SECOND, name="ebb")
+    page.get_by_role("button", name="Add page").click()
+    expect(page.locator('.comic-panel [name="description"]:focus')).to_have_count(1)
+    expect(page.get_by_role("heading", name="Page 3")).to_be_visible()
+
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name="Collect in a volume").click()
+    page.get_by_role("button", name="Make volume").click()
+    page.get_by_role("button", name="Add comic").click()
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.locator(".issue a")).to_have_text(["tide", "ebb"])
+    assert drawn.workspace.document("tide-volume").children()[-1].id == "back-cover"
