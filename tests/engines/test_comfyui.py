@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.eventually import eventually
-from support.servers.comfy import exported, exported_video, node
+from support.servers.comfy import NodeError, exported, exported_video, node
 from support.servers.harness import in_background
 from support.servers.outputs import label_of, picture, size_of
 
@@ -150,6 +150,12 @@ def test_a_refused_node_is_named_even_beside_a_good_output(comfy, saved, more):
     with pytest.raises(Rejected, match=r"KSampler \(node 9\): Value 0 smaller"):
         comfy.render(engine=engine)
     assert not (comfy.server.queue.running or comfy.server.queue.pending)
+
+
+def test_a_damaged_checkpoint_is_not_the_renders_fault(comfy):
+    comfy.server.faults.append(NodeError("CheckpointLoaderSimple", "header too large"))
+    with pytest.raises(NeedsOperator, match="header too large"):
+        comfy.render()
 
 
 def test_progress_comes_with_a_preview(comfy):

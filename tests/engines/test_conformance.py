@@ -9,7 +9,7 @@ from cueline.engines.base import Sample
 from cueline.engines.capabilities import SpeechEngine, TextEngine
 from cueline.engines.faults import Failed
 from cueline.errors import InvalidInput
-from cueline.plugins import load_plugin
+from cueline.plugins import load_plugin, plugin_names
 from cueline.testing import EngineConformance, ScriptedEngine
 from cueline.testing.scripted import stand_in
 
@@ -30,9 +30,9 @@ class TestComfyVideo(EngineConformance):
 
 
 class TestBuiltInEngines(EngineConformance):
-    @pytest.fixture(params=["piper", "cards", "pan-zoom"])
+    @pytest.fixture(params=plugin_names("default_engines"))
     def engine(self, request):
-        return load_plugin("engines", request.param)()
+        return load_plugin("default_engines", request.param)()
 
 
 class TestScriptedEngine(EngineConformance):

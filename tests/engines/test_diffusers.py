@@ -84,6 +84,13 @@ def test_a_stop_is_heeded_at_the_next_step(loaded):
     assert heard == [0.25]
 
 
+def test_the_weights_keep_the_precision_that_was_asked_for(tiny):
+    engine = Diffusers(path=tiny, device="cpu", dtype="bfloat16")
+    engine.load(Job(RECIPE))
+    engine.render(Job(RECIPE))
+    assert str(engine._pipeline.unet.dtype) == "torch.bfloat16"
+
+
 def test_a_misspelt_option_is_not_ignored(loaded):
     with pytest.raises(Rejected, match="no option 'steps'"):
         loaded.render(Job(replace(RECIPE, options={"steps": 4})))

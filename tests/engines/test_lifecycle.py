@@ -6,6 +6,7 @@ import logging
 import pytest
 from support.eventually import eventually
 from support.servers.base import Reply
+from support.servers.comfy import NodeError
 from support.servers.harness import ask, configure
 from support.servers.openai import error
 from support.servers.outputs import label_of
@@ -183,7 +184,7 @@ def test_an_input_that_crashes_the_server_fails_and_the_rest_finish(serve, worki
 
 def test_one_out_of_memory_among_forty_is_retried(serve, working):
     comfy, texts = serve("comfyui"), [str(number) for number in range(40)]
-    comfy.server.faults.extend([None, None, MemoryError("Allocation on device")])
+    comfy.server.faults.extend([None, None, NodeError("KSampler", "Allocation on device")])
     workspace = working(comfy=comfy.table())
     assert labels(workspace, ask(workspace, "image", *texts)) == texts
     (retried,) = [render for render in workspace.renders() if render.attempts]
@@ -213,17 +214,17 @@ def test_a_server_that_fails_everything_is_quarantined_at_no_cost(serve, working
 def test_silence_spends_an_attempt_and_stops_the_job_at_the_server(serve, working):
     comfy = serve("comfyui")
     comfy.server.gate.clear()
-    workspace = working(comfy=comfy.table(silence_seconds=0.3))
+    workspace = working(comfy=comfy.table(silence_seconds=1))
     ask(workspace, "image", "fox")
     eventually(lambda: attempts(workspace) and comfy.server.stopped)
-    assert "silent for 0.3 s" in workspace.renders()[0].history[0]["cause"]
+    assert "silent for 1 s" in workspace.renders()[0].history[0]["cause"]
 
 
 def test_a_load_over_its_budget_spends_nothing(serve, working):
     chatterbox = serve("chatterbox")
     server = chatterbox.server
     server.gate.clear()
-    server.get_api_model_info = lambda _: server.work() or {"loaded": True}
+    server.get_api_model_info = lambda _: server.work() or {"loaded": server.loaded}
     workspace = working(voice=chatterbox.table(load_seconds=0.3))
     (slot,) = ask(workspace, "speech", "hello")
     eventually(lambda: server.working)

@@ -26,6 +26,12 @@ def test_a_server_with_no_list_of_models_is_given_a_try(serve):
     assert chat.engine().probe() is None
 
 
+def test_a_url_that_lacks_its_version_is_pointed_out(serve):
+    chat = serve("openai-chat")
+    with pytest.raises(NeedsOperator, match="should end in /v1"):
+        chat.engine(url=chat.server.url.removesuffix("/v1")).probe()
+
+
 def test_a_long_speech_has_every_sentence_once_in_order(serve):
     speech = serve("openai-speech")
     text = " ".join(f"This is sentence number {number}." for number in range(250))

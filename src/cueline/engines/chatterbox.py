@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cueline.core.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
-from cueline.engines.faults import NeedsOperator, Rejected
+from cueline.engines.faults import NeedsOperator, Rejected, Unloaded
 from cueline.engines.job import Job
 from cueline.engines.remote import Remote
 
@@ -43,17 +43,10 @@ class Chatterbox(Remote, SpeechEngine):
         }
         reply = self.post("/tts", job, json=request, expect=(404, 503))
         if reply.status_code == 503:
-            # Someone else unloaded the model, and waiting would never bring it back.
-            self._load_again(job)
-            reply = self.post("/tts", job, json=request, expect=(404,))
+            raise Unloaded("its model was unloaded")
         if reply.status_code == 404:
             raise Rejected(f"it has no voice {voice!r}")
         return reply.content
-
-    def _load_again(self, job: Job) -> None:
-        job.progress(note="loading the model again")
-        self.load(job)
-        job.progress()
 
     def _voices(self) -> list[str]:
         listed = [each["filename"] for each in self.get("/get_predefined_voices").json()]

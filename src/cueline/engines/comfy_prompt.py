@@ -12,7 +12,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from cueline.engines.comfy_workflows import Graph
 from cueline.engines.drawing import small_preview
-from cueline.engines.faults import EngineFault, Failed, Lost, Rejected, Unavailable
+from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.engines.job import Job
 from cueline.engines.remote import CONNECT_SECONDS, QUICK_SECONDS, Remote
 
@@ -48,9 +48,7 @@ class Prompt:
         if "execution_interrupted" in events:
             raise Lost("it was interrupted at the server")
         if entry["status"]["status_str"] != "success":
-            error = events.get("execution_error", {})
-            message = error.get("exception_message", "no cause given").strip().partition("\n")[0]
-            raise Failed(f"{error.get('node_type', 'the workflow')} failed: {message}")
+            raise _fault(events.get("execution_error", {}))
         return dict(entry["outputs"])
 
     @contextmanager
@@ -143,6 +141,13 @@ class Prompt:
         while self._place() == "queue_running" and time.monotonic() < give_up:
             self._server.post("/interrupt", json={"prompt_id": self._id})
             time.sleep(POLL_SECONDS)
+
+
+def _fault(error: dict[str, Any]) -> EngineFault:
+    node = error.get("node_type", "the workflow")
+    message = error.get("exception_message", "no cause given").strip().partition("\n")[0]
+    # A model that cannot be loaded is no fault of the render.
+    return (NeedsOperator if "Loader" in node else Failed)(f"{node} failed: {message}")
 
 
 def _refusal(answer: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Pictures and clips from ComfyUI, by a default workflow or by the user's own."""
 
 import hashlib
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -172,6 +173,7 @@ def _values(job: Job) -> dict[str, Any]:
         "model": job.recipe.model,
         "prompt": job.params.get("prompt") or "",
         "negative": job.params.get("negative") or "",
+        "camera": job.params.get("camera") or "",
         "seed": job.seed,
         "width": width,
         "height": height,
@@ -179,7 +181,7 @@ def _values(job: Job) -> dict[str, Any]:
         "seconds": timing["seconds"],
         "fps": timing["fps"],
         # Video models take one frame more than a multiple of eight.
-        "frames": round(timing["seconds"] * timing["fps"] / 8) * 8 + 1,
+        "frames": math.ceil(timing["seconds"] * timing["fps"] / 8) * 8 + 1,
         # Or a cached result comes back under an old name, which another file may have taken.
         "output": f"cueline/{job.id}",
     }

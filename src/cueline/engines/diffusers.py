@@ -49,7 +49,7 @@ class Diffusers(ImageEngine):
         device = device or str(torch.accelerator.current_accelerator(True) or "cpu")
         dtype = getattr(torch, self.dtype or ("float32" if device == "cpu" else "float16"))
         self._pipeline = AutoPipelineForText2Image.from_pretrained(
-            self.path or self.model, torch_dtype=dtype, token=self.api_key
+            self.path or self.model, dtype=dtype, token=self.api_key
         ).to(device)
 
     def render(self, job: Job) -> bytes:

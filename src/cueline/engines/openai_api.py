@@ -3,6 +3,7 @@
 from typing import Any
 
 from cueline.core.recipes import Offer
+from cueline.engines.faults import NeedsOperator
 from cueline.engines.remote import Remote
 from cueline.errors import ConfigError
 
@@ -19,4 +20,7 @@ class OpenAIApi(Remote):
         # The list is not searched: servers take names that they do not list. Some have no list,
         # and a key may be allowed to render and not to read it.
         listed = self.get("/models", expect=(403, 404, 405, 501))
+        if listed.status_code == 404 and not self.url.endswith("/v1"):
+            if self.get("/v1/models", expect=range(300, 600)).is_success:
+                raise NeedsOperator("its url should end in /v1")
         return self.offer() if listed.is_success else None

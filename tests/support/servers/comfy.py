@@ -11,6 +11,10 @@ from websockets.frames import Frame, Opcode
 from websockets.utils import accept_key
 
 
+class NodeError(Exception):
+    """A fault for the queue to meet, given a node's type and a message."""
+
+
 class Comfy(Server):
     """A restart forgets the queue, the history and the cache, and keeps the files."""
 
@@ -135,9 +139,9 @@ class _Queue:
         self._send(asked, Opcode.BINARY, (1).to_bytes(4) + (2).to_bytes(4) + picture("preview"))
         try:
             broken = server.work(lambda: self.interrupted)
-        except MemoryError as error:
-            said = f"{error}\nThis error means you ran out of memory on your GPU."
-            return _failure("execution_error", node_type="KSampler", exception_message=said)
+        except NodeError as error:
+            node_type, said = error.args
+            return _failure("execution_error", node_type=node_type, exception_message=f"{said}\n")
         if self.interrupted:
             server.stopped.append(label)
             return _failure("execution_interrupted")
