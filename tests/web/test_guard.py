@@ -101,7 +101,7 @@ def test_an_oversized_body_of_unstated_length_is_refused(api):
         (b'{"fields": {"\\ud800": ""}}', 422, "field"),
         (b'{"fields": {"seconds": NaN}}', 422, "seconds"),
         (b'{"fields": {"extra": {"a": 1%s}}}' % (b"0" * 30), 422, "extra"),
-        (b'{"fields": {"extra": %s}}' % (b'{"a":' * 250 + b"1" + b"}" * 250), 422, "extra"),
+        (b'{"fields": {"extra": %s}}' % (b'{"a":' * 250 + b"1" + b"}" * 250), 413, "extra"),
     ],
     ids=range(10),
 )

@@ -16,8 +16,10 @@ class NewItem(Body):
     kind: str
     fields: Fields = Field(default_factory=dict)
     parent: str | None = None
-    before: str | None = Field(None, description="Null puts it at the end of its parent.")
-    id: str | None = Field(None, description="Lets a later edit in one batch refer to the item.")
+    before: str | None = Field(default=None, description="Null puts it at the end of its parent.")
+    id: str | None = Field(
+        default=None, description="Lets a later edit in one batch refer to the item."
+    )
 
     def add(self, editor: Editor) -> Placed:
         return editor.add(
@@ -27,7 +29,7 @@ class NewItem(Body):
 
 class NewFields(Body):
     fields: Fields = Field(description="Null resets a field.")
-    version: int | None = Field(None, description="Refuse if the item has changed since.")
+    version: int | None = Field(default=None, description="Refuse if the item has changed since.")
     expected: Fields = Field(
         default_factory=dict, description="Refuse if any of these fields now holds another value."
     )
@@ -41,7 +43,7 @@ class NewFields(Body):
 
 
 class NewPlace(Body):
-    before: str | None = Field(None, description="Null moves it to the end of its parent.")
+    before: str | None = Field(default=None, description="Null moves it to the end of its parent.")
     parent: str | None = None
 
     def move(self, editor: Editor, target: str) -> Placed:
@@ -50,7 +52,7 @@ class NewPlace(Body):
 
 class Ask(Body):
     urgency: UrgencyName = "normal"
-    new_take: bool = Field(False, description="Render it again, with another seed.")
+    new_take: bool = Field(default=False, description="Render it again, with another seed.")
 
     def render(self, editor: Editor, target: str, slot: str) -> None:
         ask = editor.new_take if self.new_take else editor.render
@@ -58,7 +60,9 @@ class Ask(Body):
 
 
 class OnItem(Body):
-    item: str = Field(ROOT, description="An id or a position. Left out, the document itself.")
+    item: str = Field(
+        default=ROOT, description="An id or a position. Left out, the document itself."
+    )
 
 
 class Add(NewItem):

@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 class ExportRequest(Body):
     format: str = Field(pattern="^[a-z0-9]{1,16}$", description="A suffix, such as `mp4`.")
-    only: str | None = Field(None, description="A range of scenes or pages, such as `3-7`.")
-    draft: bool = Field(False, description="Go on even if takes are missing.")
+    only: str | None = Field(default=None, description="A range of scenes or pages, such as `3-7`.")
+    draft: bool = Field(default=False, description="Go on even if takes are missing.")
     options: dict[str, str] = Field(default_factory=dict)
 
 

@@ -55,7 +55,8 @@ def progress(view: View, name: str | None = None) -> Progress:
     )
     total, running, since = view.transaction.execute(unfinished).one()
     finished = sa.select(sa.func.count()).where(its, renders.c.state == RenderState.DONE.value)
-    done = total and view.transaction.execute(finished.where(renders.c.asked_at >= since)).scalar()
+    finished = finished.where(renders.c.asked_at >= since) if total else sa.select(sa.literal(0))
+    done = view.transaction.execute(finished).scalar_one()
     return Progress(waiting=total - running, running=running, done=done)
 
 

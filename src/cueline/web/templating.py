@@ -17,7 +17,7 @@ TEMPLATES = jinja2.Environment(
 
 
 def page(
-    request: Request, template: str | list[str], *, status: int = 200, **values: Any
+    request: Request, template: str | list[Any], *, status: int = 200, **values: Any
 ) -> HTMLResponse:
     """Of several templates, the first that exists is used."""
     html = TEMPLATES.get_or_select_template(template).render(

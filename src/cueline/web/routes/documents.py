@@ -39,11 +39,15 @@ class Landed(BaseModel):
 
 
 class RenderAll(Body):
-    only: str | None = Field(None, description="A range of scenes or pages, such as `3-7`.")
-    under: list[str] = Field([ROOT], max_length=MAX_EDITS, description="Or the ids of items.")
+    only: str | None = Field(default=None, description="A range of scenes or pages, such as `3-7`.")
+    under: list[str] = Field(
+        default=[ROOT], max_length=MAX_EDITS, description="Or the ids of items."
+    )
     urgency: UrgencyName = "normal"
-    dry_run: bool = Field(False, description="Only count the runs on each engine.")
-    confirm: bool = Field(False, description="Allow many runs on an engine with an API key.")
+    dry_run: bool = Field(default=False, description="Only count the runs on each engine.")
+    confirm: bool = Field(
+        default=False, description="Allow many runs on an engine with an API key."
+    )
 
 
 class Asked(Slots):

@@ -30,6 +30,10 @@ const FORMATS = {
   otio: null,
   xml: null,
 };
+const SHEETS = {
+  panels: { label: "Shots on a page", choices: ["6", "1", "2", "3", "4", "8", "9", "12"] },
+  paper: { label: "Paper", choices: ["a4", "letter", "a3"] },
+};
 
 const main = document.getElementById("main");
 const doc = await openDocument();
@@ -51,7 +55,7 @@ fillToolbar(
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
-  button("Export", () => openExport(doc, FORMATS), { glyph: "download" }),
+  button("Export", () => openExport(doc, FORMATS, { pdf: SHEETS }), { glyph: "download" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
 
