@@ -1,5 +1,7 @@
 """The `cueline` command."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -38,6 +40,9 @@ for module in dict.fromkeys(["render", "state", *_FOUND]):
 
 
 def main() -> None:
+    # A short command would spend a fifth of its time searching modules and documents for garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except CuelineError as error:
