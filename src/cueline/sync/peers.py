@@ -61,7 +61,7 @@ def peer_at(peers: Sequence[Peer], where: str, token: str | None = None) -> Peer
     for peer in peers:
         if peer.url and address.rstrip("/") in (peer.name, peer.url):
             return Peer(peer.name, peer.url, token or peer.token, peer.documents)
-    url = _checked_url(address, "The peer")
+    url = _checked_url(address, "A peer that has no url under [peers]")
     return Peer(url, url, token)
 
 

@@ -89,6 +89,8 @@ class Remote:
                 f"Cannot reach {self._name}: {str(error).rstrip('.') or 'it did not answer'}. See "
                 "that `cueline serve` runs there. The next sync carries on from here."
             ) from None
+        if path == "hello" and response.status_code == httpx.codes.NOT_FOUND:
+            raise PeerRefused(f"There is no Cueline at {self._name}. Check the address.")
         if not response.is_success:
             raise PeerRefused(f"{self._name} answered: {_reason(response, body)}")
         return bytes(body)
