@@ -33,4 +33,8 @@ def measure(folder, database, jobs, concurrency):
         slots = []
         asking = seconds(lambda: slots.extend(ask(workspace, map(str, range(jobs)))))
         with workspace.worker():
-            return asking, seconds(lambda: workspace.wait_all(slots))
+            # As with the peers, reading the results back is not timed.
+            draining = seconds(lambda: workspace.wait_all(slots[-2 * concurrency :]))
+            assert not workspace.renders(unfinished=True)
+        assert [take.text for take in workspace.wait_all(slots)] == list(map(str, range(jobs)))
+        return asking, draining

@@ -15,7 +15,6 @@ from cueline.store.schema import documents, items
 if TYPE_CHECKING:
     from cueline.core.write import Write
 
-_INSERT = items.insert()
 _UPDATE = items.update().where(
     items.c.document == sa.bindparam("in_document"), items.c.id == sa.bindparam("item_id")
 )
@@ -102,7 +101,7 @@ class Changes:
                 inserts.append({**row, "document": document.name, "id": item.id, "kind": item.kind})
             else:
                 updates.append({**row, "in_document": document.name, "item_id": item.id})
-        transaction.each(_INSERT, inserts)
+        transaction.insert(items, inserts)
         transaction.each(_UPDATE, updates)
         self._write.record("edited", document.name, items=list(self._unsaved))
         self._unsaved, self._created, self._edited = {}, set(), False

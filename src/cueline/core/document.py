@@ -14,7 +14,7 @@ from cueline.core.kinds import DocumentKind
 from cueline.core.renders import Render, latest_of_each_slot
 from cueline.core.takes import Take
 from cueline.errors import NotFound, StaleTarget
-from cueline.store.database import KEYS
+from cueline.store.keys import in_keys
 from cueline.store.schema import items, reads, renders, takes
 
 if TYPE_CHECKING:
@@ -28,19 +28,19 @@ _NAME: sa.BindParameter[str] = sa.bindparam("name")
 _ITEMS = sa.select(items.c.id, items.c.kind, items.c.version, items.c.fields, items.c.clocks).where(
     items.c.document == _NAME
 )
-_SOME_ITEMS = _ITEMS.where(items.c.id.in_(KEYS))
+_SOME_ITEMS = _ITEMS.where(in_keys(items.c.id))
 _CHILDREN = sa.select(items.c.rank, items.c.id, items.c.kind).where(
     items.c.document == _NAME, items.c.parent == sa.bindparam("parent_id"), ~items.c.deleted
 )
 _TAKES = takes.select().where(takes.c.document == _NAME).order_by(takes.c.created_at, takes.c.id)
-_SOME_TAKES = _TAKES.where(takes.c.item.in_(KEYS))
+_SOME_TAKES = _TAKES.where(in_keys(takes.c.item))
 _RENDERS = render_queries.SELECT.where(latest_of_each_slot(renders.c.document == _NAME))
 _SOME_RENDERS = render_queries.SELECT.where(
-    latest_of_each_slot(renders.c.document == _NAME, renders.c.item.in_(KEYS))
+    latest_of_each_slot(renders.c.document == _NAME, in_keys(renders.c.item))
 )
 _UNFINISHED = render_queries.SELECT.where(renders.c.document == _NAME, render_queries.UNFINISHED)
 _READERS = sa.select(reads.c.item, reads.c.slot).where(
-    reads.c.document == _NAME, reads.c.key.in_(KEYS)
+    reads.c.document == _NAME, in_keys(reads.c.key)
 )
 
 

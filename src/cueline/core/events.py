@@ -11,7 +11,6 @@ from cueline.store.schema import events
 
 KEPT_EVENTS = 50_000
 
-INSERT = events.insert()
 _AFTER = (
     events.select()
     .where(events.c.id > sa.bindparam("after"))

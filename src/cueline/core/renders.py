@@ -11,7 +11,8 @@ import sqlalchemy as sa
 
 from cueline.core.recipes import Lane
 from cueline.errors import InvalidInput, suggest
-from cueline.store.database import KEYS, Transaction
+from cueline.store.database import Transaction
+from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs
 
 UrgencyName = Literal["now", "soon", "normal", "background"]
@@ -123,8 +124,8 @@ SELECT = sa.select(
     *(renders.c[name] if name in renders.c else runs.c[name] for name in _NAMES)
 ).select_from(renders.outerjoin(runs, sa.and_(runs.c.recipe == renders.c.recipe, UNFINISHED)))
 
-_BY_RECIPE = SELECT.where(renders.c.recipe.in_(KEYS), UNFINISHED)
-_BY_ID = SELECT.where(renders.c.id.in_(KEYS))
+_BY_RECIPE = SELECT.where(in_keys(renders.c.recipe), UNFINISHED)
+_BY_ID = SELECT.where(in_keys(renders.c.id))
 
 
 def under(prefix: str) -> sa.ColumnElement[bool]:

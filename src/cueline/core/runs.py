@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from cueline.core.policy import LEASE_SECONDS, LOSSES_TO_RUN_ALONE
 from cueline.core.recipes import Lane, Recipe
 from cueline.core.renders import UNFINISHED, Address, Urgency
-from cueline.store.database import KEYS, Transaction
+from cueline.store.database import Transaction
+from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs
 
 # Sorts after every deadline. NULL would not do: the databases sort it differently.
@@ -49,15 +50,14 @@ _NOW: sa.BindParameter[float] = sa.bindparam("now")
 
 _DEMAND = (
     sa.select(renders.c.recipe, *map(sa.func.min, renders.c["urgency", "deadline", "asked_at"]))
-    .where(renders.c.recipe.in_(KEYS), UNFINISHED)
+    .where(in_keys(renders.c.recipe), UNFINISHED)
     .group_by(renders.c.recipe)
 )
 _EXISTING = sa.select(runs.c.recipe, runs.c.id, runs.c.urgency, runs.c.due).where(
-    runs.c.recipe.in_(KEYS)
+    in_keys(runs.c.recipe)
 )
-_INSERT = runs.insert()
 UPDATE = runs.update().where(runs.c.id == sa.bindparam("run_id"))
-DELETE = runs.delete().where(runs.c.id.in_(KEYS))
+DELETE = runs.delete().where(in_keys(runs.c.id))
 
 
 def _queued_lanes() -> sa.Select[Any]:
@@ -79,9 +79,9 @@ _RUNNABLE = (
 )
 _NEXT = _RUNNABLE.order_by(runs.c.urgency, runs.c.due, runs.c.queued_at, runs.c.id)
 _OLDEST = _RUNNABLE.order_by(runs.c.queued_at, runs.c.id)
-_CLAIM = runs.update().where(runs.c.id.in_(KEYS))
+_CLAIM = runs.update().where(in_keys(runs.c.id))
 _WANTED_BY = sa.select(renders.c.recipe, renders.c.document, renders.c.item, renders.c.slot).where(
-    renders.c.recipe.in_(KEYS), UNFINISHED
+    in_keys(renders.c.recipe), UNFINISHED
 )
 _OF_WORKER = runs.c.worker == sa.bindparam("holder")
 _HELD = sa.select(runs.c.id, runs.c.token, runs.c.urgency).where(_OF_WORKER)
@@ -112,7 +112,7 @@ def align_runs(transaction: Transaction, recipes: Mapping[str, Recipe | None]) -
     ]
     transaction.among(DELETE, unwanted)
     transaction.each(UPDATE, changed)
-    transaction.each(_INSERT, added)
+    transaction.insert(runs, added)
     return bool(unwanted or changed or added)
 
 

@@ -22,15 +22,15 @@ from cueline.core.renders import (
 from cueline.core.runs import Claim
 from cueline.core.takes import Take
 from cueline.core.write import Write
-from cueline.store.database import KEYS
 from cueline.store.files import Media
+from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs, takes
 
 _HISTORY_LENGTH = 20
 
 _CLAIMED = sa.select(
     *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"]
-).where(runs.c.id.in_(KEYS))
+).where(in_keys(runs.c.id))
 _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
 
 

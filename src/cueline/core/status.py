@@ -116,7 +116,9 @@ def _is_about(render: Render, held: Contents) -> bool:
     """Whether an ended render was for what the slot asks now."""
     if isinstance(held.plan, Recipe):
         return render.recipe == held.plan.hash
-    return held.plan is not None and render.recipe is None
+    if held.plan is None or render.recipe:
+        return False
+    return bool(held.plan.needs) or not render.needs
 
 
 def _why_waiting(view: View, render: Render) -> str:

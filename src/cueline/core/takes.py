@@ -8,17 +8,17 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.renders import Address
-from cueline.store.database import KEYS, Transaction
+from cueline.store.database import Transaction
 from cueline.store.files import TEXT_TYPE, Media
+from cueline.store.keys import in_keys
 from cueline.store.schema import takes
 
 _DETAILS = ("media_type", "size", "seconds", "width", "height", "text")
 _details = attrgetter(*_DETAILS)
 
-INSERT = takes.insert()
 _BY_RECIPE = (
     sa.select(takes.c.recipe, takes.c.sha256, takes.c.details)
-    .where(takes.c.recipe.in_(KEYS))
+    .where(in_keys(takes.c.recipe))
     .order_by(takes.c.sha256.desc())
 )
 _BY_CONTENT = takes.select().where(takes.c.sha256 == sa.bindparam("sha256")).limit(1)

@@ -24,13 +24,14 @@ from cueline.core.slots import pin_field
 from cueline.core.status import SlotState, explained, slot_status
 from cueline.core.view import View
 from cueline.core.write import Write
-from cueline.store.database import KEYS
+from cueline.store.keys import in_keys
 from cueline.store.pairing import require_sole_user
 from cueline.store.schema import conflicts, items, renders, runs, takes
 
 # Media is stored before its take is committed, so new media may be on its way to one.
 GRACE_SECONDS = 3600.0
 HISTORY_SECONDS = 30 * 86400
+BY_A_PERSON = "cancelled by a person"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ def list_renders(
 
 def cancel(write: Write, prefix: str) -> list[Address]:
     unfinished = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
-    write.end(unfinished, RenderState.CANCELLED, "cancelled by a person")
+    write.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
     return [render.address for render in unfinished]
 
 
@@ -107,7 +108,7 @@ def discard_unused(
         return []
     with ledger.read() as view:
         kept = view.transaction.among(
-            sa.select(takes.c.sha256).where(takes.c.sha256.in_(KEYS)), unused
+            sa.select(takes.c.sha256).where(in_keys(takes.c.sha256)), unused
         )
         unused.difference_update(row.sha256 for row in kept)
         for spec in view.transaction.execute(sa.select(runs.c.spec)).scalars():
@@ -127,14 +128,14 @@ def purge(write: Write, document: str, item_ids: Collection[str]) -> set[str]:
                 editor.delete(item)
     write.flush()
     transaction = write.transaction
-    their_takes = takes.delete().where(takes.c.document == document, takes.c.item.in_(KEYS))
+    their_takes = takes.delete().where(takes.c.document == document, in_keys(takes.c.item))
     media = {
         row.sha256 for row in transaction.among(their_takes.returning(takes.c.sha256), item_ids)
     }
     for column in (renders.c.item, conflicts.c.item, items.c.id):
         table = column.table
         transaction.among(
-            table.delete().where(table.c.document == document, column.in_(KEYS)), item_ids
+            table.delete().where(table.c.document == document, in_keys(column)), item_ids
         )
     return media
 
@@ -154,7 +155,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
         for row in write.transaction.execute(rendered)
         if tuple(row[1:]) not in shown and _is_known_and_unpinned(document, row)
     ]
-    write.transaction.among(takes.delete().where(takes.c.id.in_(KEYS)), [row.id for row in old])
+    write.transaction.among(takes.delete().where(in_keys(takes.c.id)), [row.id for row in old])
     if old:
         write.record("edited", document.name, items=sorted({row.item for row in old}))
     return len(old)

@@ -14,13 +14,13 @@ from cueline.core.status import SlotState, SlotStatus, slot_status
 from cueline.core.takes import Take
 from cueline.core.view import View
 from cueline.errors import RenderFailed, WaitTimeout
-from cueline.store.database import KEYS
+from cueline.store.keys import in_keys
 from cueline.store.schema import renders
 
 # A signal may be dropped.
 POLL_SECONDS = 0.25
 
-_UNFINISHED_OWNERS = sa.select(renders.c.owner).where(renders.c.owner.in_(KEYS), UNFINISHED)
+_UNFINISHED_OWNERS = sa.select(renders.c.owner).where(in_keys(renders.c.owner), UNFINISHED)
 
 
 class Wait:

@@ -8,7 +8,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core import events, takes
 from cueline.core.asking import Wish, reconcile
 from cueline.core.editor import Editor
 from cueline.core.ids import ROOT, check_name
@@ -20,18 +19,17 @@ from cueline.core.slots import slot_key
 from cueline.core.takes import Take
 from cueline.core.view import Configured, Kinds, View
 from cueline.errors import Conflict, InvalidInput
-from cueline.store.database import KEYS, Transaction
-from cueline.store.schema import documents, reads, renders
+from cueline.store.database import Transaction
+from cueline.store.keys import in_keys
+from cueline.store.schema import documents, events, reads, renders, takes
 
-_INSERT_RENDER = renders.insert()
 _UPDATE_RENDER = renders.update().where(renders.c.id == sa.bindparam("render_id"))
 _FINISH = (
     renders.update()
-    .where(renders.c.recipe.in_(KEYS), UNFINISHED)
+    .where(in_keys(renders.c.recipe), UNFINISHED)
     .values(state=RenderState.DONE.value, reason=None)
     .returning(*renders.c["recipe", "document", "item", "slot", "reads"])
 )
-_INSERT_READ = reads.insert()
 _DELETE_READ = reads.delete().where(*(c == sa.bindparam(c.name) for c in reads.c))
 _CHANGEABLE = [name for name in STORED_NAMES if name not in (*Address._fields, "asked_at")]
 
@@ -109,7 +107,7 @@ class Write(View):
         self._recipes[recipe.hash] = recipe
 
     def attach(self, landed: Sequence[tuple[Address, Take]]) -> None:
-        self.transaction.each(takes.INSERT, [take.row(address) for address, take in landed])
+        self.transaction.insert(takes, [take.row(address) for address, take in landed])
         for address, _ in landed:
             self._slot_changed(address)
 
@@ -144,9 +142,9 @@ class Write(View):
                 read += _read_rows(new.address, new.reads)
             self._note(old, new)
         self.transaction.each(_UPDATE_RENDER, updates)
-        self.transaction.each(_INSERT_RENDER, inserts)
+        self.transaction.insert(renders, inserts)
         self.transaction.each(_DELETE_READ, unread)
-        self.transaction.each(_INSERT_READ, read)
+        self.transaction.insert(reads, read)
         self.record_each("asked", [new.address for old, new in changes if not old])
 
     def flush(self) -> None:
@@ -157,7 +155,7 @@ class Write(View):
             self._reconcile()
         if self._recipes:
             self.queue_changed |= align_runs(self.transaction, self._recipes)
-        self.transaction.each(events.INSERT, self._events)
+        self.transaction.insert(events, self._events)
         self._recipes, self._events, self.broken = {}, [], {}
 
     def _slot_changed(self, address: Address) -> None:

@@ -64,7 +64,7 @@ def described(gaps: list[SlotStatus]) -> str:
 def select(document: Document, ranges: str | None) -> list[Item]:
     """Top-level items by position, such as `3-7` or `1,4,9-`, in the document's order.
 
-    Positions count the first kind that is declared for the top, so that a cover does not shift the pages.
+    Positions count only the first-declared kind, so that a cover does not shift the pages.
     """
     tops = document.children()
     if ranges is None:

@@ -49,7 +49,7 @@ def copy_rows(source: Transaction, target: Transaction) -> int:
     for table in metadata.sorted_tables:
         target.execute(table.delete())
         for batch in _batches(source, table):
-            target.each(table.insert(), [row._asdict() for row in batch])
+            target.insert(table, [row._asdict() for row in batch])
             count += len(batch)
         if _digest(source, table) != _digest(target, table):
             raise StoreUnavailable(f"The copy of the table {table.name} differs from it.")

@@ -1,29 +1,33 @@
 """Transactions. Writes take one lock in turn, so each sees all that came before it."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+import orjson
 import sqlalchemy as sa
 
 from cueline.errors import DiskFull, InvalidInput, StoreRefused, StoreUnavailable
-from cueline.store.dialects import LOCK_WAIT_SECONDS, dialect_for
+from cueline.store.dialects import LOCK_WAIT_SECONDS, Dialect, Row, dialect_for
 from cueline.store.migrate import migrate
+from cueline.store.schema import json_columns
 
 Clock = Callable[[], float]
 
 # Stands for a list of any length in a statement given to `Transaction.among`.
 KEYS: sa.BindParameter[Any] = sa.bindparam("keys", expanding=True)
 _KEYS_PER_STATEMENT = 5000
+_ROWS_PER_STATEMENT = 500
 
 _LOCKED = "Another writer holds the database's lock. It may be paused; resume it or end it."
 
 
 class Transaction:
-    def __init__(self, connection: sa.Connection, clock: Clock) -> None:
+    def __init__(self, connection: sa.Connection, dialect: Dialect, clock: Clock) -> None:
         self.connection = connection
+        self._dialect = dialect
         self._clock = clock
 
     @cached_property
@@ -33,13 +37,22 @@ class Transaction:
     def execute(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
-    def each(self, statement: sa.Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+    def each(self, statement: sa.Executable, rows: Sequence[Row]) -> None:
         """Run a statement once for each row, as one batch."""
         if rows:
             self.connection.execute(statement, rows)
 
+    def insert(self, table: sa.Table, rows: Sequence[Row]) -> None:
+        """Add rows that all have the same columns, in order."""
+        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+            batch = [dict(row) for row in rows[start : start + _ROWS_PER_STATEMENT]]
+            for name in json_columns(table):
+                for row in batch:
+                    row[name] = orjson.dumps(row[name]).decode()
+            self._dialect.insert(self.connection, table.name, batch)
+
     def among(self, statement: sa.Executable, keys: Iterable[Any], **values: Any) -> list[Any]:
-        """Run a statement that uses `KEYS`, and return its rows if it has any."""
+        """Run a statement that uses `in_keys`, and return its rows if it has any."""
         listed = list(keys)
         found: list[Any] = []
         for start in range(0, len(listed), _KEYS_PER_STATEMENT):
@@ -71,7 +84,8 @@ class Database:
         """A consistent view that blocks no writer."""
         with self._explained(), self.engine.connect() as connection:
             connection.execution_options(**self._dialect.read_options)
-            yield Transaction(connection, self.clock or (lambda: self._dialect.now(connection)))
+            clock = self.clock or (lambda: self._dialect.now(connection))
+            yield Transaction(connection, self._dialect, clock)
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
@@ -96,7 +110,7 @@ class Database:
 
     def _locked(self, connection: sa.Connection) -> Transaction:
         locked_at = self._dialect.lock(connection)
-        return Transaction(connection, self.clock or (lambda: locked_at))
+        return Transaction(connection, self._dialect, self.clock or (lambda: locked_at))
 
     @contextmanager
     def _own_turn(self) -> Iterator[None]:

@@ -1,10 +1,12 @@
 """The little that differs between SQLite and PostgreSQL."""
 
 import time
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Protocol
 
+import orjson
 import sqlalchemy as sa
 
 from cueline.errors import ConfigError, InvalidInput
@@ -12,6 +14,8 @@ from cueline.errors import ConfigError, InvalidInput
 LOCK_WAIT_SECONDS = 30
 # Below the lease, so that a paused process loses the write lock before others lose their claims.
 IDLE_TRANSACTION_SECONDS = 5
+
+Row = Mapping[str, Any]
 
 
 class Dialect(Protocol):
@@ -28,6 +32,9 @@ class Dialect(Protocol):
         """Keep this transaction however long it is idle."""
 
     def now(self, connection: sa.Connection) -> float: ...
+
+    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
+        """Add rows, in order, whose values are already as the database stores them."""
 
 
 def dialect_for(url: str | sa.URL) -> Dialect:
@@ -105,6 +112,11 @@ class SQLite:
     def now(self, connection: sa.Connection) -> float:
         return time.time()
 
+    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
+        marks = ", ".join(f":{name}" for name in rows[0])
+        statement = f"INSERT INTO {table} ({_columns(rows[0])}) VALUES ({marks})"
+        connection.exec_driver_sql(statement, rows)
+
 
 class PostgreSQL:
     _NOW = "extract(epoch FROM clock_timestamp())::float8"
@@ -173,3 +185,14 @@ class PostgreSQL:
 
     def now(self, connection: sa.Connection) -> float:
         return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())
+
+    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
+        # One parameter for all the rows: the driver's work is per parameter.
+        columns = _columns(rows[0])
+        source = f"json_populate_recordset(NULL::{table}, %s)"
+        statement = f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {source}"
+        connection.exec_driver_sql(statement, (orjson.dumps(rows).decode(),))
+
+
+def _columns(row: Row) -> str:
+    return ", ".join(f'"{name}"' for name in row)

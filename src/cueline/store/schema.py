@@ -1,5 +1,6 @@
 """The core's tables. A change here needs a migration in `migrations/versions`."""
 
+from functools import cache
 from typing import Any
 
 import orjson
@@ -23,6 +24,11 @@ class Json(sa.TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else orjson.loads(value)
+
+
+@cache
+def json_columns(table: sa.Table) -> list[str]:
+    return [column.name for column in table.c if isinstance(column.type, Json)]
 
 
 def required(name: str, column_type: Any, **options: Any) -> sa.Column[Any]:
