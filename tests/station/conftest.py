@@ -1,4 +1,5 @@
 import pytest
+from support.music import tone, write_track
 from support.radio import Radio, songs
 
 
@@ -8,6 +9,15 @@ def studio(open_workspace, clock, engine, voice):
     opened = open_workspace(clock=clock, engines={"pen": engine, "voice": voice})
     yield opened
     assert opened.check() == []
+
+
+@pytest.fixture(scope="session")
+def two_tracks(tmp_path_factory):
+    """Long enough to outlast a test that runs in real time."""
+    folder = tmp_path_factory.mktemp("records") / "owl"
+    for title, hertz in (("Зима", 300), ("<i>Rock</i> 'n' Roll", 700)):
+        write_track(folder / f"{hertz}.wav", tone(hertz, 150), title=title, artist="Кино")
+    return folder
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ DUSK, TIDE, MOTH = (
     Song("3", "Moth Light", "Sorrel"),
 )
 NOON = 12 * 3600
+HOUR = 1_800_000_000
 
 
 def played(library, count):
@@ -90,8 +91,8 @@ def test_planting_among_four_minute_tracks(rules, planted):
     ("zone", "minutes"), [(UTC, [30, 60]), (ZoneInfo("Asia/Kathmandu"), [15, 45])]
 )
 def test_marks_follow_the_local_clock(zone, minutes):
-    marks = clock_marks([Rule("time", at_minutes=[0, 30])], 0, 3600, zone)
-    assert marks == [(minute * 60, "time") for minute in minutes]
+    marks = clock_marks([Rule("time", at_minutes=[0, 30])], HOUR, HOUR + 3600, zone)
+    assert marks == [(HOUR + minute * 60, "time") for minute in minutes]
 
 
 def drafted(templates, facts, used=()):

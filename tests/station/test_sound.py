@@ -1,13 +1,11 @@
 """What comes out of the mixer, and out of the exporters."""
 
 import csv
-import io
-import wave
 
 import av
 import numpy as np
 import pytest
-from support.music import level_of, tone, write_track
+from support.music import VOICE_HERTZ, humming, level_of, tone, write_track
 from support.radio import NAME
 
 from cueline.errors import InvalidInput
@@ -23,7 +21,6 @@ from cueline.station.order.lineup import Entry
 from cueline.station.song import Song
 
 ENTRY = Entry("item", "track", 0)
-VOICE_HERTZ = 3000
 HERTZ = {"Low": 300, "=Middle": 700, "Высокий": 1500}
 
 
@@ -100,13 +97,6 @@ def test_a_long_track_that_is_wanted_at_once_is_judged_by_its_opening(tmp_path):
     assert opened(write_track(tmp_path / "a.wav", tone(300, 2)), seconds=7200).seconds == 7200
 
 
-def humming(_job):
-    with wave.open(output := io.BytesIO(), "wb") as sound:
-        sound.setparams((1, 2, RATE, 0, "NONE", ""))
-        sound.writeframes((tone(VOICE_HERTZ, 3)[0] * 32767).astype("<i2").tobytes())
-    return output.getvalue()
-
-
 @pytest.fixture
 def radio(studio, tmp_path, tune_in, voice):
     voice.otherwise = humming
@@ -144,8 +134,8 @@ def test_a_show_of_nothing_is_an_error(studio, tune_in, tmp_path):
 
 
 def test_the_log_as_csv(studio, radio, tmp_path):
-    radio.set(timezone="Asia/Kathmandu")
     radio.run(95)
+    radio.set(timezone="Asia/Kathmandu")
     studio.export(NAME, tmp_path / "aired.csv")
     with (tmp_path / "aired.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))

@@ -1,10 +1,14 @@
 """Music files for tests: a tone of its own for each, so that a mix can be taken apart."""
 
+import io
+import wave
+
 import av
 import numpy as np
 
 from cueline.media.sound import RATE
 
+VOICE_HERTZ = 3000
 CODECS = {
     ".mp3": "libmp3lame",
     ".flac": "flac",
@@ -16,8 +20,8 @@ CODECS = {
 
 
 def tone(hertz, seconds, level=0.2):
-    wave = level * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE)
-    return np.stack([wave, wave]).astype(np.float32)
+    line = level * np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE)
+    return np.stack([line, line]).astype(np.float32)
 
 
 def write_track(path, samples=None, **tags):
@@ -39,3 +43,11 @@ def level_of(samples, hertz, start=0, seconds=None):
     window = np.hanning(len(part))
     turning = np.exp(-2j * np.pi * hertz * np.arange(len(part)) / RATE)
     return 2 * abs(np.sum(part * window * turning)) / window.sum()
+
+
+def humming(_job):
+    """A step for a scripted voice."""
+    with wave.open(output := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 2, RATE, 0, "NONE", ""))
+        sound.writeframes((tone(VOICE_HERTZ, 3)[0] * 32767).astype("<i2").tobytes())
+    return output.getvalue()

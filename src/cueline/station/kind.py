@@ -157,7 +157,6 @@ RUNNING_ORDER = DocumentKind(
             Annotated[list[Rule], Limits(max_length=20)], list(map(asdict, _USUAL_BREAKS))
         ),
         "welcome_cooldown_seconds": _seconds(_A_WEEK, 1800),
-        # A type of break that is left out keeps its usual templates.
         "templates": Field(
             Annotated[dict[str, list[str]], AfterValidator(checked_templates)], TEMPLATES
         ),

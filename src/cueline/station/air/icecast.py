@@ -135,11 +135,15 @@ class Relay:
         title, mount = self._title, self._mount
         if title and title != self._told:
             self._told = None
-            query = {"mode": "updinfo", "mount": mount.path, "charset": "UTF-8"}
+            query = {"mode": "updinfo", "mount": mount.path, "song": shown(title)}
+            # Told the charset, Icecast recodes for the mount, which unless configured is Latin-1
+            # and spells other scripts as `&#1050;`. Not told, it passes the bytes on.
+            if max(query["song"], default="") <= "\xff":
+                query["charset"] = "UTF-8"
             with suppress(httpx.HTTPError):
                 client.get(
                     "/admin/metadata",
-                    params={**query, "song": shown(title)},
+                    params=query,
                     auth=(mount.user, mount.password),
                 ).raise_for_status()
                 self._told = title

@@ -15,7 +15,6 @@ from cueline.station.order.history import Ending, retire
 from cueline.station.order.lineup import Entry, boundaries
 from cueline.station.order.requests import Request, ask_for_audio, request_break
 from cueline.station.order.words import (
-    TEMPLATES,
     Draft,
     Facts,
     draft,
@@ -120,7 +119,7 @@ class Presenter:
 
     def _draft(self, kind: str, facts: Facts) -> Draft | None:
         root, used = self._root, self._memory.templates
-        templates = {**TEMPLATES, **root["templates"]}.get(kind, ())
+        templates = root["templates"].get(kind, ())
         words = draft(templates, facts, station_title(root), zone_of(root), used, self._random)
         if words:
             others = [each for each in used if each != words.template]

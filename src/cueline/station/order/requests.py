@@ -95,6 +95,8 @@ def add_song(editor: Editor, song: Song, before: Target | None = None) -> Placed
 def skip(editor: Editor, target: Target) -> Placed:
     """By id, so that two people who skip one track at once do not lose the next one too."""
     item = editor.item(target)
+    if item.kind not in (TRACK.name, BREAK.name):
+        raise InvalidInput("Only a track or a break can be skipped.")
     if item.parent_id == SHELF:
         raise Conflict("That is over already.")
     return editor.change(item, {"skip": True})

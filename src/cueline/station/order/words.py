@@ -83,6 +83,7 @@ class Draft:
 
 
 def checked_templates(templates: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
+    """A type of break that is left out gets its usual templates."""
     for name, lines in templates.items():
         if name not in TEMPLATES:
             raise ValueError(f"there is no break called {name!r}. {suggest(name, TEMPLATES)}")
@@ -91,7 +92,7 @@ def checked_templates(templates: Mapping[str, list[str]]) -> Mapping[str, list[s
         for used in _PLACEHOLDER.findall("\n".join(lines)):
             if used not in known:
                 raise ValueError(f"a {name} cannot say {{{used}}}. {suggest(used, known)}")
-    return templates
+    return {**TEMPLATES, **templates}
 
 
 def draft(

@@ -52,7 +52,7 @@ function rules(doc) {
 }
 
 function templates(doc) {
-  const current = () => ({ ...doc.spec(ROOT).fields.templates.default, ...doc.root.fields.templates });
+  const current = () => doc.root.fields.templates;
   const editor = ([type, lines]) => {
     const text = h("textarea", { value: lines.join("\n"), dir: "auto" });
     text.onchange = () => save(doc, { templates: { ...current(), [type]: text.value.split("\n").filter((line) => line.trim()) } });

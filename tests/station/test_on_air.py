@@ -1,0 +1,235 @@
+"""The whole station in real time: threads, sockets, ffmpeg, Icecast and a browser."""
+
+import asyncio
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+from support.browser import browser, open_page  # noqa: F401
+from support.eventually import eventually
+from support.icecast import PASSWORD, Icecast
+from support.listeners import Player
+from support.music import VOICE_HERTZ, humming, level_of
+
+from cueline.engines.faults import Unavailable
+from cueline.station.air.broadcast import BACKLOG_BLOCKS, BURST_BLOCKS, Block, Broadcast
+from cueline.station.settings import Settings
+from cueline.station.station import Station
+from cueline.web.listening import Listener
+from cueline.web.server import serving
+
+HERTZ = {"Зима": 300, "<i>Rock</i> 'n' Roll": 700}
+
+
+@pytest.fixture
+def live(open_workspace, voice):
+    voice.otherwise = humming
+    return open_workspace(engines={"voice": voice})
+
+
+@pytest.fixture
+def go_on_air(live, two_tracks):
+    with ExitStack() as running:
+
+        def go_on_air(settings=None, demand_token=False, **fields):
+            station = Station(live.ledger, live.state, two_tracks, settings=settings, fields=fields)
+            at = running.enter_context(
+                serving(live, [live.worker(), station], demand_token=demand_token)
+            )
+            return running.enter_context(httpx.Client(base_url=at.url, trust_env=False, timeout=60))
+
+        yield go_on_air
+    assert live.check() == []
+
+
+def status(server):
+    return server.get("/api/station").raise_for_status().json()
+
+
+def hears(player, hertz):
+    return eventually(lambda: level_of(player.last_second(), hertz) > 0.08)
+
+
+def follows_a_skip(server, player):
+    first = eventually(lambda: status(server)["playing"])["title"]
+    hears(player, HERTZ[first])
+    eventually(lambda: f"Кино - {first}" in player.titles)
+    server.post("/api/station/skip").raise_for_status()
+    (second,) = set(HERTZ) - {first}
+    hears(player, HERTZ[second])
+    eventually(lambda: f"Кино - {second}" in player.titles)
+
+
+def test_ffmpeg_hears_a_welcome_through_a_reload_and_sees_the_titles(live, go_on_air, voice):
+    def reloading(_job):
+        live.reload_engine("voice")
+        raise Unavailable("reloading")
+
+    voice.then(reloading)
+    server = go_on_air(breaks=[], linger_seconds=0)
+    with Player(f"{server.base_url}/stream.mp3") as player:
+        hears(player, VOICE_HERTZ)
+        follows_a_skip(server, player)
+    eventually(lambda: not status(server)["on_air"])
+    assert len(voice.rendered) == 2
+    assert [render.attempts for render in live.renders()] == [0]
+
+
+@pytest.fixture
+def icecast(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUELINE_ICECAST_PASSWORD", PASSWORD)
+    server = Icecast(tmp_path)
+    yield server
+    server.kill()
+
+
+def test_icecast_relays_it_and_its_listeners_count(icecast, go_on_air):
+    server = go_on_air(Settings(icecast=icecast.mount), templates={"welcome": []})
+
+    def is_fed():
+        return (status(server)["icecast"] or "").startswith("Feeding")
+
+    eventually(is_fed)
+    icecast.kill()
+    eventually(lambda: not is_fed())
+    icecast.start()
+    eventually(is_fed)
+    # Its mount opens a moment after its source has connected.
+    stats = f"http://127.0.0.1:{icecast.port}/status-json.xsl"
+    eventually(lambda: "stream_start" in server.get(stats).text)
+    with Player(icecast.mount) as player:
+        eventually(lambda: status(server)["listeners"] == 1)
+        follows_a_skip(server, player)
+    eventually(lambda: status(server)["listeners"] == 0)
+
+
+def test_a_wrong_icecast_password_is_explained_and_not_shown(icecast, go_on_air, monkeypatch):
+    monkeypatch.delenv("CUELINE_ICECAST_PASSWORD")
+    server = go_on_air(Settings(icecast=icecast.mount.replace("//", "//source:hush@")))
+    eventually(lambda: "refused the password" in (status(server)["icecast"] or ""))
+    assert "hush" not in server.get("/api/station").text
+
+
+@pytest.mark.parametrize(("public", "answer"), [(False, 401), (True, 200)])
+def test_a_public_stream_does_not_open_the_console(go_on_air, public, answer):
+    server = go_on_air(Settings(public=public), demand_token=True)
+    with server.stream("GET", "/stream.mp3") as stream:
+        assert stream.status_code == answer
+    assert server.head("/stream.mp3").status_code == answer
+    for path in ("/station", "/api/station", "/api/station/songs", "/documents/owl"):
+        assert server.get(path).status_code == 401
+    assert server.post("/api/station/breaks", json={"text": "Hello."}).status_code == 401
+
+
+def test_a_plain_player_gets_no_titles_and_a_full_station_says_so(go_on_air):
+    server = go_on_air(Settings(max_listeners=1), title="Сова\r\nX-Other: 1")
+    with server.stream("GET", "/stream.mp3") as stream:
+        assert "icy-metaint" not in stream.headers
+        assert stream.headers["icy-name"] == "Сова X-Other: 1"
+        audio = next(chunks := stream.iter_bytes(20_000))
+        assert audio[0] == 0xFF and b"StreamTitle" not in audio
+        assert server.get("/stream.mp3").status_code == 503
+        chunks.close()
+
+
+def test_the_api_refuses_bad_requests(go_on_air):
+    server = go_on_air()
+    for path, body, code in [
+        ("breaks", {"text": "…"}, 422),
+        ("breaks", {"text": "Hello.", "urgency": "now"}, 422),
+        ("breaks", {"text": "Hello.", "within": -1}, 422),
+        ("breaks?station=other", {"text": "Hello."}, 404),
+        ("skip", {"id": "track-0"}, 404),
+        ("skip", {"id": "shelf"}, 422),
+        ("tracks", {"song": "00"}, 404),
+        ("tracks", {"song": "../300.wav"}, 422),
+    ]:
+        assert server.post(f"/api/station/{path}", json=body).status_code == code, body
+
+
+def test_a_server_without_a_station_says_how_to_start_one(live):
+    with serving(live) as at:
+        for path in ("/stream.mp3", "/api/station"):
+            answer = httpx.get(at.url + path, trust_env=False, timeout=60)
+            assert answer.status_code == 404 and "cueline station" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("stalls_for_good", [True, False])
+def test_a_slow_listener_is_dropped_and_delays_no_one(stalls_for_good):
+    broadcast, heard, count = Broadcast(), [], BACKLOG_BLOCKS + BURST_BLOCKS
+
+    async def scene():
+        unstuck = asyncio.Event()
+
+        async def keeps_up(message):
+            heard.append(message.get("body", b""))
+
+        async def stalls(message):
+            if message.get("more_body"):
+                await unstuck.wait()
+
+        def listen(send, patience):
+            listener = Listener(broadcast, "Owl", titles=False, is_closing=bool)
+            listener.patience = patience
+            return asyncio.create_task(listener({"method": "GET"}, asyncio.Future, send))
+
+        quick, slow = listen(keeps_up, 60), listen(stalls, 0.01 if stalls_for_good else 60)
+        for number in range(count):
+            broadcast.publish(Block(bytes([number]), ""))
+            while bytes([number]) not in heard:
+                await asyncio.sleep(0)
+        if not stalls_for_good:
+            unstuck.set()
+        await slow
+        assert broadcast.listeners == 1
+        broadcast.close()
+        await quick
+
+    asyncio.run(scene())
+    assert b"".join(heard) == bytes(range(count))
+
+
+def test_the_console(live, go_on_air, open_page, voice):  # noqa: F811
+    voice.down = Unavailable("connection refused")
+    server = go_on_air(templates={"welcome": []})
+    page = open_page(f"{server.base_url}/station")
+    on_air, order = page.get_by_label("On air"), page.locator(".order")
+    expect(on_air).to_contain_text("Nobody is listening")
+    page.get_by_role("button", name="Listen").click()
+    expect(on_air).to_contain_text("nobody talks: voice: connection refused")
+    eventually(lambda: page.locator("audio").evaluate("audio => audio.currentTime > 0"))
+    expect(order).to_contain_text("<i>Rock</i> 'n' Roll")
+
+    page.get_by_label("What to say").fill("<b>Dinner</b> is ready.")
+    page.get_by_role("button", name="Say it").click()
+    expect(page.locator(".say li")).to_contain_text("connection refused")
+    voice.down = None
+    expect(order.locator("li").first).to_contain_text("<b>Dinner</b> is ready.")
+    order.get_by_label("Move later").first.click()
+    expect(order.locator("li").nth(1)).to_contain_text("Dinner")
+    order.get_by_label("More").nth(1).click()
+    page.get_by_role("menuitem", name="Change the words").click()
+    page.get_by_label("Words", exact=True).fill("Supper is ready.")
+    page.get_by_role("button", name="Save").click()
+    expect(order.locator("li").nth(1)).to_contain_text("Supper")
+    order.get_by_label("More").nth(1).click()
+    page.get_by_role("menuitem", name="Remove").click()
+    expect(order).not_to_contain_text("Supper")
+
+    page.get_by_role("button", name="Add a track").click()
+    page.get_by_label("Search").fill("зима")
+    expect(page.locator("dialog li")).to_have_count(1)
+    page.get_by_role("button", name="Play next").click()
+    expect(page.locator(".toast").last).to_contain_text("Зима plays next")
+    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Skip").click()
+    expect(page.locator(".past")).to_contain_text("a person skipped it")
+    expect(on_air.locator("h2")).to_have_text("Зима")
+
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_label("Ident: every so many tracks").fill("1")
+    page.get_by_role("textbox", name="Ident", exact=True).fill("Hoot from {station}.")
+    page.keyboard.press("Tab")
+    expect(order).to_contain_text("Hoot from Owl Radio.")
+    assert live.document("owl")["templates"]["welcome"] == []
