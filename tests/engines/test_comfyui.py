@@ -66,6 +66,12 @@ def test_marks_outrank_what_would_be_found():
     ]
 
 
+def test_a_fixed_size_leaves_an_upscaler_alone(comfy, saved):
+    graph = exported() | {"1": node("ImageScale", width=2048)}
+    comfy.render(engine=comfy.engine(workflow=saved(graph), options={"width": 768}))
+    assert [submitted(comfy)[key]["width"] for key in "71"] == [768, 2048]
+
+
 def test_a_negative_made_from_the_prompt_does_not_replace_it():
     graph = exported() | {"41": node("ConditioningZeroOut", conditioning=["40", 0])}
     assert marked(graph)["40"]["inputs"]["text"] == "$prompt"

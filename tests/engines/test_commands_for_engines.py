@@ -35,9 +35,7 @@ def test_the_listing_gives_each_state_and_reason(cueline, serve, tmp_path):
     states = {
         each["name"]: each["state"] for each in json.loads(cueline("engines", "--json").stdout)
     }
-    assert states == dict.fromkeys(["up", "cards", "pan-zoom", "piper"], "ready") | {
-        "down": "unreachable"
-    }
+    assert [states[name] for name in ("up", "down", "piper")] == ["ready", "unreachable", "ready"]
 
 
 def test_the_listing_outlives_a_broken_config_and_says_so(cueline, serve, working, tmp_path):

@@ -78,10 +78,12 @@ def marks(graph: Graph) -> set[str]:
 def filled(graph: Graph, values: Mapping[str, Any], options: Mapping[str, Any]) -> Graph:
     """An option fills the mark of its name, and replaces each plain input of that name."""
     known = {**options, **values}
+    # The size is the canvas's alone, and not an upscaler's.
+    replacing = {name: each for name, each in options.items() if name not in ("width", "height")}
 
     def fill(name: str, value: Any) -> Any:
         if not _marks_in(value):
-            return value if _is_link(value) else options.get(name, value)
+            return value if _is_link(value) else replacing.get(name, value)
         if value[1:] in known and value[0] == "$":
             return known[value[1:]]
         # In one pass, so that a `$seed` in someone's prompt stays as they typed it.

@@ -11,6 +11,7 @@ from cueline.media.intake import keep_file
 from cueline.store.files import Files, Media
 
 MAX_FILE_BYTES = 16 * 1024**2
+MAX_LINES = 500_000
 # Left to choose among all encodings, the detector misreads short Windows files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
@@ -47,6 +48,8 @@ class Source:
     def text(self) -> str:
         if not (text := decoded(self.data, self.path.name)).strip():
             raise InvalidInput(f"{self.path.name} is empty.")
+        if text.count("\n") > MAX_LINES:
+            raise TooLarge(f"{self.path.name} is over the limit of {MAX_LINES:,} lines.")
         return text
 
     def beside(self, relative: str) -> Path:

@@ -19,6 +19,7 @@ MAX_CELLS = 2_000_000
 MAX_CHARACTERS = MAX_FILE_BYTES
 MAX_UNPACKED_BYTES = 32 * 1024**2
 MAX_XML_TAGS = 2_000_000
+_LEAST_CELLS_IN_A_ROW = 8
 
 
 class Row(NamedTuple):
@@ -40,14 +41,12 @@ def csv_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
 
 def read_workbook(data: bytes, name: str) -> Workbook:
     """Its visible sheets. A formula gives the value that was saved with it."""
-    from openpyxl import load_workbook
-
     budget = _Budget(name)
     try:
         has_pictures = any(part.startswith("xl/media/") for part in _checked_parts(data, name))
         # It warns of each feature of Excel that it would lose on saving.
         with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            book = _opened(data)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheets = {sheet.title: list(budget.spend(_sheet_rows(sheet))) for sheet in visible}
     except CuelineError:
@@ -90,6 +89,20 @@ def _checked_parts(data: bytes, name: str) -> list[str]:
         return archive.namelist()
 
 
+def _opened(data: bytes) -> Any:
+    from openpyxl.reader.excel import ExcelReader
+
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader.read_manifest()
+    reader.read_workbook()
+    parts = [link.target for _, link in reader.parser.find_sheets()]
+    # A part that many sheets named would be parsed for each, whatever the limit on its size.
+    if len(set(parts)) < len(parts):
+        raise ValueError("two sheets are one part")
+    reader.read()
+    return reader.wb
+
+
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     # The size that a sheet declares is often wrong.
     sheet.reset_dimensions()
@@ -128,7 +141,7 @@ class _Budget:
 
     def spend(self, rows: Iterable[Row]) -> Iterator[Row]:
         for number, cells in rows:
-            self._cells += len(cells) or 1
+            self._cells += max(len(cells), _LEAST_CELLS_IN_A_ROW)
             self._characters += sum(map(len, cells))
             self._check(self._cells, MAX_CELLS, "cells")
             self._check(self._characters, MAX_CHARACTERS, "characters")

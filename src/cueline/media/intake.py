@@ -31,8 +31,8 @@ def keep(files: Files, content: bytes | str, expect: str | None = None) -> Media
 def keep_file(files: Files, path: Path, expect: str | None = None) -> Media:
     try:
         with path.open("rb") as file:
-            _check_size(path.stat().st_size)
-            return keep(files, file.read(MAX_MEDIA_BYTES + 1), expect)
+            _check_size(size := path.stat().st_size)
+            return keep(files, file.read(size), expect)
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
     except InvalidInput as error:

@@ -9,16 +9,13 @@ import av
 from cueline.errors import InvalidInput
 from cueline.media.probe import SAFE_DEMUXERS
 
-# Searching a WAV's samples for a hidden codec takes longer than decoding them.
-_OPTIONS = SAFE_DEMUXERS | {"max_probe_packets": "1"}
-
 
 @contextmanager
 def open_media(path: Path) -> Iterator[av.container.InputContainer]:
     """A decoding error inside the block is raised as `InvalidInput`."""
     try:
         with av.open(
-            str(path.absolute()), "r", container_options=_OPTIONS, metadata_errors="replace"
+            str(path.absolute()), "r", container_options=SAFE_DEMUXERS, metadata_errors="replace"
         ) as container:
             yield container
     except av.FFmpegError as error:

@@ -16,8 +16,6 @@ from cueline.store.schema import json_columns
 
 Clock = Callable[[], float]
 
-# Stands for a list of any length in a statement given to `Transaction.among`.
-KEYS: sa.BindParameter[Any] = sa.bindparam("keys", expanding=True)
 _KEYS_PER_STATEMENT = 5000
 _ROWS_PER_STATEMENT = 500
 

@@ -10,12 +10,12 @@ from cueline.core.ledger import Ledger
 from cueline.core.recipes import digest
 from cueline.errors import InvalidInput, NotFound
 from cueline.media.intake import keep
-from cueline.store.database import KEYS
 from cueline.store.files import explained_disk_errors, make_folder
+from cueline.store.keys import in_keys
 from cueline.store.schema import takes
 from cueline.sync.peers import Peer
 
-_HOLDERS = sa.select(takes.c.sha256, takes.c.document).where(takes.c.sha256.in_(KEYS))
+_HOLDERS = sa.select(takes.c.sha256, takes.c.document).where(in_keys(takes.c.sha256))
 _ADVICE = "`cueline check --deep` lists such files, and importing a backup puts missing ones back."
 
 

@@ -13,7 +13,7 @@ from cueline.core.recipes import digest
 from cueline.core.renders import UNFINISHED, Address
 from cueline.core.write import Write
 from cueline.errors import InvalidInput
-from cueline.store.database import KEYS
+from cueline.store.keys import in_keys
 from cueline.store.schema import conflicts, renders, takes
 from cueline.sync.checking import DEEPEST, checked
 from cueline.sync.gathering import item_record
@@ -26,14 +26,14 @@ _LOST_TO = "another writer"
 # Past this many items, reading the whole document is quicker than reading what each one needs.
 _MANY_ITEMS = 500
 
-_MARKED = sa.and_(conflicts.c.document == sa.bindparam("name"), conflicts.c.mark.in_(KEYS))
+_MARKED = sa.and_(conflicts.c.document == sa.bindparam("name"), in_keys(conflicts.c.mark))
 _KNOWN_CONFLICTS = sa.select(conflicts.c.mark, conflicts.c.decided).where(_MARKED)
 _FORGET_TAKE = takes.delete().where(
     *(takes.c[name] == sa.bindparam(name) for name in ("document", "item", "slot", "sha256")),
     sa.func.coalesce(takes.c.recipe, "") == sa.bindparam("made_by"),
 )
 _WANTING = sa.select(renders.c.document, renders.c.item).where(
-    renders.c.recipe.in_(KEYS), UNFINISHED
+    in_keys(renders.c.recipe), UNFINISHED
 )
 
 
@@ -237,7 +237,5 @@ def _absorb_conflicts(editor: Editor, records: list[ConflictRecord]) -> None:
             news[record.mark], decided[record.mark] = record, record.decided
     if news:
         transaction.among(conflicts.delete().where(_MARKED), news, name=name)
-        transaction.each(
-            conflicts.insert(), [asdict(r) | {"document": name} for r in news.values()]
-        )
+        transaction.insert(conflicts, [asdict(r) | {"document": name} for r in news.values()])
         editor.write.record("conflicts", name, items=sorted({r.item for r in news.values()}))

@@ -13,7 +13,8 @@ import sqlalchemy as sa
 
 from cueline.station.lease import ask_rescan
 from cueline.station.song import Song, folded
-from cueline.store.database import KEYS, Transaction
+from cueline.store.database import Transaction
+from cueline.store.keys import in_keys
 from cueline.store.station_schema import songs
 
 _OURS = songs.c.station == sa.bindparam("of")
@@ -26,9 +27,9 @@ _NEXT_UP = (
     .order_by(songs.c.turn)
     .limit(sa.bindparam("most"))
 )
-_FILES = songs.select().where(_OURS, songs.c.id.in_(KEYS))
+_FILES = songs.select().where(_OURS, in_keys(songs.c.id))
 _UPDATE = songs.update().where(_THIS)
-_FORGET = songs.delete().where(_OURS, songs.c.id.in_(KEYS))
+_FORGET = songs.delete().where(_OURS, in_keys(songs.c.id))
 _MOST_SEARCH_WORDS = 10
 
 
@@ -91,7 +92,7 @@ class Catalog:
         self.forget([file.song.id for file in files])
         turns = (random.uniform(start, int(start) + 1) for _ in files)
         rows = [_row(self.station, file, turn) for file, turn in zip(files, turns, strict=True)]
-        self.transaction.each(songs.insert(), rows)
+        self.transaction.insert(songs, rows)
 
     def forget(self, ids: Collection[str]) -> None:
         self.transaction.among(_FORGET, ids, of=self.station)

@@ -8,6 +8,7 @@ from cueline.core.editor import Editor
 from cueline.core.items import Item
 from cueline.core.slots import contents
 from cueline.core.status import SlotState, slot_status
+from cueline.core.upkeep import BY_A_PERSON
 from cueline.errors import Conflict, InvalidInput
 from cueline.station.kind import Outcome, is_typed, say_text, station_title, zone_of
 from cueline.station.memory import Memory
@@ -99,7 +100,7 @@ class Presenter:
         """A render that has failed has had its attempts, and one that a person stopped stays so."""
         status = slot_status(item, "audio")
         last = item.document.render_of(item.id, "audio")
-        stopped = last and last.reason == "cancelled by a person"
+        stopped = last and last.reason == BY_A_PERSON
         idle = status.state in (SlotState.EMPTY, SlotState.STALE)
         if status.wants_render and idle and not stopped:
             ask_for_audio(self._editor, item)

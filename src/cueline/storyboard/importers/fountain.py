@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from cueline.direction.markup import plain_text
-from cueline.errors import InvalidInput, TooLarge
+from cueline.errors import InvalidInput
 from cueline.formats.drafts import Draft
 from cueline.formats.importing import DraftImporter
 from cueline.formats.source import Source
@@ -34,7 +34,6 @@ _PAGE_BREAK = re.compile(r"={3,}")
 _SECTION = re.compile(r"#+(?!\d)")
 _PARENTHETICAL = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
 _LONGEST_CUE = 60
-_MOST_LINES = 200_000
 
 _TITLE_KEY = re.compile(r"(\w[\w ]{0,30}):(.*)")
 _SETTINGS = ("title", "author", "style", "negative", "aspect", "resolution", "fps", "language")
@@ -45,8 +44,6 @@ _KNOWN_KEYS = {*_SETTINGS, *_OTHER_KEYS, "narration", "pronunciations"}
 def read(source: Source) -> Draft:
     lines = _lines(source.text)
     title_page = _title_page(lines)
-    if len(lines) > _MOST_LINES:
-        raise TooLarge(f"A screenplay is limited to {_MOST_LINES:,} lines.")
     draft = board(_elements(lines), _fields(title_page))
     if not draft.children:
         raise InvalidInput(f"{source.path.name} has no scenes, action or dialogue.")
