@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PIL import Image
+from support.radio import NAME, Radio, songs
 
 from cueline import Workspace
 from cueline.comic.kind import VOLUME
@@ -20,7 +21,6 @@ from cueline.core.status import item_json
 from cueline.engines.faults import Rejected
 from cueline.station.order.history import whole_log
 from cueline.testing import ManualClock, ScriptedEngine, Stepper
-from support.radio import NAME, Radio, songs
 
 RELEASES = Path(__file__).parents[1] / "fixtures/releases"
 
