@@ -37,14 +37,16 @@ class Sheet(BaseModel):
     panels: dict[str, Rectangle]
     balloons: list[PlacedBalloon] = []
     lettering: str | None = Field(
-        None, description="An SVG of the paper's size, to lay on the art."
+        default=None, description="An SVG of the paper's size, to lay on the art."
     )
     problems: list[str] = []
 
 
 class AskFinals(Body):
-    only: str | None = Field(None, description="A range of pages, such as `3-7`.")
-    confirm: bool = Field(False, description="Allow many runs on an engine with an API key.")
+    only: str | None = Field(default=None, description="A range of pages, such as `3-7`.")
+    confirm: bool = Field(
+        default=False, description="Allow many runs on an engine with an API key."
+    )
 
 
 class Collection(Body):
