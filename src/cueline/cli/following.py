@@ -39,35 +39,41 @@ class Follower:
         self._heard: tuple[float, str, float | None] = (float("-inf"), "", None)
 
     def follow(
-        self, name: str, asked: Sequence[Address], interrupted: Callable[[], bool] = bool
+        self, title: str, asked: Sequence[Address], interrupted: Callable[[], bool] = bool
     ) -> list[SlotStatus] | None:
         """The slots that are still without their take, or None if it was interrupted."""
         tally = _Tally(asked, max(self._patience, _STARTING_SECONDS))
-        if asked and self._workspace.renders(_prefix(name), unfinished=True, most=1):
+        if self._unfinished(tally, most=1):
             signals = self._workspace.ledger.signals
-            with metered(name) as meter, signals.listening(self._hear):
-                if not self._wait(name, tally, meter, interrupted):
+            with metered(title) as meter, signals.listening(self._hear):
+                if not self._wait(tally, meter, interrupted):
                     return None
         # By now an engine that comes and goes may have taken one of them again.
         reasons = {render.address: render.reason for render in tally.left}
         return [
             replace(gap, reason=reasons.get(gap.address)) if gap.unfinished else gap
-            for gap in self._gaps(name, asked)
+            for gap in self._gaps(asked)
         ]
 
-    def _wait(
-        self, name: str, tally: "_Tally", meter: Meter, interrupted: Callable[[], bool]
-    ) -> bool:
-        worker, prefix, look_at, reason = self._start(), _prefix(name), 0.0, None
+    def _unfinished(self, tally: "_Tally", most: int | None = None) -> list[Render]:
+        """A volume's renders are spread over the comics that it collects."""
+        return [
+            render
+            for name in tally.documents
+            for render in self._workspace.renders(_prefix(name), unfinished=True, most=most)
+        ]
+
+    def _wait(self, tally: "_Tally", meter: Meter, interrupted: Callable[[], bool]) -> bool:
+        worker, look_at, reason = self._start(), 0.0, None
         while not interrupted():
             time.sleep(_GLANCE_SECONDS)
-            if not (newest := self._workspace.renders(prefix, unfinished=True, most=1)):
+            if not (newest := self._unfinished(tally, most=1)):
                 return True
             # An engine that comes and goes may be away only between two looks.
             if (now := time.monotonic()) < look_at and newest[0].reason == reason:
                 continue
             reason = newest[0].reason
-            tally.count(self._workspace.renders(prefix, unfinished=True), now)
+            tally.count(self._unfinished(tally), now)
             pause = (time.monotonic() - now) / _LOOKING_SHARE
             look_at = now + min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             _require_working(worker)
@@ -87,12 +93,11 @@ class Follower:
         if heard["type"] == "progress" and heard["note"]:
             self._heard = (time.monotonic(), heard["note"], heard["fraction"])
 
-    def _gaps(self, name: str, asked: Sequence[Address]) -> list[SlotStatus]:
-        if not asked:
-            return []
+    def _gaps(self, asked: Sequence[Address]) -> list[SlotStatus]:
         with self._workspace.read() as view:
-            document = view.document(name).load_all()
-            living = [(document.stored(item), slot) for _, item, slot in asked]
+            names = {address.document for address in asked}
+            documents = {name: view.document(name).load_all() for name in names}
+            living = [(documents[name].stored(item), slot) for name, item, slot in asked]
             statuses = [slot_status(item, slot) for item, slot in living if item.alive]
         return [each for each in statuses if each.wants_render or each.state is SlotState.FAILED]
 
@@ -121,6 +126,7 @@ def following(workspace: Workspace, patience: float, *, work: bool = True) -> It
 class _Tally:
     def __init__(self, asked: Sequence[Address], patience: float) -> None:
         self._asked = set(asked)
+        self.documents = sorted({address.document for address in asked})
         self._patience = patience
         self.has_given_up = False
         self.left: list[Render] = []

@@ -90,8 +90,8 @@ def _cached(remote: str) -> Path | None:
 
 
 def _download(remote: str, name: str, job: Job) -> Path:
-    import httpx
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.utils import httpx
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
@@ -103,12 +103,14 @@ def _download(remote: str, name: str, job: Job) -> Path:
             job.progress(self.n / self.total if self.total else None, f"downloading {name}")
 
     try:
+        # A download retries for half a minute before it admits that there is no network.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, remote))
         job.progress(0, f"downloading {name}")
         hf_hub_download(REPOSITORY, f"{remote}.json", tqdm_class=Bar)
         return Path(hf_hub_download(REPOSITORY, remote, tqdm_class=Bar))
     except errors.RemoteEntryNotFoundError:
         raise _unknown(name) from None
-    except (errors.LocalEntryNotFoundError, errors.HfHubHTTPError, httpx.HTTPError):
+    except (httpx.HTTPError, errors.LocalEntryNotFoundError, errors.OfflineModeIsEnabled):
         raise Unavailable(
             f"cannot download the voice {name} from Hugging Face; check the network and the "
             "voice's name, or put its two files in the engine's `folder`",
