@@ -6,14 +6,17 @@ from typing import Any, NamedTuple
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
 _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-_NUMBER = rf"(?:\d{{1,4}}[a-z]?|{_TENS}(?:[- ](?:{_UNITS}))?|{_TEENS}|{_UNITS})\b"
+_SPELT = rf"{_TENS}(?:[- ](?:{_UNITS}))?|{_TEENS}|{_UNITS}"
+_HUNDREDS = rf"(?:{_UNITS})[- ]hundred(?:(?: and)?[- ](?:{_SPELT}))?"
+_NUMBER = rf"(?:\d{{1,4}}[a-z]?|{_HUNDREDS}|{_SPELT})\b"
 # "Page 3 of the diary lies open" is a description.
 _THEN = r"(?= ?$| ?[:：.(\[/|–—-]|,? (?-i:[A-Z])|,? (?:panel|\w+ panels?)\b)"
 _PAGE = re.compile(
-    rf"pages? ?#?(?P<number>{_NUMBER}(?P<spread> ?(?:[-–&/]|and) ?{_NUMBER}(?! panel))?){_THEN}",
+    rf"(?:pages?|pg\.?) ?#?"
+    rf"(?P<number>{_NUMBER}(?P<spread> ?(?:[-–&/]|and) ?{_NUMBER}(?! panel))?){_THEN}",
     re.I,
 )
-_PANEL = re.compile(rf"panel ?#?{_NUMBER}(?:[.-]\d{{1,2}}\b)?{_THEN}", re.I)
+_PANEL = re.compile(rf"(?:panel|pnl\.?) ?#?{_NUMBER}(?:[.-]\d{{1,2}}\b)?{_THEN}", re.I)
 _COVER = re.compile(
     r"(?:(?P<back>back )|front )?cover(?: concept| art| page)?(?=$| ?[:：–—]| -)", re.I
 )
@@ -21,9 +24,10 @@ _CAST = re.compile(r"(?:cast|characters|cast of characters):?", re.I)
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{0,80})[)\]]")
 _SEPARATORS = " :：.,/|–—-"
 
-_MARKDOWN_PREFIX = re.compile(r"(?:#{1,6} |> ?|[-*+•] ){1,3}")
+_MARKDOWN_PREFIX = re.compile(r"(?:#{1,6} |> ?|[-*+•] |\d{1,3}[.)] (?=[*_]|(?i:panel))){1,3}")
 _EMPHASISED_LABEL = re.compile(r"(\*{1,3}|_{1,2})(?P<label>[^*_]{1,200}?) ?\1")
-_RULE = re.compile(r"[-*_=~`# ]{3,}|#+|```\w*")
+_EMPHASISED_ASIDE = re.compile(r"^ ?(\*{1,3}|_{1,2})(\([^()]{0,80}\):?)\1")
+_RULE = re.compile(r"[-*_=~`# ]{3,}|#+|```\w*|<!--.*-->")
 
 _CUE = re.compile(
     r"(?:\d{1,3}[.)/]? )?(?P<name>[^\W_][^:：()\[\]（!?,。、]{0,39}?)"
@@ -33,11 +37,16 @@ _ABOUT_THE_PICTURE = re.compile(
     r"\b(?:description|notes?|art|image|visual|setting|location|layout|shot|angle|view|close-? ?up"
     r"|close|wide|establishing|splash|inset|insert|foreground|background|fg|bg|pov|e?cu|int|ext"
     r"|interior|exterior|colou?rs?|mood|lighting|ref|reference|flashback|cut to)\b"
-    r"|^(?:later|meanwhile|inside|outside|above|below|left|right|then|now|night|day|same|time)$",
+    r"|^(?:later|meanwhile|inside|outside|above|below|left|right|then|now|night|day|same|time"
+    r"|action|scene|characters?|camera|framing|composition|expression)$",
     re.I,
 )
 _LABELLED = {
-    "caption": re.compile(r"(?:cap|caption|narration|narrator)(?: box)?(?: ?#?\d+)?", re.I),
+    "caption": re.compile(
+        r"(?:(?:.+/ ?)?cap(?:tion)?(?: ?/.+)?|\w+ caption|narration|narrator"
+        r"|sign|title|credits|(?:on[- ]?screen )?text(?: on screen)?)(?: box)?(?: ?#?\d+)?",
+        re.I,
+    ),
     "sfx": re.compile(r"(?:sfx|fx|sound|sound effects?)(?: ?#?\d+)?", re.I),
 }
 _DIRECTED = {
@@ -76,7 +85,7 @@ def unmarked(line: str) -> str:
     if prefix := _MARKDOWN_PREFIX.match(line):
         line = line[prefix.end() :].rstrip("# ") if "#" in prefix[0] else line[prefix.end() :]
     if emphasised := _EMPHASISED_LABEL.match(line):
-        label, rest = emphasised["label"], line[emphasised.end() :]
+        label, rest = emphasised["label"], _EMPHASISED_ASIDE.sub(r" \2", line[emphasised.end() :])
         if not rest or label[-1] in ":：" or rest.lstrip()[0] in ":：(" or heading(label):
             return label + rest
     return line

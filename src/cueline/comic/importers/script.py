@@ -22,6 +22,7 @@ _SENTENCE_ENDS = tuple(".!?…\"”'’*)-–—。！？؟")
 _NOTHING = re.compile(
     r"\(?(?:none|n/a|no (?:dialogue|copy|text|words)|silent|[-–—])[.)]{0,2}", re.I
 )
+_THE_END = re.compile(r"(?:the )?end(?: of (?:issue|chapter|part)\b.{0,12})?\.?", re.I)
 _FIELD_LABEL = re.compile(r"(?:description|dialog(?:ue)?)(?: ?: ?|$)", re.I)
 _COVER_TEXT = re.compile(r"(?:text|blurb|tagline|caption) ?: ?", re.I)
 _CONTINUED = re.compile(r"cont(?:['’.]?d|inued|\.)?", re.I)
@@ -161,7 +162,8 @@ class _Reader:
             self._texts[self._balloon, "text"].append(line)
         else:
             self._balloon = None
-            self._texts[self._holder, "description"].append(line)
+            if not _THE_END.fullmatch(line):
+                self._texts[self._holder, "description"].append(line)
 
     def _carries_on(self, balloon: Draft, line: str, indented: bool) -> bool:
         is_sound = balloon.fields["type"] == "sfx"
