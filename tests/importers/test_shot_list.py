@@ -258,6 +258,15 @@ def test_a_bad_list_is_named_by_its_line_and_changes_nothing(imported, studio, t
     assert studio.document("shots").revision == revision
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("Девушка ждёт", "cp1251"), ("Θάλασσα", "cp1253"), ("雨の駅で、", "cp932")],
+)
+def test_another_alphabet_in_an_older_encoding_is_refused_not_garbled(imported, words, encoding):
+    with pytest.raises(InvalidInput, match="in UTF-8"):
+        imported("shots.csv", f"Shot,Description\n1,{words}\n".encode(encoding))
+
+
 def test_a_bad_workbook_is_named_by_its_row(imported):
     data = workbook({"Shots": [["Description", "Duration"], [], ["Rain", "soon"]]})
     with pytest.raises(InvalidInput, match="sheet 'Shots', row 3"):

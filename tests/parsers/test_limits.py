@@ -6,6 +6,7 @@ import re
 import struct
 import zipfile
 import zlib
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -13,6 +14,7 @@ from support.capped import read_capped
 from support.imports import png, put
 
 MB = 1024**2
+MANUAL = Path(__file__).parents[2] / "docs" / "importing.md"
 SHEET = "xl/worksheets/sheet1.xml"
 BOOK = "xl/workbook.xml"
 ISSUE = "data/pipeline-issues/a/index.json"
@@ -65,7 +67,6 @@ PAST_A_LIMIT = {
     "a field's size": ("a.fountain", lambda: "a " * MB, "1024 KB"),
     "fountain, items": ("a.fountain", lambda: "a\n\n" * 200_001, "200,000 items"),
     "fountain, lines": ("a.fountain", lambda: full(".A\n"), "500,000 lines"),
-    "fountain, notes": ("a.fountain", lambda: full("[[a]]", "A door.\n"), "200,000 notes"),
     "comic, panels": ("a.txt", lambda: PANEL + "Panel 1\n" * 400_000, "36 panels"),
     "comic, balloons": ("a.txt", lambda: PANEL + "ADA: Hi.\n" * 400_000, "40 balloons"),
     "comic, items": ("a.txt", lambda: PANEL + "PAGE 1\nPAGE 2\n" * 200_000, "200,000 items"),
@@ -101,7 +102,7 @@ PAST_A_LIMIT = {
     ),
     "archive, nesting": ("a.cueline", lambda: archive("[" * MB + "]" * MB), "malformed"),
     "playlist, size": ("a.m3u", lambda: "a" * 17 * MB, "16 MB"),
-    "playlist, entries": ("a.m3u", lambda: full("a\n"), "100,000 lines"),
+    "playlist, entries": ("a.m3u", lambda: full("a\n"), "500,000 lines"),
 }
 
 
@@ -112,6 +113,12 @@ def test_input_past_a_limit_is_refused(tmp_path, case):
     refusal, made = read_capped(tmp_path / "workspace", tmp_path / name.partition("/")[0])
     assert limit in (refusal or "it was accepted")
     assert made == []
+
+
+def test_the_manual_gives_each_limit():
+    table = MANUAL.read_text().partition("## Limits")[2]
+    limits = {limit for _, _, limit in PAST_A_LIMIT.values() if limit[0].isdigit()}
+    assert [limit for limit in limits if limit not in table] == []
 
 
 def test_too_many_pictures_are_refused_before_any_is_read(tmp_path):

@@ -176,3 +176,5 @@ def test_a_listed_peers_url_brings_its_token_and_its_documents():
     peers = configured_peers(Config(peers={"desktop": table}))
     assert peer_at(peers, "desktop") == peer_at(peers, "http://desktop:8765") == peers[0]
     assert peer_at(peers, "http://elsewhere").token is None
+    with pytest.raises(ConfigError, match=r"or as a name from \[peers\]: desktop"):
+        peer_at(peers, "desktp")

@@ -17,6 +17,8 @@ def read_json(path: Path) -> Any:
 
 
 def parse_json(text: str, name: str) -> Any:
+    if not text.strip():
+        raise InvalidInput(f"{name} is empty.")
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise TooLarge(f"{name} is over the limit of {MAX_VALUES:,} JSON values.")
     try:

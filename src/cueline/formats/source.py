@@ -1,5 +1,6 @@
 """What an importer reads: one file or folder, and nothing outside the folder that it is in."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ MAX_FILE_BYTES = 16 * 1024**2
 MAX_LINES = 500_000
 # Left to choose among all encodings, the detector misreads short Windows files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# No Western word has so many accented letters in a row. Another alphabet, misread, has little else.
+_MISREAD = re.compile(r"[À-ÿ]{5}")
 
 
 @dataclass
@@ -48,8 +51,6 @@ class Source:
     def text(self) -> str:
         if not (text := decoded(self.data, self.path.name)).strip():
             raise InvalidInput(f"{self.path.name} is empty.")
-        if text.count("\n") > MAX_LINES:
-            raise TooLarge(f"{self.path.name} is over the limit of {MAX_LINES:,} lines.")
         return text
 
     def beside(self, relative: str) -> Path:
@@ -88,5 +89,16 @@ def decoded(data: bytes, name: str) -> str:
     # No threshold: a screenplay's capitals and symbols are not a sign of the wrong encoding.
     best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if best is None or "\0" in (text := str(best)):
-        raise InvalidInput(f"{name} is not a text file. Save it as plain text, in UTF-8.")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        raise _unreadable(name)
+    if best.encoding == "cp1252" and _MISREAD.search(text):
+        raise _unreadable(name)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise TooLarge(f"{name} is over the limit of {MAX_LINES:,} lines.")
+    return unicodedata.normalize("NFC", text)
+
+
+def _unreadable(name: str) -> InvalidInput:
+    return InvalidInput(
+        f"{name} is not a text file, or is in an older encoding. Save it as plain text, in UTF-8."
+    )

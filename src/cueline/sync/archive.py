@@ -44,7 +44,7 @@ class Manifest:
 
 def export(job: Export) -> None:
     if job.selection != job.document.children():
-        raise InvalidInput("An archive holds a whole document. Leave out --only.")
+        raise InvalidInput("An archive holds a whole document, so it cannot be of a range.")
     with job.ledger.read() as view:
         bundles = _with_included(view, job.document.name, job.notes)
     store, media = SharedMedia(job.ledger), _media(bundles)

@@ -16,6 +16,8 @@ from cueline.sync.records import Bundle, Hash, Many, Mark, Name, Position
 
 FORMAT = 1
 MAX_MESSAGE_BYTES = 128 * 1024**2
+# Each takes some twenty times the memory of its two bytes.
+MAX_CONTAINERS = 5_000_000
 
 T = TypeVar("T")
 
@@ -112,3 +114,5 @@ def unpack(shape: type[T], data: bytes) -> T:
 def _check_size(data: bytes, what: str) -> None:
     if len(data) > MAX_MESSAGE_BYTES:
         raise TooLarge(f"{what} is over the limit of {MAX_MESSAGE_BYTES // 1024**2} MB of JSON.")
+    if data.count(b"[") + data.count(b"{") > MAX_CONTAINERS:
+        raise TooLarge(f"{what} is over the limit of {MAX_CONTAINERS:,} lists and objects.")

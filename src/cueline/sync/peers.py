@@ -16,6 +16,7 @@ from cueline.sync.records import Name
 
 EVERY_DOCUMENT = "*"
 
+_EXAMPLE = "http://desktop:8765"
 _TOKEN = re.compile(r"[!-~]{16,1000}")
 _SETTINGS = {
     "url": str,
@@ -61,7 +62,13 @@ def peer_at(peers: Sequence[Peer], where: str, token: str | None = None) -> Peer
     for peer in peers:
         if peer.url and address.rstrip("/") in (peer.name, peer.url):
             return Peer(peer.name, peer.url, token or peer.token, peer.documents)
-    url = _checked_url(address, "A peer that has no url under [peers]")
+    if "://" not in address:
+        callable_names = ", ".join(peer.name for peer in peers if peer.url)
+        raise ConfigError(
+            f"Give the peer as an address such as {_EXAMPLE}"
+            + (f", or as a name from [peers]: {callable_names}." if callable_names else ".")
+        )
+    url = _checked_url(address, "The peer")
     return Peer(url, url, token)
 
 
@@ -98,6 +105,6 @@ def _checked_url(url: str, what: str) -> str:
         usable = False
     if not usable or not url.isprintable() or set(url) & set("@?# "):
         raise ConfigError(
-            f"{what} must be an address such as http://desktop:8000, with no password or query."
+            f"{what} must be an address such as {_EXAMPLE}, with no password or query."
         )
     return url.rstrip("/")
