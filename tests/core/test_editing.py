@@ -1,5 +1,6 @@
 import asyncio
 import runpy
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from support.notes import NOTES, add_notes
 
 from cueline import ROOT, Address, DocumentKind, ItemKind, Recipe, Slot
 from cueline.core.status import item_json
+from cueline.core.waiting import Wait
 from cueline.errors import (
     Conflict,
     InvalidInput,
@@ -229,6 +231,35 @@ def test_an_edit_can_be_part_of_the_callers_transaction(workspace, commit):
         connection.commit() if commit else connection.rollback()
         assert connection.scalar(sa.text("SELECT count(*) FROM orders")) == commit
     assert len(workspace.renders()) == commit
+
+
+def test_an_editor_refuses_what_it_could_no_longer_save(workspace):
+    with workspace.edit("doc", NOTES) as editor:
+        note = editor.add("note", {"text": "a"})
+    with pytest.raises(InvalidInput, match="has ended"):
+        editor.change(note.id, {"text": "b"})
+    with pytest.raises(InvalidInput, match="has ended"):
+        editor.render(note.id, "words")
+
+
+@pytest.mark.parametrize("deadline", [datetime(2030, 1, 1, tzinfo=UTC), "soon", float("nan")])
+def test_a_deadline_is_a_unix_time(open_workspace, deadline):
+    with pytest.raises(InvalidInput, match="Unix time"):
+        add_notes(open_workspace(), "a", deadline=deadline)
+
+
+def test_a_wait_follows_a_slot_that_is_asked_for_again(workspace, stepper):
+    a, b, c = add_notes(workspace, *"abc")
+    stepper.step()
+    stepper.step()
+    wait = Wait(workspace.ledger, [c, a, b], None)
+    assert wait.look() is None
+    with workspace.edit("doc") as editor:
+        editor.new_take("a", "words")
+    stepper.step()
+    assert wait.look() is None
+    stepper.step()
+    assert len(wait.look()) == 3
 
 
 def test_a_wait_that_times_out_says_why(workspace):

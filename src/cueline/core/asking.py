@@ -1,5 +1,6 @@
 """Turns asks into renders, and keeps unfinished renders true to the document."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -13,6 +14,8 @@ from cueline.core.recipes import Recipe
 from cueline.core.renders import Address, Render, RenderState, Urgency
 from cueline.core.slots import Contents, Pending, contents, noting_reads, recipe_fault, slot_key
 from cueline.core.takes import Take, already_rendered
+from cueline.core.view import UNPLANNED
+from cueline.errors import InvalidInput
 from cueline.store.facts import set_fact
 from cueline.store.files import Media
 
@@ -21,8 +24,6 @@ if TYPE_CHECKING:
 
 # Past this many slots, reading the whole document is quicker than reading what each one needs.
 _MANY_SLOTS = 500
-# Marks a document that was touched by a process that lacks its kind, for one that has it.
-UNPLANNED = "unplanned/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,13 @@ class Wish:
     @classmethod
     def of(cls, render: Render) -> "Wish":
         return cls(render.urgency, render.deadline, render.implied)
+
+    @classmethod
+    def checked(cls, urgency: Urgency | str, deadline: float | None) -> "Wish":
+        is_time = isinstance(deadline, int | float) and math.isfinite(deadline)
+        if not (deadline is None or is_time):
+            raise InvalidInput(f"A deadline is a Unix time, as `time.time() + 60`: {deadline!r}.")
+        return cls(Urgency.of(urgency), deadline)
 
     def joined(self, other: "Wish") -> "Wish":
         """What satisfies both: as urgent as either, and wanted for as long as either."""
@@ -52,7 +60,7 @@ def reconcile(
     """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
     document = write.document(name, deleted=True)
     if isinstance(document.kind, UnknownKind):
-        set_fact(write.transaction, UNPLANNED + name, True)
+        set_fact(write.transaction, UNPLANNED + name, document.kind.name)
         return
     slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
     if len(slots) > _MANY_SLOTS:
@@ -62,7 +70,7 @@ def reconcile(
 
     plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
     recipes = [plan.recipe.hash for plan in plans if plan.recipe]
-    batch = _Batch(write, already_rendered(write.transaction, recipes))
+    batch = _Batch(write, asked, already_rendered(write.transaction, recipes))
     for plan in plans:
         batch.apply(plan)
     write.save_renders(batch.renders)
@@ -107,8 +115,11 @@ class _Plan:
 
 
 class _Batch:
-    def __init__(self, write: "Write", rendered: Mapping[str, Media]) -> None:
+    def __init__(
+        self, write: "Write", asked: Collection[Address], rendered: Mapping[str, Media]
+    ) -> None:
         self._write = write
+        self._asked = asked
         self._rendered = rendered
         self.renders: list[tuple[Render | None, Render]] = []
         self.takes: list[tuple[Address, Take]] = []
@@ -152,16 +163,28 @@ class _Batch:
         write = self._write
         document = write.document(render.document)
         inputs = [Address(render.document, *slot_id) for slot_id in pending.needs]
+        awaited = {
+            address: document.render_of(address.item, address.slot)
+            for address in inputs
+            if address[1:] in render.needs and address not in self._asked
+        }
         for address in inputs:
-            if address[1:] in render.needs and (broken := write.broken.get(address)):
-                if broken.reason not in _MOOT:
-                    cause = f"its input {address.owner} {broken.state}: {broken.reason}"
-                    return write.ended(render, broken.state, cause)
+            if (
+                (last := awaited.get(address))
+                and last.state in _NO_TAKE
+                and last.reason not in _MOOT
+            ):
+                cause = f"its input {address.owner} {last.state}: {last.reason}"
+                return write.ended(render, last.state, cause)
             if contents(document.stored(address.item), address.slot).plan is None:
                 cause = f"its input {address.owner} is empty, and cannot be rendered"
                 return write.ended(render, RenderState.FAILED, cause)
+        wish = Wish(render.urgency, render.deadline, implied=True)
         for address in inputs:
-            write.wish(address, Wish(render.urgency, render.deadline, implied=True))
+            # Asking again for one that is coming would revive it, if it ends in this batch.
+            last = awaited.get(address)
+            if not (last and last.unfinished and Wish.of(last).joined(wish) == Wish.of(last)):
+                write.wish(address, wish)
         if pending.awaits:
             write.queue_changed = True
         return replace(render, needs=pending.needs, awaits=pending.awaits)
@@ -172,6 +195,7 @@ _PINNED = "a take was picked or uploaded"
 _DELETED = "its item was deleted"
 # An input that was cancelled by an edit is asked for again, if it is still needed.
 _MOOT = (_EDITED, _PINNED, _DELETED)
+_NO_TAKE = (RenderState.FAILED, RenderState.EXPIRED, RenderState.CANCELLED)
 
 
 def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.asking import UNPLANNED, Wish
+from cueline.core.asking import Wish
 from cueline.core.fleet import WorkerStatus
 from cueline.core.ids import ROOT
 from cueline.core.kinds import UnknownKind
@@ -15,9 +15,10 @@ from cueline.core.recipes import Offer
 from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders
 from cueline.core.runs import Claim, renew_leases
 from cueline.core.settling import Result, settle
+from cueline.core.view import UNPLANNED
 from cueline.core.write import Write
 from cueline.store.database import Transaction
-from cueline.store.facts import facts_under, set_fact
+from cueline.store.facts import set_fact
 from cueline.store.schema import renders, runs, workers
 
 _CLAIMED = runs.c.worker.is_not(None)
@@ -95,6 +96,7 @@ def fix_models(write: Write, defaults: Mapping[str, Offer]) -> None:
         settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
         for name in {row.document for row in rows}:
             if isinstance(write.document(name, deleted=True).kind, UnknownKind):
+                write.touch(name, [ROOT])
                 continue
             editor = write.editor(name)
             with editor.derived():
@@ -112,7 +114,7 @@ def reconsider(write: Write) -> None:
 
 def plan_deferred(write: Write) -> None:
     """Follow up takes that were landed by a worker which lacks their document's kind."""
-    for name in facts_under(write.transaction, UNPLANNED):
+    for name in write.unplanned:
         document = write.find(name)
         if not (document and isinstance(document.kind, UnknownKind)):
             set_fact(write.transaction, UNPLANNED + name, None)

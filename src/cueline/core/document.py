@@ -158,7 +158,7 @@ class Document:
 
     def detached(self) -> "Document":
         """Also read the workers' state, on which the reasons for waits depend."""
-        _ = self.view.engines, self.view.now
+        _ = self.view.engines, self.view.unplanned, self.view.now
         return self
 
     def load_items(self, ids: Iterable[str]) -> None:

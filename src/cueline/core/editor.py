@@ -117,8 +117,9 @@ class Editor:
         item = self.item(target)
         if item.spec.slot(slot).recipe is None:
             raise InvalidInput(f"A {item.kind}'s {slot} is not rendered. Upload one.")
+        wish = Wish.checked(urgency, deadline)
         self.unpin(item, slot)
-        return self._ask(item, slot, Wish(Urgency.of(urgency), deadline))
+        return self._ask(item, slot, wish)
 
     def render_all(
         self,
@@ -132,7 +133,7 @@ class Editor:
         tops = [self.item(target) for target in under]
         if self.document.root in tops:
             self.document.load_all()
-        wish = Wish(Urgency.of(urgency), deadline)
+        wish = Wish.checked(urgency, deadline)
         return [
             self._ask(item, slot, wish)
             for top in tops

@@ -62,8 +62,11 @@ class Ledger:
             # A worker checks with each heartbeat.
             if not by_worker:
                 require_unmoved(transaction, self.mark)
-            yield write
-            write.flush()
+            try:
+                yield write
+                write.flush()
+            finally:
+                write.closed = True
             if not (write.recorded or write.queue_changed):
                 return
             signal = {

@@ -11,11 +11,14 @@ from cueline.core.policy import LEASE_SECONDS, LOSSES_TO_RUN_ALONE
 from cueline.core.recipes import Lane, Recipe
 from cueline.core.renders import UNFINISHED, Address, Urgency
 from cueline.store.database import Transaction
+from cueline.store.facts import get_fact, set_fact
 from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs
 
 # Sorts after every deadline. NULL would not do: the databases sort it differently.
 NO_DEADLINE = 1e18
+_MAKING_WAY = "making way"
+_MAKING_WAY_SECONDS = 3.0
 
 
 class Claim(NamedTuple):
@@ -132,6 +135,18 @@ def claim(transaction: Transaction, worker: str, chosen: Sequence[Run]) -> str:
     lease = {"token": token, "worker": worker, "lease_until": transaction.now + LEASE_SECONDS}
     transaction.among(_CLAIM, [run.id for run in chosen], **lease, not_before=None)
     return token
+
+
+def may_make_way(transaction: Transaction, worker: str, urgent: Run) -> bool:
+    """One worker at a time pre-empts for a run. If that is slow to stop, another may."""
+    turns, now = get_fact(transaction, _MAKING_WAY) or {}, transaction.now
+    holder, until = turns.get(str(urgent.id), (None, now))
+    if holder == worker or now < until:
+        return bool(holder == worker)
+    current = {run: turn for run, turn in turns.items() if now < turn[1]}
+    current[str(urgent.id)] = worker, now + _MAKING_WAY_SECONDS
+    set_fact(transaction, _MAKING_WAY, current)
+    return True
 
 
 def wanted_by(transaction: Transaction, recipes: Iterable[str]) -> dict[str, list[Address]]:

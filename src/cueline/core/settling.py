@@ -27,6 +27,7 @@ from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs, takes
 
 _HISTORY_LENGTH = 20
+_TURNED_AWAY = (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
 
 _CLAIMED = sa.select(
     *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"]
@@ -97,6 +98,10 @@ def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
         if changes["suspicions"] >= LOSSES_TO_FAIL:
             cause = f"lost {LOSSES_TO_FAIL} times while other renders succeeded, so it is the "
             cause += f"likely cause ({result.cause})"
+    before = (render.history[-1]["outcome"] for render in wanting if render.history)
+    if result.outcome in _TURNED_AWAY and any(each in _TURNED_AWAY for each in before):
+        # To the back, since it may be the only run that its engine cannot take.
+        changes["queued_at"] = write.now
 
     judged, rest = [], 0.0
     for render in wanting:
@@ -131,8 +136,7 @@ def _after_loss(write: Write, result: Result, run: Any) -> dict[str, Any]:
 def _noted(render: Render, at: float, outcome: str, cause: str | None, attempts: int) -> Render:
     """A wait that goes on for one cause is one entry, however often it is tried."""
     entry = {"at": at, "outcome": outcome, "cause": cause, "attempts": attempts}
-    free = outcome in (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
-    if free and render.history and {**render.history[-1], "at": at} == entry:
+    if outcome in _TURNED_AWAY and render.history and {**render.history[-1], "at": at} == entry:
         return render
     history = (*render.history, entry)[-_HISTORY_LENGTH:]
     return replace(render, attempts=attempts, history=history)

@@ -127,9 +127,11 @@ def _pin_holds(pin: dict[str, Any], plan: Recipe | Pending | None) -> bool:
 
 
 def _unpinned(plan: Recipe | Pending, takes: Sequence[Take]) -> Contents:
-    if takes and isinstance(plan, Recipe):
+    if isinstance(plan, Recipe):
+        # Hashed even with no take, so that a recipe which is not JSON raises as any bad one does.
+        wanted = plan.hash
         # The lowest hash, so that peers who each rendered the recipe point at the same take.
-        if matching := [take for take in takes if take.recipe == plan.hash]:
+        if matching := [take for take in takes if take.recipe == wanted]:
             return Contents(plan, min(matching, key=lambda take: take.sha256), fresh=True)
     newest = max(reversed(takes), key=lambda take: not take.placeholder, default=None)
     return Contents(plan, newest)

@@ -122,6 +122,8 @@ def _is_about(render: Render, held: Contents) -> bool:
 
 
 def _why_waiting(view: View, render: Render) -> str:
+    if not render.recipe and view.workers and (kind := view.unplanned.get(render.document)):
+        return f"needs a worker that knows {kind!r} documents, as a plugin or from its `kinds`"
     if render.needs:
         more = f" and {len(render.needs) - 1} more" if len(render.needs) > 1 else ""
         return f"needs {Address(render.document, *render.needs[0]).owner}{more}"
@@ -129,7 +131,9 @@ def _why_waiting(view: View, render: Render) -> str:
         return NO_WORKER
     if render.awaits:
         defaults = [e for e in view.engines if e.default and e.capability == render.awaits]
-        return _why_out_of_service(defaults) if defaults else _no_engine(render.awaits)
+        if any(engine.offer.models or not engine.state.in_service for engine in defaults):
+            return _why_out_of_service(defaults)
+        return _no_model(defaults[0]) if defaults else _no_engine(render.awaits)
     reason = _why_not_claimed(render.lane, view.engines) if render.lane else QUEUED
     if reason == QUEUED and render.not_before and render.not_before > view.now:
         return f"attempt {render.attempts} of {ATTEMPTS} failed, and is retried: {render.reason}"
@@ -148,6 +152,8 @@ def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str:
         return f"no {lane.capability} engine can do {' and '.join(lane.features)} with {lane.model}"
     if not (defaults := [engine for engine in alike if engine.default]):
         return _no_engine(lane.capability)
+    if not defaults[0].offer.models:
+        return _no_model(defaults[0])
     return (
         f"no {lane.capability} engine has the model {lane.model!r}; configure one, or move the "
         f"document to {defaults[0].offer.models[0]!r} with `cueline switch`"
@@ -158,6 +164,10 @@ def _why_out_of_service(engines: Sequence[EngineStatus]) -> str:
     if any(engine.state.in_service for engine in engines):
         return QUEUED
     return "; ".join(dict.fromkeys(f"{e.name}: {e.reason or e.state}" for e in engines))
+
+
+def _no_model(engine: EngineStatus) -> str:
+    return f"{engine.name}: it offers no model"
 
 
 def _no_engine(capability: str) -> str:

@@ -1,6 +1,6 @@
 """The workspace as one transaction sees it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import sqlalchemy as sa
@@ -11,11 +11,15 @@ from cueline.core.ids import ROOT, is_name
 from cueline.core.kinds import DocumentKind
 from cueline.errors import NotFound, StaleTarget, suggest
 from cueline.store.database import Transaction
+from cueline.store.facts import facts_under
 from cueline.store.schema import documents, items
 
 Kinds = Callable[[str], DocumentKind]
 # Whether this process is set up with a default engine for a capability, running or not.
 Configured = Callable[[str], bool]
+
+# Marks a document that was touched by a process that lacks its kind, for one that has it.
+UNPLANNED = "unplanned/"
 
 _DOCUMENT = documents.select().where(documents.c.name == sa.bindparam("wanted"))
 _NAMES = (
@@ -63,6 +67,11 @@ class View:
     @cached_property
     def engines(self) -> Sequence[EngineStatus]:
         return [engine for worker in self.workers for engine in worker.engines]
+
+    @cached_property
+    def unplanned(self) -> Mapping[str, str]:
+        """The kind of each document that waits for a worker which knows it."""
+        return facts_under(self.transaction, UNPLANNED)
 
     def serves(self, capability: str) -> bool:
         """Whether placeholders must give way: some engine, up or down, can give a model."""

@@ -28,12 +28,13 @@ class Wait:
         self._ledger = ledger
         self._addresses = list(addresses)
         self._pending = {address.owner: address for address in self._addresses}
+        self._narrowed = False
         self._give_up = time.monotonic() + (float("inf") if timeout is None else timeout)
 
     def blocking(self) -> list[Take]:
         woken = threading.Event()
         with self._ledger.signals.listening(lambda _: woken.set()):
-            while (takes := self._look()) is None:
+            while (takes := self.look()) is None:
                 woken.wait(self._pause())
                 woken.clear()
         return takes
@@ -45,7 +46,7 @@ class Wait:
             loop.call_soon_threadsafe(woken.set)
 
         with self._ledger.signals.listening(wake):
-            while (takes := await asyncio.to_thread(self._look)) is None:
+            while (takes := await asyncio.to_thread(self.look)) is None:
                 timer = loop.call_later(self._pause(), woken.set)
                 await woken.wait()
                 timer.cancel()
@@ -55,7 +56,8 @@ class Wait:
     def _pause(self) -> float:
         return max(min(POLL_SECONDS, self._give_up - time.monotonic()), 0)
 
-    def _look(self) -> list[Take] | None:
+    def look(self) -> list[Take] | None:
+        """None while any render is unfinished."""
         with self._ledger.read() as view:
             if not (unfinished := self._one_unfinished(view)):
                 return [_take_of(status) for status in statuses(view, self._addresses)]
@@ -66,12 +68,20 @@ class Wait:
 
     def _one_unfinished(self, view: View) -> Address | None:
         # The last that was asked for tends to end last, so most looks read one row.
-        for owners in (islice(reversed(self._pending), 1), self._pending):
-            if found := {row.owner for row in view.transaction.among(_UNFINISHED_OWNERS, owners)}:
-                if owners is self._pending:
-                    self._pending = {o: a for o, a in self._pending.items() if o in found}
-                return self._pending[found.pop()]
-        return None
+        last = list(islice(reversed(self._pending), 1))
+        if view.transaction.among(_UNFINISHED_OWNERS, last):
+            return self._pending[last[0]]
+        self._pending = _unfinished(view, self._pending)
+        if not self._pending and self._narrowed:
+            # One that had ended may have been asked for again meanwhile.
+            self._pending = _unfinished(view, {each.owner: each for each in self._addresses})
+        self._narrowed = True
+        return next(iter(self._pending.values()), None)
+
+
+def _unfinished(view: View, by_owner: dict[str, Address]) -> dict[str, Address]:
+    found = {row.owner for row in view.transaction.among(_UNFINISHED_OWNERS, by_owner)}
+    return {owner: address for owner, address in by_owner.items() if owner in found}
 
 
 def statuses(view: View, addresses: Iterable[Address]) -> list[SlotStatus]:
@@ -86,5 +96,5 @@ def statuses(view: View, addresses: Iterable[Address]) -> list[SlotStatus]:
 def _take_of(status: SlotStatus) -> Take:
     if status.take and (status.state is SlotState.READY or status.pinned):
         return status.take
-    cause = status.reason or "its render was cancelled, or never asked for"
+    cause = status.reason or "its render was cancelled, or not asked for since its last edit"
     raise RenderFailed(f"{status.address.owner} has no take: {cause}.")

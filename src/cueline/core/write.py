@@ -45,8 +45,7 @@ class Write(View):
         self.recorded = False
         self.queue_changed = False
         self.engines_called = False
-        # The slots whose render ended without a take, and how, for renders that need them.
-        self.broken: dict[Address, Render] = {}
+        self.closed = False
         self._editors: dict[str, Editor] = {}
         self._touched: defaultdict[str, set[str]] = defaultdict(set)
         self._wishes: defaultdict[str, dict[Address, Wish]] = defaultdict(dict)
@@ -97,9 +96,11 @@ class Write(View):
 
     def touch(self, document: str, keys: Iterable[str]) -> None:
         """Have the unfinished renders that read these keys planned again."""
+        self._require_open()
         self._touched[document].update(keys)
 
     def wish(self, address: Address, wish: Wish) -> None:
+        self._require_open()
         wishes = self._wishes[address.document]
         wishes[address] = wish.joined(wishes[address]) if address in wishes else wish
 
@@ -156,7 +157,11 @@ class Write(View):
         if self._recipes:
             self.queue_changed |= align_runs(self.transaction, self._recipes)
         self.transaction.insert(events, self._events)
-        self._recipes, self._events, self.broken = {}, [], {}
+        self._recipes, self._events = {}, []
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise InvalidInput("This edit has ended, and would save nothing more. Open another.")
 
     def _slot_changed(self, address: Address) -> None:
         self._touched[address.document].add(slot_key(address.item, address.slot))
@@ -193,10 +198,8 @@ class Write(View):
         if document := self._documents.get(new.document):
             document.forget_renders(new.item)
         if new.unfinished:
-            self.broken.pop(address, None)
             return
         if new.state is not RenderState.DONE:
-            self.broken[address] = new
             self._slot_changed(address)
         self._record_end(address, new.state, new.reason)
 

@@ -5,13 +5,14 @@ import pickle
 import signal
 import sys
 import threading
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
 from cueline.engines.base import Engine
-from cueline.engines.faults import as_fault
 from cueline.engines.job import Job
+from cueline.worker.causes import plain_fault
 from cueline.worker.threads import Threads
 
 
@@ -39,7 +40,7 @@ class _Server:
         try:
             self._send(number, "returned", getattr(self._engine(), method)(job))
         except BaseException as error:
-            self._send(number, "raised", as_fault(error))
+            self._send(number, "raised", plain_fault(error))
         finally:
             del self._jobs[number]
 
@@ -50,7 +51,8 @@ class _Server:
             return self._unpickled
 
     def _send(self, number: int, what: str, value: Any) -> None:
-        with self._sending:
+        # If the worker has died, `serve` is about to end this process.
+        with self._sending, suppress(OSError):
             self._worker.send((number, what, value))
 
 

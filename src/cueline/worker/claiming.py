@@ -76,6 +76,7 @@ class Claimer:
         overdue = self._since_oldest[key] >= OLDEST_EVERY
         open_hosts = {host.name: host for host in group if host.capacity}
         candidates: list[Seat] = []
+        doubted: list[Seat] = []
         for name, host in open_hosts.items():
             # One more than fits, since that one may be urgent enough to pre-empt.
             most = max(host.capacity - len(host.seated), 0) + 1
@@ -83,22 +84,25 @@ class Claimer:
                 found: list[Run] = queue.runnable(write.transaction, lane, most)
                 if overdue and found:
                     found += queue.runnable(write.transaction, lane, 1, by_age=True)
-                candidates += [
-                    Seat(name, host.capacity, r) for r in found if r.id not in making_way
-                ]
+                seats = [Seat(name, host.capacity, r) for r in found if r.id not in making_way]
+                (doubted if host.doubts(lane) else candidates).extend(seats)
+        running = [task.seat for host in group for task in host.seated]
+        if not (candidates or running):
+            candidates = doubted
         if not candidates:
             return
 
         oldest = min((seat.run for seat in candidates), key=lambda run: (run.queued_at, run.id))
         choice = choose(
             candidates,
-            [task.seat for host in group for task in host.seated],
+            running,
             {(host.name, host.runner.loaded) for host in group if host.runner.loaded},
             oldest if overdue else None,
         )
-        if choice.blocked and choice.preempt:
+        urgent = choice.blocked if choice.preempt else None
+        if urgent and queue.may_make_way(write.transaction, self._worker, urgent):
             claims.preempt += choice.preempt
-            making_way.add(choice.blocked.id)
+            making_way.add(urgent.id)
         if chosen := [seat.run for seat in choice.start]:
             token = queue.claim(write.transaction, self._worker, chosen)
             claims.start += [

@@ -1,10 +1,10 @@
 """An engine's state, from what its probes and runs have shown. Pure: time is passed in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cueline.core.fleet import EngineState, EngineStatus
 from cueline.core.policy import backoff
-from cueline.core.recipes import Offer
+from cueline.core.recipes import Lane, Offer
 from cueline.engines.base import Engine
 from cueline.engines.faults import EngineFault, Failed, NeedsOperator, Unavailable
 from cueline.engines.roster import Member
@@ -27,6 +27,8 @@ class Health:
     # When it is next probed or, in quarantine, given a sample.
     due: float = float("-inf")
     _setbacks: int = 0
+    # For each lane, how many of its runs in a row were turned away, and until when it gives way.
+    _refusals: dict[Lane, tuple[int, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, engine: Engine) -> "Health":
@@ -53,8 +55,9 @@ class Health:
                 self.reason = "its probe cannot tell whether it is up"
             self.due = now + self._pause(longest=5)
 
-    def answered(self, now: float) -> None:
+    def answered(self, lane: Lane, now: float) -> None:
         """It took a render, for better or worse."""
+        self._refusals.pop(lane, None)
         self._setbacks = 0
         if self.state in (EngineState.STARTING, EngineState.RELOADING) or self.trial:
             self._become_ready(now)
@@ -65,6 +68,17 @@ class Health:
         self.reason, self.trial = fault.cause, False
         pause = self._pause(first=1, longest=30) if operator else self._pause()
         self.due = now + max(pause, min(fault.retry_after or 0, _LONGEST_RETRY_AFTER))
+
+    def turned_away(self, lane: Lane, fault: EngineFault, now: float) -> None:
+        """If this happens again after a probe has passed, the lane may be all that is wrong."""
+        times = self._refusals.get(lane, (0, now))[0] + (self.ready or self.trial)
+        self.host_fault(fault, now)
+        until = self.due + backoff(times, first=1, longest=60) if times > 1 else now
+        self._refusals[lane] = times, until
+
+    def doubts(self, lane: Lane, now: float) -> bool:
+        """Whether a lane should wait for the others, so that it cannot hold them up for ever."""
+        return lane in self._refusals and now < self._refusals[lane][1]
 
     def quarantine(self, reason: str, now: float) -> None:
         first = self.state is not EngineState.QUARANTINED

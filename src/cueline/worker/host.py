@@ -8,7 +8,7 @@ from cueline.core.demand import Demand
 from cueline.core.fleet import EngineState, EngineStatus
 from cueline.core.ledger import Ledger
 from cueline.core.policy import FAILURES_TO_QUARANTINE, LOSSES_TO_RUN_ALONE
-from cueline.core.recipes import Offer
+from cueline.core.recipes import Lane, Offer
 from cueline.core.renders import Address, Urgency
 from cueline.core.runs import NO_DEADLINE, Claim, Run
 from cueline.core.scheduling import Seat
@@ -79,6 +79,9 @@ class Host:
         if self.health.ready:
             return self.engine.concurrency
         return int(self.health.trial and not self.tasks)
+
+    def doubts(self, lane: Lane) -> bool:
+        return self.health.doubts(lane, self._context.clock())
 
     def status(self, worker: str | None, *, default: bool) -> EngineStatus:
         status = engine_status(self.name, self.member, self.health, default=default)
@@ -231,10 +234,12 @@ class Host:
         if isinstance(end, Unavailable | NeedsOperator | Lost):
             self._probe_serial += 1
             self._warmed = self._warmed and not (self._demand and self._demand.wanted)
-            if not task.storage_fault:
+            if isinstance(end, Lost):
                 self.health.host_fault(end, now)
+            elif not task.storage_fault:
+                self.health.turned_away(task.seat.run.lane, end, now)
             return
-        self.health.answered(now)
+        self.health.answered(task.seat.run.lane, now)
         if isinstance(end, Media):
             self._failures.clear()
         elif isinstance(end, Failed) and task.claim:

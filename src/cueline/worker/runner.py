@@ -5,19 +5,14 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import orjson
+
 from cueline.core.recipes import Offer, Recipe
 from cueline.engines.base import Engine
-from cueline.engines.faults import (
-    EngineFault,
-    Failed,
-    Lost,
-    NeedsOperator,
-    Unavailable,
-    Unloaded,
-    as_fault,
-)
+from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Unavailable, Unloaded
 from cueline.engines.job import Job
 from cueline.store.files import Files
+from cueline.worker.causes import plain_fault, shown_fault
 
 if TYPE_CHECKING:
     from cueline.worker.isolation import Child
@@ -47,12 +42,12 @@ class Runner:
         engine = self.engine
         try:
             _ = engine.api_key
-            return engine.probe()
+            return _checked(engine.probe())
         except Exception as error:
             self._may_hold_model = not engine.isolated
-            fault = as_fault(error)
+            fault = shown_fault(error, engine)
             kind = NeedsOperator if isinstance(fault, NeedsOperator) else Unavailable
-            return kind(engine.redacted(fault.cause), fault.retry_after)
+            return kind(fault.cause, fault.retry_after)
 
     def load(self, job: Job) -> None:
         """Whatever goes wrong in a load, short of a refusal, is not the render's fault."""
@@ -67,7 +62,7 @@ class Runner:
                 self._child.call("load", job) if self._child else self.engine.load(job)
             except Exception as error:
                 self._unload()
-                fault = as_fault(error)
+                fault = plain_fault(error)
                 if isinstance(fault, Failed | Lost):
                     kind = NeedsOperator if isinstance(fault, Failed) else Unavailable
                     raise kind(f"cannot load {job.recipe.model}: {fault}") from error
@@ -128,7 +123,7 @@ class Runner:
         try:
             hook()
         except Exception as error:
-            log.warning("An engine's hook failed: %s", self.engine.redacted(str(as_fault(error))))
+            log.warning("An engine's hook failed: %s", shown_fault(error, self.engine))
 
     def _restart_child(self) -> None:
         # Cloudpickle is slow to import, and an unchanged document starts no engine.
@@ -138,7 +133,7 @@ class Runner:
         try:
             self._child = Child(self.engine)
         except Exception as error:
-            raise NeedsOperator(f"cannot start its process: {as_fault(error)}") from error
+            raise NeedsOperator(f"cannot start its process: {plain_fault(error)}") from error
 
     def _unload(self) -> None:
         self._model, self._may_hold_model = None, False
@@ -146,3 +141,13 @@ class Runner:
             self.kill()
         else:
             self.quietly(self.engine.unload)
+
+
+def _checked(answer: object) -> Offer | None:
+    if not (answer is None or isinstance(answer, Offer)):
+        raise NeedsOperator(f"its probe returned {type(answer).__name__}, not an Offer or None")
+    try:
+        orjson.dumps(answer)
+    except TypeError as error:
+        raise NeedsOperator(f"its offer cannot be stored: {error}") from None
+    return answer

@@ -6,11 +6,12 @@ from concurrent.futures import Future, wait
 
 from cueline.engines.base import Engine
 from cueline.engines.capabilities import MEDIA_OF
-from cueline.engines.faults import EngineFault, as_fault
+from cueline.engines.faults import EngineFault
 from cueline.engines.job import Job, Progress
 from cueline.errors import RenderFailed
 from cueline.media.intake import keep
 from cueline.store.files import Files, Media
+from cueline.worker.causes import shown_fault
 from cueline.worker.health import overdue
 from cueline.worker.runner import Runner
 from cueline.worker.threads import Threads
@@ -26,9 +27,8 @@ def render_sample(
         if media := trial.watched():
             return media
     except Exception as error:
-        fault = as_fault(error)
-        cause = engine.redacted(fault.cause)
-        raise RenderFailed(f"{name} made no sample ({fault.outcome}): {cause}") from None
+        fault = shown_fault(error, engine)
+        raise RenderFailed(f"{name} made no sample ({fault.outcome}): {fault}") from None
     raise RenderFailed(f"{name} declares no sample.")
 
 

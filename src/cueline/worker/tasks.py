@@ -14,19 +14,19 @@ from cueline.core.runs import Claim
 from cueline.core.scheduling import Seat
 from cueline.core.settling import Result
 from cueline.engines.capabilities import MEDIA_OF
-from cueline.engines.faults import EngineFault, Failed, Stopped, Unavailable, as_fault
+from cueline.engines.faults import EngineFault, Failed, Stopped, Unavailable
 from cueline.engines.job import Job, Progress
 from cueline.errors import InvalidInput, StoreUnavailable
 from cueline.media.intake import keep
 from cueline.store.database import Clock
 from cueline.store.files import Media
+from cueline.worker.causes import plain_fault, shown_fault
 from cueline.worker.runner import Runner
 
 # How long a finished result is held while the media store is out.
 STORAGE_PATIENCE_SECONDS = 300.0
 _PROGRESS_SECONDS = 0.1
 _MAX_PREVIEW_BYTES = 64 * 1024
-_MAX_CAUSE_LENGTH = 1000
 
 
 class Purpose(Enum):
@@ -81,12 +81,10 @@ class Performance:
         try:
             return self._perform()
         except BaseException as error:
-            fault = as_fault(error)
-            cause = self.runner.engine.redacted(fault.cause)[:_MAX_CAUSE_LENGTH]
-            printable = "".join(each if each.isprintable() else " " for each in cause)
+            fault = shown_fault(error, self.runner.engine)
             if isinstance(fault, Stopped) and not self.task.job.stopped:
                 return Failed("the engine stopped it unasked")
-            return type(fault)(printable, fault.retry_after)
+            return fault
 
     def _perform(self) -> Media | None:
         task = self.task
@@ -99,7 +97,7 @@ class Performance:
             try:
                 task.vouched = self._sample() is not None
             except Exception as error:
-                raise Unavailable(f"it failed a sample: {as_fault(error)}") from error
+                raise Unavailable(f"it failed a sample: {plain_fault(error)}") from error
         output = self._render(task.job)
         if isinstance(output, bytes):
             self.released()
@@ -123,7 +121,9 @@ class Performance:
         if self.runner.loaded == job.recipe.model:
             return
         task = self.task
-        if self.runner.has_to_load:
+        # A rival that is slow to unload is not this render's silence.
+        loads = self.runner.has_to_load or bool(self.rivals)
+        if loads:
             task.loading_since = self.clock()
             self.changed()
         try:
@@ -132,7 +132,7 @@ class Performance:
             self.runner.load(job)
         finally:
             task.heard_at, task.loading_since = self.clock(), None
-            if self.runner.has_to_load:
+            if loads:
                 self.changed()
 
     def _store(self, output: bytes | str) -> Media:

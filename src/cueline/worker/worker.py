@@ -18,7 +18,7 @@ from cueline.core.demand import demands, reload_marks
 from cueline.core.events import prune_events
 from cueline.core.fleet import EngineStatus, WorkerStatus
 from cueline.core.ledger import Ledger
-from cueline.core.policy import LEASE_SECONDS
+from cueline.core.policy import LEASE_SECONDS, Outcome
 from cueline.core.runs import held_by
 from cueline.core.settling import Result, refund, settle
 from cueline.core.write import Write
@@ -115,6 +115,7 @@ class Worker:
                     pause = self.tick() - self._clock()
                     with suppress(Empty):
                         self._inbox.get(timeout=min(max(pause, 0), _GLANCE_SECONDS))()
+                        self._woken = True
             finally:
                 self.leave()
 
@@ -201,7 +202,9 @@ class Worker:
                 self._lenient_until = now + LEASE_SECONDS / 2
             accepted = settle(write, [result for _, result in self._ended])
             for task, result in self._ended:
-                task.charged = accepted.get(result.claim, ())
+                task.charged = accepted.get(result.claim, task.charged)
+            if self._store_fault:
+                self._hand_back_unstarted(write)
             refund(write, [render for task in self._refunds for render in task.charged])
 
             beating = now >= self._beat_at or report != self._reported
@@ -223,6 +226,13 @@ class Worker:
         for worker in departed:
             self._presence.forget(worker)
         claims.carry_out(hosts)
+
+    def _hand_back_unstarted(self, write: Write) -> None:
+        """A commit that was never answered may have gone through, with its claims."""
+        started = {task.claim for host in self.hosts for task in host.tasks}
+        unstarted = held_by(write.transaction, self.id).keys() - started
+        cause = "its worker lost the database"
+        settle(write, [Result(claim, Outcome.STOPPED, cause) for claim in unstarted])
 
     def _beat(
         self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
