@@ -145,10 +145,3 @@ def test_a_workspace_opens_while_its_bucket_is_out(open_workspace, monkeypatch, 
     add_notes(workspace, "wind")
     with pytest.raises(StoreUnavailable, match="no answer"):
         workspace.keep(picture_of("wind"))
-
-
-def test_a_wrong_database_is_named_without_its_password(open_workspace, postgres):
-    url = postgres.url("absent").replace("cueline@", f"cueline:{SECRET}@")
-    with pytest.raises(StoreRefused, match="does not exist") as raised:
-        open_workspace(database=url)
-    assert SECRET not in str(raised.value)

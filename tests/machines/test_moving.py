@@ -92,6 +92,32 @@ def test_a_move_that_cannot_be_right_changes_nothing(half_rendered, reopen, post
     add_notes(half_rendered, "hail")
 
 
+def test_a_move_that_was_cut_short_runs_again_but_never_over_later_edits(
+    half_rendered, reopen, postgres, tmp_path
+):
+    def cut_short():
+        (tmp_path / "cueline.toml").mkdir()
+        with pytest.raises(IsADirectoryError):
+            move_workspace(half_rendered, target := postgres.new_database(), None)
+        (tmp_path / "cueline.toml").rmdir()
+        return target
+
+    used, unused = cut_short(), cut_short()
+    add_notes(reopen(database=used), "sleet")
+    add_notes(half_rendered, "hail")
+    with pytest.raises(Conflict, match="already holds documents"):
+        move_workspace(half_rendered, used, None)
+    moved = move_workspace(half_rendered, unused, None)
+    assert moved.left == [f"the database at {tmp_path}/.cueline/cueline.db"]
+    assert reopen().document("doc").item("hail")
+
+
+def test_a_move_keeps_the_environments_password_out_of_the_config(reopen, postgres, tmp_path):
+    url = postgres.new_database().replace("cueline@", "cueline:secret@")
+    move_workspace(reopen(database=url), url, "pictures")
+    assert (tmp_path / "cueline.toml").read_text() == 'media = "pictures"\n'
+
+
 def test_the_command_moves_only_what_it_is_told_to(tmp_path, postgres):
     cluster = Cluster(tmp_path)
     (tmp_path / "play.fountain").write_text("INT. HALL - DAY\n\nRain.\n")

@@ -1,7 +1,7 @@
 """Moves a workspace to another database and media store. The old ones are left as they were."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import tomlkit
 
 from cueline.config import CONFIG_NAME
+from cueline.core.events import event_bounds
 from cueline.core.recipes import digest
 from cueline.core.takes import media_in
 from cueline.errors import Conflict, InvalidInput
@@ -23,11 +24,16 @@ from cueline.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 
+_COPIED_AT = "copied at event"
+
 
 @dataclass(frozen=True, slots=True)
 class Moved:
+    """`left` names what is no longer used."""
+
     rows: int
     files: int
+    left: Sequence[str]
 
 
 def move_workspace(
@@ -59,10 +65,14 @@ def move_workspace(
             files.mark(str(mark))
             set_fact(source, MARK, mark)
             rows = 0 if same_database else _hand_over(source, target)
-            _save_settings(workspace.folder, {"database": database, "media": media})
+            # Only what has changed: the other may come from the environment, with a password.
+            settings = {} if same_database else {"database": database}
+            _save_settings(workspace.folder, settings | ({} if same_media else {"media": media}))
+    left = [] if same_database else [f"the database at {ledger.database.location}"]
     if not same_media:
         ledger.files.unmark(str(ledger.mark))
-    return Moved(rows, len(hashes))
+        left += [] if ledger.files.marks() else [f"the media at {ledger.files.location}"]
+    return Moved(rows, len(hashes), left)
 
 
 def _require_idle(workspace: Workspace) -> None:
@@ -81,17 +91,23 @@ def _is_same(one: Database, other: Database) -> bool:
 
 
 def _require_vacant(source: Database, target: Database) -> None:
-    """It may be one that this same workspace left."""
+    """It may be one that this same workspace left, or the unused copy of a move cut short."""
     with source.read() as ours, target.read() as theirs:
+        unused = get_fact(theirs, _COPIED_AT) == _last_event(theirs) <= _last_event(ours)
         left = get_fact(theirs, MARK) == MOVED
-        left_by_us = left and get_fact(theirs, "peer") == get_fact(ours, "peer")
-        if not left_by_us and theirs.execute(documents.select().limit(1)).first():
+        our_own = (left or unused) and get_fact(theirs, "peer") == get_fact(ours, "peer")
+        if not our_own and theirs.execute(documents.select().limit(1)).first():
             raise Conflict("That database already holds documents. Move to an empty one.")
+
+
+def _last_event(transaction: Transaction) -> int:
+    return event_bounds(transaction)[1]
 
 
 def _hand_over(source: Transaction, target: Database) -> int:
     with target.write_at_length() as transaction:
         rows = copy_rows(source, transaction)
+        set_fact(transaction, _COPIED_AT, _last_event(source))
     set_fact(source, MARK, MOVED)
     return rows
 

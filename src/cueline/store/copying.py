@@ -48,8 +48,10 @@ def copy_rows(source: Transaction, target: Transaction) -> int:
     count = 0
     for table in metadata.sorted_tables:
         target.execute(table.delete())
+        # Plain text: a column's own name is of a subclass, which orjson refuses as a key.
+        names = [str(column.name) for column in table.c]
         for batch in _batches(source, table):
-            target.insert(table, [row._asdict() for row in batch])
+            target.insert(table, [dict(zip(names, row, strict=True)) for row in batch])
             count += len(batch)
         if _digest(source, table) != _digest(target, table):
             raise StoreUnavailable(f"The copy of the table {table.name} differs from it.")

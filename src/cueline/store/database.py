@@ -20,6 +20,18 @@ _KEYS_PER_STATEMENT = 5000
 _ROWS_PER_STATEMENT = 500
 
 _LOCKED = "Another writer holds the database's lock. It may be paused; resume it or end it."
+_FAULTS = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
+# What waiting will not mend, and what will.
+_REFUSALS = {
+    "authentication failed": "",
+    "no password": ". Set PGPASSWORD.",
+    "pg_hba.conf": "",
+    "does not exist": "",
+    "invalid connection option": ". Check the URL's options.",
+    "connection is bad: invalid": ". Check the URL's options.",
+    "permission denied": ". Make this user the database's owner.",
+    "already exists": ". Cueline needs that name: give it a database of its own.",
+}
 
 
 class Transaction:
@@ -67,11 +79,12 @@ class Database:
         self._dialect = dialect_for(url)
         self.clock = clock
         self.engine = self._dialect.engine
+        self.location = _without_secrets(self.engine.url)
         # Threads queue here, since SQLite's own wait is a sleep that grows to 100 ms.
         self._turn = threading.Lock()
         self._writer: int | None = None
         try:
-            with self._explained():
+            with self._explained(opening=True):
                 migrate(self._dialect)
         except BaseException:
             self.close()
@@ -127,22 +140,34 @@ class Database:
             self._turn.release()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, *, opening: bool = False) -> Iterator[None]:
         try:
             yield
+        except sa.exc.TimeoutError:
+            raise StoreUnavailable("Every connection to the database is in use.") from None
         except sa.exc.DBAPIError as error:
-            faults = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
-            if not isinstance(error, faults) and type(error) is not sa.exc.DatabaseError:
-                raise
-            cause = str(error.orig).partition("\n")[0]
-            where = self.engine.url.set(query={}).render_as_string(hide_password=True)
-            if "disk is full" in cause or "No space left" in cause:
-                raise DiskFull(
-                    f"The disk that holds {where} is full. Free some space and run this again; "
-                    "nothing that was saved is lost."
-                ) from None
-            if "locked" in cause or "lock timeout" in cause:
-                raise StoreUnavailable(_LOCKED) from None
-            refusal = "authentication failed" in cause or "does not exist" in cause
-            kind = StoreRefused if refusal or "no password" in cause else StoreUnavailable
-            raise kind(f"Cannot use the database at {where}: {cause}") from None
+            if opening or isinstance(error, _FAULTS) or type(error) is sa.exc.DatabaseError:
+                raise _explanation(error, self.location) from None
+            raise
+
+
+def _without_secrets(url: sa.URL) -> str:
+    if url.get_backend_name() == "sqlite":
+        return str(url.database)
+    return url.set("postgresql", query={}).render_as_string(hide_password=True)
+
+
+def _explanation(error: sa.exc.DBAPIError, where: str) -> StoreUnavailable:
+    cause = str(error.orig).partition("\n")[0]
+    if "disk is full" in cause or "No space left" in cause:
+        return DiskFull(
+            f"The disk that holds {where} is full. Free some space and run this again; "
+            "nothing that was saved is lost."
+        )
+    if "is locked" in cause or "lock timeout" in cause:
+        return StoreUnavailable(_LOCKED)
+    message = f"Cannot use the database at {where}: {cause}"
+    for sign, advice in _REFUSALS.items():
+        if sign in cause:
+            return StoreRefused(message + advice)
+    return StoreUnavailable(message)

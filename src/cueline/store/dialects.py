@@ -44,7 +44,12 @@ def dialect_for(url: str | sa.URL) -> Dialect:
         raise ConfigError(
             "The database setting is not a URL. Write it as postgresql://user@host/name."
         ) from None
+    # The rest of the password would be taken for the host, and so be looked up and shown.
+    if parsed.password and "@" in f"{parsed.host}{parsed.database}{list(parsed.query)}":
+        raise ConfigError("In the database's URL, write an @ in the password as %40.")
     match parsed.get_backend_name():
+        case "sqlite" if parsed.database in (None, "", ":memory:"):
+            raise ConfigError("SQLite in memory cannot be shared. Use a temporary folder instead.")
         case "sqlite":
             return SQLite(parsed)
         case "postgresql" | "postgres":
@@ -124,6 +129,15 @@ class PostgreSQL:
         f"SELECT pg_try_advisory_xact_lock(hashtext('cueline')), {_NOW}, "
         "current_setting('transaction_isolation')"
     )
+    _CONNECTION = (
+        ("client_encoding", "utf8"),
+        ("connect_timeout", "5"),
+        # A host that vanishes closes no connection, and the system would wait two hours for it.
+        ("keepalives_idle", "5"),
+        ("keepalives_interval", "2"),
+        ("keepalives_count", "5"),
+        ("tcp_user_timeout", "15000"),
+    )
     _PATIENT = "cueline, at length"
     # The server's own timeout misses a client that was paused in the middle of a statement or a
     # batch, so whoever waits for the lock ends a holder that has been silent for as long.
@@ -152,12 +166,16 @@ class PostgreSQL:
             url.set(drivername="postgresql+psycopg"),
             max_overflow=20,
             pool_pre_ping=True,
-            connect_args={"connect_timeout": 5},
+            connect_args={name: value for name, value in self._CONNECTION if name not in url.query},
         )
         sa.event.listen(self.engine, "connect", self._configure)
 
     @staticmethod
     def _configure(connection: Any, _record: Any) -> None:
+        encoding = connection.info.parameter_status("server_encoding")
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            connection.close()
+            raise ConfigError(f"The database's encoding is {encoding}. Create it with UTF8.")
         connection.execute(
             f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s';"
             f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET jit = off"

@@ -1,5 +1,6 @@
 """Brings a database up to this release's schema when it is opened."""
 
+import threading
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -10,6 +11,8 @@ from cueline.store.dialects import Dialect
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Not Alembic's usual name: the database may be shared with an application that has its own.
 VERSION_TABLE = "cueline_version"
+# Alembic keeps the running migration in module globals.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def migrate(dialect: Dialect) -> None:
@@ -39,7 +42,7 @@ def _upgrade(dialect: Dialect) -> None:
 
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with dialect.engine.begin() as connection:
+    with _ONE_AT_A_TIME, dialect.engine.begin() as connection:
         dialect.lock(connection)
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

@@ -2,8 +2,9 @@
 
 import secrets
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import orjson
 import psycopg
@@ -18,9 +19,9 @@ _RECONNECT_SECONDS = 0.5
 class NotifySignals(Signals):
     """Commits go through the database. Progress stays on this host: NOTIFY takes a global lock."""
 
-    def __init__(self, workspace: Path, url: sa.URL) -> None:
+    def __init__(self, workspace: Path, engine: sa.Engine) -> None:
         super().__init__(workspace)
-        self._url = url.set(drivername="postgresql").render_as_string(hide_password=False)
+        self._engine = engine
         self._sender_id = secrets.token_hex(8)
         self._closed = threading.Event()
 
@@ -41,13 +42,16 @@ class NotifySignals(Signals):
 
     def _listen(self) -> None:
         while not self._closed.is_set():
-            with suppress(psycopg.Error):
+            with suppress(psycopg.Error, sa.exc.SQLAlchemyError):
                 self._listen_until_dropped()
             self._closed.wait(_RECONNECT_SECONDS)
 
     def _listen_until_dropped(self) -> None:
-        with psycopg.connect(self._url, autocommit=True, connect_timeout=5) as connection:
+        with closing(self._engine.raw_connection()) as pooled:
+            connection: Any = pooled.driver_connection
+            pooled.detach()
             connection.execute("LISTEN cueline")
+            connection.commit()
             # Anything may have been committed while nobody listened.
             self.deliver({"type": "commit", "work": True})
             while not self._closed.is_set():

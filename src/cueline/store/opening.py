@@ -31,4 +31,4 @@ def open_signals(folder: Path, database: Database) -> Signals:
     # Psycopg is slow to import.
     from cueline.store.notifications import NotifySignals
 
-    return NotifySignals(folder, database.engine.url)
+    return NotifySignals(folder, database.engine)

@@ -93,6 +93,7 @@ def move(
     if not (database or media):
         raise InvalidInput("Say where to: --database, --media or both.")
     workspace = open_workspace(context)
+    changed = ["CUELINE_DATABASE"] * bool(database) + ["CUELINE_MEDIA"] * bool(media)
     database, media = database or workspace.config.database, media or workspace.config.media
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Copying", total=None)
@@ -103,6 +104,8 @@ def move(
             lambda done, total: bar.update(task, completed=done, total=total),
         )
     typer.echo(f"Copied and verified {moved.rows:,} rows and {moved.files:,} files.")
-    typer.echo("cueline.toml names the new store. The old one can be deleted.")
-    for name in filter(os.environ.get, ("CUELINE_DATABASE", "CUELINE_MEDIA")):
+    typer.echo("cueline.toml names the new store.")
+    for each in moved.left:
+        typer.echo(f"This workspace no longer uses {each}.")
+    for name in filter(os.environ.get, changed):
         typer.echo(f"{name} overrides cueline.toml: change or unset it.")
