@@ -6,6 +6,8 @@ from support.servers.outputs import picture
 
 from cueline.core.slots import contents
 from cueline.direction.cast import recast
+from cueline.direction.gender import Gender, of_characters
+from cueline.engines.piper import DEFAULT_VOICES
 from cueline.errors import InvalidInput
 from cueline.storyboard.kind import composed_prompt, frame_size
 
@@ -28,6 +30,39 @@ def test_each_character_keeps_a_voice_of_their_own(board, render, voice):
     board.save(f"CY\nMe first.\n\n{SCRIPT}")
     assert voices(board) == {"ADA": "alto", "BEN": "bass", "CY": "alto"}
     assert board.stale() == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "expected"),
+    [
+        ("KIM", "KIM (40s), flour on her hands, kneads dough.", Gender.FEMALE),
+        ("KIM", "Kim starts the engine. He looks back.", Gender.MALE),
+        ("KIM", "Kim joins her, gives her the tin and takes off his cap.", Gender.MALE),
+        ("KIM", "KIM (30), a tall woman, follows his gaze.", Gender.FEMALE),
+        ("KIM", "Lee calls her son, KIM.", Gender.MALE),
+        ("KIM", "She finds Kim. A dog barks. He runs.", None),
+        ("WILL", "They will see what she did.", None),
+        ("MRS. OKAFOR", "", Gender.FEMALE),
+        ("OLD MAN", "", Gender.MALE),
+        ("KING'S CLERK", "", None),
+    ],
+)
+def test_what_a_script_says_of_who_someone_is(name, action, expected):
+    assert of_characters({name: "", "LEE": ""}, [action])[name] is expected
+
+
+@pytest.mark.parametrize(
+    ("offered", "hers", "his"),
+    [
+        (DEFAULT_VOICES, "en_US-ljspeech-medium:high", "en_US-john-medium"),
+        (["af_heart", "am_echo", "af_bella"], "af_bella", "am_echo"),
+        (["alloy", "ash", "echo"], "ash", "echo"),
+    ],
+)
+def test_a_voice_suits_its_character_if_one_can(board, offered, hers, his):
+    board.change("scene 1 shot 1", description="Ada sorts her post. Ben rubs his eyes.")
+    board.change("", speech_voices=list(offered))
+    assert voices(board) == {"ADA": hers, "BEN": his}
 
 
 def test_changing_a_voice_makes_exactly_their_lines_stale(board, render):

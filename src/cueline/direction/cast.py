@@ -10,6 +10,7 @@ from cueline.core.editor import Editor
 from cueline.core.items import Item
 from cueline.core.kinds import Field, ItemKind, Slot
 from cueline.core.recipes import Recipe
+from cueline.direction import gender
 from cueline.direction.prompts import portrait
 from cueline.direction.speech import speech
 
@@ -96,7 +97,7 @@ def enlist(editor: Editor, names: Iterable[str]) -> bool:
 
 
 def deal_voices(editor: Editor) -> None:
-    """For a kind's `fill`: give the least used voice to each character who lacks one."""
+    """For a kind's `fill`: give each character who lacks a voice the least used that suits."""
     cast = editor.document.children(CAST)
     _deal(editor, [each for each in cast if each["voice"] is None])
 
@@ -113,10 +114,21 @@ def recast(editor: Editor) -> None:
 def _deal(editor: Editor, characters: Sequence[Item]) -> None:
     pool = _pool(editor.document.root)
     uses = Counter(each["voice"] for each in editor.document.children(CAST))
+    sounds = {voice: gender.of_voice(voice) for voice in pool}
+    genders = _genders(editor) if characters and any(sounds.values()) else {}
     for character in characters:
-        voice = min(pool, key=uses.__getitem__, default=None)
+        wanted = genders.get(character["name"])
+        suiting = [voice for voice in pool if wanted and sounds[voice] in (wanted, None)]
+        voice = min(suiting or pool, key=uses.__getitem__, default=None)
         editor.change(character, {"voice": voice})
         uses[voice] += 1
+
+
+def _genders(editor: Editor) -> dict[str, gender.Gender | None]:
+    document = editor.document.load_all()
+    looks = {each["name"]: each["description"] for each in document.children(CAST) if each["name"]}
+    parts = (item for item in document.root.walk() if item.kind != CHARACTER.name)
+    return gender.of_characters(looks, (item.values.get("description") or "" for item in parts))
 
 
 def _pool(root: Item) -> Sequence[str]:
