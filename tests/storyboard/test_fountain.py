@@ -80,6 +80,19 @@ def test_a_speech_is_one_line_with_its_directions():
     ]
 
 
+def test_a_direction_between_sentences_is_not_spoken_and_an_aside_within_one_is():
+    (line,) = fields("ADA\n(whispering) Ben? (beat) He is (as ever) late. (I think.)", "line")
+    assert line["text"] == "Ben? He is (as ever) late. (I think.)"
+    assert line["direction"] == "whispering; beat"
+
+
+def test_no_break_spaces_are_spaces():
+    script = "FADE IN:\n\nINT HALL\n\nCLOSE ON A KEY\n\nOLD ADA\nNot mine."
+    assert [fields(script.replace(" ", "\xa0"), kind) for kind in ("scene", "shot", "line")] == [
+        fields(script, kind) for kind in ("scene", "shot", "line")
+    ]
+
+
 def test_shots_follow_action_and_whoever_is_seen_to_speak():
     script = (
         "FADE IN:\n\nINT. A\n\n= They meet.\n\nA room.\n\nADA\nOne.\n\nBEN (O.S.)\nTwo.\n\n"

@@ -30,6 +30,13 @@ from cueline.engines.sentences import chunks, sentences
         ("TOM and EVE's IRS file", "Tom and Eve's IRS file"),
         ("I AM THE FBI! HELP US!", "I Am The FBI! Help us!"),
         ("R2D2", "R two D two"),
+        ("Henry VIII's war, WORLD WAR II", "Henry the eighth's war, World War two"),
+        ("Start IV fluids. The IV, Malcolm X.", "Start IV fluids. The IV, Malcolm X."),
+        ("Call 911! 911 came.", "Call nine one one! nine hundred eleven came."),
+        ("At St. Ann's on Main St. Go.", "At Saint Ann's on Main St. Go."),
+        ("Dec. 5, 1941", "December fifth, nineteen forty-one"),
+        ("Shh. Mm-hmm. Mmm, 5 mm.", "shush. uh-huh. hmm, five millimetres."),
+        ("-- He digs.\n-- He rests.", "He digs. He rests."),
         ("soft\u00adware [[x]]", "software x"),
     ],
 )

@@ -45,8 +45,15 @@ _TITLES = {
     **{"capt": "Captain", "lt": "Lieutenant", "sgt": "Sergeant", "rev": "Reverend", "mt": "Mount"},
 }
 _SHORTHAND = {"e.g.": "for example", "i.e.": "that is", "vs.": "versus", "approx.": "about"}
+_NOISES = {"shh+": "shush", "m+-?hm+": "uh-huh", "mmm+": "hmm"}
+# One letter is more often an initial, as in Malcolm X.
+_ROMAN = {
+    **{"II": 2, "III": 3, "IV": 4, "VI": 6, "VII": 7, "VIII": 8, "IX": 9},
+    **{"XII": 12, "XIII": 13, "XIV": 14, "XV": 15, "XVI": 16},
+}
+_COUNTED = ("war", "part", "act", "scene", "chapter", "book", "volume", "episode", "phase", "mark")
 _INITIALISMS = re.compile(
-    r"USA?|UK|EU|UN|LA|CIA|DEA|CEO|UFO|VIP|ID|IQ|AI|OK|ER|ICU|ETA|SOS|SUV|POV|DIY|IOU|LAPD|NYPD|UCLA"
+    r"USA?|UK|EU|UN|LA|CIA|DEA|CEO|UFO|VIP|ID|IQ|AI|OK|ER|ICU|IV|ETA|SOS|SUV|POV|DIY|IOU|LAPD|NYPD|UCLA"
 )
 # Up to three capitals are a word if they can be said as one: TOM and EVE, but not IRS or FBI.
 _SHORT_WORD = re.compile(
@@ -131,6 +138,15 @@ def _calmed(word: str, previous: str) -> str:
     return word.capitalize() if sayable and not _INITIALISMS.fullmatch(stem) else word
 
 
+def _roman(found: Match) -> str:
+    number = cardinal(_ROMAN[found[2]])
+    return f"{found[1]} {number if found[1].lower() in _COUNTED else f'the {ordinal(number)}'}"
+
+
+def _month(found: Match) -> str:
+    return next(month for month in _MONTHS.split("|") if month.startswith(found[1]))
+
+
 def _title(found: Match) -> str:
     """In lower case, `rev.` and `ms.` are words that end a sentence."""
     return f"{_TITLES[found[1].lower()]} " if found[1][0].isupper() else found[0]
@@ -146,6 +162,8 @@ _FIGURES = [
     _rule(r"(?:(?<=\w )No\. |\b[Nn]o\.|(?<!\w)#|№ ?)(?=\d)", "number "),
     _rule(r"(?<=\d)[-–](?=[$£€]\d)", " to "),
     _rule(r"\b24/7\b", "twenty-four seven"),
+    _rule(r"(?i)\b(call\w*|dial\w*) (911|999|112)\b", lambda at: f"{at[1]} {digits(at[2])}"),
+    _rule(r"\b(Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.(?= \d)", _month),
     _rule(r"(?<![\w,.)%-])-(?=[$£€]?\d)", "minus "),
     _rule(
         rf"(?:US)?(?P<sign>[$£€¥₹]) ?(?P<figure>{_FIGURE})"
@@ -184,11 +202,19 @@ _ADDRESSES = [
 ]
 _ABBREVIATIONS = [
     _rule(rf"\b(?i:({'|'.join(_TITLES)}))\. (?=[A-Z])", _title),
+    # After a name it is a street.
+    _rule(r"(?:^|(?<=[,.!?] )|(?<!\w)([a-z]+ |At |In |To ))St\. (?=[A-Z])", r"\1Saint "),
     _rule(r"(?<![\w.])(?:e\.g\.|i\.e\.|vs\.|approx\.)", lambda found: _SHORTHAND[found[0]]),
     _rule(r"\betc\.", lambda found: f"et cetera{_full_stop(found)}"),
 ]
 _SIGNS = [_rule("&", " and "), _rule("@", " at "), _rule(r"\+", " plus "), _rule(" = ", " equals ")]
-_CAPITALS = [_rule(r"\b[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*\b)*(?![A-Za-z])", _capitals)]
+_CAPITALS = [
+    # Before a word, `IV` is a drip.
+    _rule(rf"\b(?!(?i:an|the|his|her) )([A-Z]\w+) (?!IV \w)({'|'.join(_ROMAN)})\b", _roman),
+    _rule(r"\b[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*\b)*(?![A-Za-z])", _capitals),
+]
+# Engines spell out a word that has no vowel.
+_SOUNDS = [_rule(rf"(?i)\b{noise}\b", said) for noise, said in _NOISES.items()]
 
 # Most text needs few of the rules, so each set is tried only when its first pattern is seen.
 _RULES = [
@@ -197,4 +223,5 @@ _RULES = [
     (re.compile(r"[\d½¼¾]"), _FIGURES),
     (re.compile(r"\.(?:.|(?<=etc\.))"), _ABBREVIATIONS),
     (re.compile(r"[&@+=]"), _SIGNS),
+    (re.compile(r"(?i)hh|hm|mmm"), _SOUNDS),
 ]

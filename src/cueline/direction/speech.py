@@ -17,7 +17,7 @@ _EMOTICON = re.compile(r"(?<!\S)(?:[:;]-?[()DP]|<3)(?!\S)")
 _BRACKETS = re.compile(r"[\[\]{}<>*_~^|\\`]+")
 _PICTURE_MARKS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _BREAK = re.compile(r" ?(?:-{2,}|[—―]+) ?| [-–] ")
-_LOOSE_MARK = re.compile(r" (?=[,.!?;:](?: |$))")
+_LOOSE_MARK = re.compile(r" (?=[,.!?;:](?: |$))|(?<=[.!?]),(?= [A-Z])")
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "−": "-"})
 # Symbols that are read, and joiners that spell Persian and Indic words.
 _KEPT = "°№\u200c\u200d"

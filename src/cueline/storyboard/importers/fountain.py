@@ -33,6 +33,8 @@ _TRANSITION = re.compile(r".*\bTO:|(?:FADE|CUT|SMASH CUT) (?:IN|OUT|UP|TO BLACK|
 _PAGE_BREAK = re.compile(r"={3,}")
 _SECTION = re.compile(r"#+(?!\d)")
 _PARENTHETICAL = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
+# People also put one between the sentences of a line: `(whispering) Hello? (beat) Ada?`
+_INLINE_PARENTHETICAL = re.compile(r"(?:^|(?<=[.!?…]) )\(([a-z][^()]*)\)(?= [^a-z]|$)")
 _LONGEST_CUE = 60
 
 _TITLE_KEY = re.compile(r"(\w[\w ]{0,30}):(.*)")
@@ -55,7 +57,9 @@ IMPORTER = DraftImporter("storyboard", read)
 
 def _lines(text: str) -> list[str]:
     """Without the boneyard, and with each note on one line. A `/*` that never closes is text."""
-    text = _BONEYARD.sub(lambda found: _CUT if found[1] else found[0], text.lstrip("\ufeff"))
+    # Text that was pasted from a page or a word processor has no-break spaces.
+    text = text.lstrip("\ufeff").replace("\xa0", " ")
+    text = _BONEYARD.sub(lambda found: _CUT if found[1] else found[0], text)
     text = _NOTE.sub(lambda found: " ".join(found[0].split()), text)
     lines = [line for line in text.splitlines() if _CUT not in line or line.strip(f"{_CUT} \t")]
     return [line.replace(_CUT, "") for line in lines]
@@ -172,12 +176,17 @@ def _is_cue(line: str) -> bool:
 
 def _speech(lines: Sequence[str]) -> Speech:
     cue, *body = (plain_text(line) for line in lines)
-    asides = [_PARENTHETICAL.fullmatch(line) for line in body]
-    spoken = [line for line, aside in zip(body, asides, strict=True) if not aside]
+    asides, spoken = [], []
+    for line in body:
+        if aside := _PARENTHETICAL.fullmatch(line):
+            asides.append(aside[1])
+        else:
+            asides += _INLINE_PARENTHETICAL.findall(line)
+            spoken.append(_INLINE_PARENTHETICAL.sub("", line))
     return Speech(
         cue.removeprefix("@").removesuffix("^").strip(),
         "\n".join(line.removeprefix("~").strip() for line in spoken),
-        "; ".join(aside[1].strip() for aside in asides if aside),
+        "; ".join(aside.strip() for aside in asides),
         dual=cue.endswith("^"),
     )
 
