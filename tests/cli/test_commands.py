@@ -44,6 +44,8 @@ def test_values_are_read_by_their_fields_types(run):
     expected = {"title": "1984", "aspect": "1.85", "fps": 25, "narration": False, "style": ""}
     expected |= {"pronunciations": {"Dr. No": "Doctor No"}, "speech_voices": ["a", "b"]}
     assert fields(run).items() >= expected.items()
+    shown = {"narration = false", "pronunciations.Dr. No = Doctor No", "speech_voices = a,b"}
+    assert shown <= set(map(str.strip, run("show", "film").splitlines()))
     run("set", "film", "Ben", "description=Tall")
     assert fields(run, "character-ben")["description"] == "Tall"
 
@@ -111,6 +113,12 @@ def test_an_export_never_replaces_the_file_that_it_came_from(run, tmp_path):
 def test_a_scripts_text_cannot_command_the_terminal(run):
     run("set", "film", "title=\x9d0;x\x07\x1b]0;x\x07")
     assert not {"\x1b", "\x07", "\x9d"} & set(run("show") + run("show", "film"))
+
+
+def test_a_terminal_that_lacks_a_character_shows_the_rest(cueline, tmp_path):
+    (tmp_path / "王.fountain").write_text("INT. A")
+    cueline.environment["PYTHONIOENCODING"] = "latin-1"
+    assert "?: a new storyboard" in cueline("import", "王.fountain").stdout
 
 
 def test_one_slot_is_rendered_on_request(cueline, server):

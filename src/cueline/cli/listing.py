@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+import orjson
+
 from cueline.cli.reports import described_counts, item_counts, summary
 from cueline.core.document import Document
 from cueline.core.ids import ROOT
@@ -60,9 +62,20 @@ def _in_use(item: Item) -> list[SlotStatus]:
 
 
 def _fields(item: Item, indent: str) -> Iterator[str]:
+    """As `cueline set` takes them."""
     for name, value in item.fields.items():
-        if value not in (None, "", {}, []) and not name.endswith("_options"):
-            yield f"{indent}{name} = {value}"
+        if value in (None, "", {}, []) or name.endswith("_options"):
+            continue
+        if isinstance(value, dict):
+            yield from (f"{indent}{name}.{key} = {_typed(each)}" for key, each in value.items())
+        else:
+            yield f"{indent}{name} = {_typed(value)}"
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return ",".join(value)
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
 
 
 def _state(status: SlotStatus) -> str:

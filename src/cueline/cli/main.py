@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -43,6 +44,9 @@ def main() -> None:
     # A short command would spend a fifth of its time searching modules and documents for garbage.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A script may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except CuelineError as error:
