@@ -162,7 +162,9 @@ def test_a_volume_is_its_comics_between_covers_of_its_own(drawn):
     drawn.load("Title: Ebb\nPage 1\nPanel 1. Sand.\nADA: Dry.\n", name="ebb")
     with drawn.workspace.edit("all", VOLUME) as volume:
         collect(volume, ["tide", "ebb"], {"title": "Tides", "number": "1"})
-    with pytest.raises(RenderFailed, match="ebb: the front cover, page 1, the back cover"):
+    with pytest.raises(
+        RenderFailed, match="ebb: the front cover, page 1, the back cover; all: the"
+    ):
         drawn.export(name="all")
     drawn.render("all")
     with drawn.edit("all") as volume:

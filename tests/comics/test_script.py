@@ -151,6 +151,8 @@ def test_a_text_is_a_comic_only_with_page_and_panel_headings_unless_told(studio)
     assert studio.load(screenplay, name="b", kind="comic").kind == "comic"
     assert studio.load(name="c", suffix="md").kind == "comic"
     assert studio.load(name="d", kind="storyboard").kind == "storyboard"
+    with pytest.raises(InvalidInput, match="may be comic or storyboard"):
+        studio.load(name="e", kind="comics")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import multiprocessing
 import resource
 from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import entry_points
 
 from cueline import Workspace
 from cueline.errors import CuelineError
@@ -22,7 +23,8 @@ def read(workspace, path):
 def read_capped(folder, path):
     """The error's code and message, if there was one, and the documents that were made."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["cueline.workspace", "alembic.command", "charset_normalizer"])
+    importers = [each.module for each in entry_points(group="cueline.importers")]
+    context.set_forkserver_preload([__name__, *importers, "alembic.command", "openpyxl"])
     with ProcessPoolExecutor(1, context) as pool:
         return pool.submit(_read_capped, folder, path).result()
 

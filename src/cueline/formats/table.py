@@ -93,7 +93,9 @@ def _importer_for(source: Source, suffix: str, kind: str | None) -> Importer:
     if kind and (chosen := [each for each in importers if each.kind == kind]):
         importers = chosen
     elif kind and importers:
-        raise InvalidInput(f"{source.path.name} cannot be imported as a {kind}.")
+        kinds = " or ".join(sorted({each.kind for each in importers if each.kind}))
+        advice = f"The kind may be {kinds}." if kinds else "It says its own kind."
+        raise InvalidInput(f"{source.path.name} cannot be imported as {kind!r}. {advice}")
     for importer in sorted(importers, key=lambda each: each.recognises is None):
         if len(importers) == 1 or importer.recognises is None or importer.recognises(source):
             return importer

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from cueline.comic.exporters.art import BEST, Art
+from cueline.comic.kind import VOLUME
 from cueline.comic.lettering import Lettered, letter
 from cueline.comic.parts import FINAL, PROOF, sheet_name
 from cueline.comic.volumes import collected
@@ -100,4 +101,5 @@ def _require_room(export: Export, lettered: Sequence[Lettered]) -> None:
 
 
 def _named(export: Export, document: Document, text: str) -> str:
-    return text if document is export.document else f"{document.name}: {text}"
+    """A volume has covers of its own, as well as its comics'."""
+    return f"{document.name}: {text}" if export.document.kind.name == VOLUME.name else text
