@@ -162,6 +162,8 @@ def test_what_retyped_words_still_state(words, left):
         ("That was High Tide by Nettle. Next, Blue Dusk.", "mixed up"),
         ("Blue Dusk, High Tide by Nettle, and later moth light.", "named Moth Light"),
         ("Blue Dusk by the Inventions, then High Tide by Nettle.", "named Inventions"),
+        ("Blue Dusk, High Tide by Nettle. Then Unheard Song.", "named Unheard"),
+        ("This is Sam, and I'm fond of Blue Dusk. High Tide is by Nettle.", None),
         ("Blue Dusk. It's 9:15! High Tide by Nettle.", "gave a time"),
         ("Blue Dusk at nine o'clock, and High Tide by Nettle.", "gave a time"),
     ],
@@ -169,7 +171,7 @@ def test_what_retyped_words_still_state(words, left):
 )
 def test_a_models_words(words, fault):
     text = "That was Blue Dusk. Next, High Tide, by Nettle."
-    found = unfaithful(words, text, Facts(DUSK, TIDE), [DUSK, TIDE, MOTH])
+    found = unfaithful(words, text, Facts(DUSK, TIDE), [DUSK, TIDE, MOTH], "You are Sam.")
     assert found is None if fault is None else fault in found
 
 

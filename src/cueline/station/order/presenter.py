@@ -131,7 +131,8 @@ class Presenter:
         held = contents(item, "words")
         if held.fresh and held.take:
             states = Facts.from_json(item["states"])
-            return unfaithful(held.take.text or "", item["text"], states, songs)
+            own_names = f"{station_title(self._root)}\n{self._root['persona']}"
+            return unfaithful(held.take.text or "", item["text"], states, songs, own_names)
         if not item.document.view.serves("text"):
             return "there is no text engine"
         status = slot_status(item, "words")

@@ -45,7 +45,8 @@ TEMPLATES = {
 
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _QUOTED = re.compile(r'["“«]([^"“”«»]+)["”»]')
-_CREDITED = re.compile(r"\b(?:by|from) (?:the )?([A-Z][\w'’]*)")
+# Within a sentence, a capital begins a name.
+_PROPER_NAME = re.compile(r"(?<=[\w,;:] )(?!I\b)[A-Z]\w*")
 _CLOCK_TIME = re.compile(r"\b\d{1,2}(?: \d\d\b| ?[ap] ?m\b)|\boclock\b")
 # A shorter name turns up in ordinary speech.
 _TELLING_CHARACTERS = 4
@@ -150,8 +151,13 @@ def prompt_for(text: str) -> str:
     )
 
 
-def unfaithful(words: str, text: str, states: Facts, others: Iterable[Song]) -> str | None:
-    """Why a model's rewording of `text` cannot be trusted. `others` are songs that it may know."""
+def unfaithful(
+    words: str, text: str, states: Facts, others: Iterable[Song], own_names: str = ""
+) -> str | None:
+    """Why a model's rewording of `text` cannot be trusted.
+
+    `others` are songs that it may know. It may use the names in `own_names`, such as its own.
+    """
     if not any(map(str.isalnum, words)):
         return "the model's answer was blank"
     if len(words) > MAX_WORDS_CHARACTERS:
@@ -162,9 +168,9 @@ def unfaithful(words: str, text: str, states: Facts, others: Iterable[Song]) -> 
         return f"the model left out {missing[0]}"
     known = (name for song in others for name in (song.title, song.artist))
     mentioned = [
-        *_QUOTED.findall(words),
-        *_CREDITED.findall(words),
         *(name for name in known if len(name) >= _TELLING_CHARACTERS and _names(words, name)),
+        *_QUOTED.findall(words),
+        *(name for name in _PROPER_NAME.findall(words) if not _names(own_names, name)),
     ]
     if wrong := [name for name in mentioned if not _names(text, name)]:
         return f"the model named {wrong[0]}"
