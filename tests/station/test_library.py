@@ -182,7 +182,9 @@ def test_the_librarian_finds_a_bad_file_before_its_turn(playing, music):
     playing.lease.report.scanning = True
     playing.step()
     assert playing.fate(spoilt["id"]).reason == "it is silent"
-    assert playing.status()["library"]["problems"] == [f"{spoilt['title']}: it is silent"]
+    assert playing.status()["library"]["problems"] == [
+        f"{music.name}/{spoilt['title']}.wav: it is silent"
+    ]
 
 
 def test_an_unplugged_disk_is_reported_and_plays_again_when_it_is_back(playing, music):

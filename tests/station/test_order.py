@@ -101,6 +101,13 @@ def test_a_restart_carries_on_in_the_same_track(workspace, tune_in):
     assert [round(line.seconds) for line in radio.log()] == [200, 200]
 
 
+def test_a_station_that_is_about_to_cue_does_not_blame_its_library(tune_in):
+    radio = tune_in()
+    radio.run(10)
+    radio.crash_and_restart()
+    assert "the first track is on its way" in radio.status()["quiet"]
+
+
 def test_it_rests_until_someone_listens_and_lingers_when_they_leave(tune_in, voice):
     radio = tune_in(mode="audience")
     radio.run(600, stride=300)

@@ -126,6 +126,13 @@ def test_a_show_leaves_out_a_link_to_a_track_that_is_not_in_it(studio, radio, tm
     assert "no longer plays before it" in note
 
 
+def test_a_show_says_how_to_get_a_break_that_has_no_audio(studio, radio, tmp_path):
+    with radio.edit() as editor:
+        editor.change(radio.upcoming("link")[0]["id"], {"text": "Good evening."})
+    left_out, advice = studio.export(NAME, tmp_path / "show.mp3", only="3")
+    assert "“Good evening.”" in left_out and f"`cueline render {NAME}`" in advice
+
+
 def test_a_show_of_nothing_is_an_error(studio, tune_in, tmp_path):
     tune_in([])
     with pytest.raises(InvalidInput, match="no track"):

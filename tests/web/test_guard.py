@@ -84,6 +84,12 @@ def test_an_oversized_body_is_refused_before_it_is_sent(url):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_json_that_is_sent_as_a_form_is_told_its_type(api):
+    as_curl_does = {"Content-Type": "application/x-www-form-urlencoded"}
+    answer = api.patch(SHOT, content=b'{"fields": {}}', headers=as_curl_does)
+    assert answer.status_code == 400 and "application/json" in answer.json()["detail"]
+
+
 def test_an_oversized_body_of_unstated_length_is_refused(api):
     answer = api.patch(SHOT, content=iter([b" " * MAX_BODY_BYTES, b"{}"]), headers=JSON)
     assert (answer.status_code, answer.json()["code"]) == (413, "too_large")

@@ -77,6 +77,7 @@ def test_the_queue_explains_retries_and_cancels(open_page, url, workspace, stepp
     press(page, "Retry")
     press(page, "Cancel")
     expect(page.locator(".render .badge")).to_have_text(["Cancelled", "Failed"])
+    expect(page.get_by_role("button", name="Cancel all")).to_be_disabled()
 
 
 def test_the_engines_page_shows_workers_and_tests_and_reloads(open_page, url, workspace, painter):
@@ -120,3 +121,4 @@ def test_pages_fit_a_phone_label_their_controls_and_keep_text_as_text(open_page,
         assert page.locator("#planted").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert page.evaluate(UNLABELLED) == []
+        assert page.locator("h1").first.evaluate("h1 => h1.scrollWidth <= h1.clientWidth"), path

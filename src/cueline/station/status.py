@@ -10,7 +10,8 @@ from cueline.core.view import View
 from cueline.errors import NotFound
 from cueline.station.kind import BREAK, RUNNING_ORDER, TRACK, TRAY, station_title
 from cueline.station.lease import live_report, station_names
-from cueline.station.library.catalog import Catalog
+from cueline.station.library.catalog import Catalog, SongFile
+from cueline.station.library.playlists import readable
 from cueline.station.memory import Report
 from cueline.station.order.history import latest
 from cueline.station.order.lineup import Entry, entries_of, entry_of, surroundings
@@ -18,6 +19,8 @@ from cueline.station.order.lineup import Entry, entries_of, entry_of, surroundin
 _SHOWN_AHEAD = 60
 _SHOWN_BEHIND = 20
 _PROBLEMS_SHOWN = 50
+
+Shown = Sequence[dict[str, Any]]
 
 
 def find_station(view: View, name: str | None) -> str:
@@ -42,7 +45,6 @@ def station_status(view: View, name: str) -> dict[str, Any]:
     ahead = _ahead(root, upcoming[:_SHOWN_AHEAD], [each["ends_in"] for each in cued])
     problems = Catalog(view.transaction, name).problems(_PROBLEMS_SHOWN)
     shown = report or Report()
-    has_music = any(each["kind"] == TRACK.name for each in cued)
     return {
         "name": name,
         "title": station_title(root),
@@ -50,7 +52,7 @@ def station_status(view: View, name: str) -> dict[str, Any]:
         "on_air": shown.on_air,
         "listeners": shown.listeners,
         "host": shown.host or None,
-        "quiet": why_quiet(report, has_music=has_music, voice=voice_trouble(view, ahead)),
+        "quiet": why_quiet(report, cued, ahead, voice_trouble(view, ahead)),
         "playing": next((each for each in reversed(begun) if each["kind"] == TRACK.name), None),
         "speaking": next((each for each in begun if each["kind"] == BREAK.name), None),
         "next": [*(each for each in cued if each["starts_in"] > 0), *ahead],
@@ -60,27 +62,29 @@ def station_status(view: View, name: str) -> dict[str, Any]:
         "library": {
             "files": shown.files,
             "scanning": shown.scanning,
-            "problems": [*shown.notes, *(f"{f.song.label}: {f.problem}" for f in problems)],
+            "problems": [*shown.notes, *(f"{_name(file)}: {file.problem}" for file in problems)],
         },
         "icecast": shown.relay,
     }
 
 
-def why_quiet(report: Report | None, *, has_music: bool, voice: str | None) -> str | None:
+def why_quiet(report: Report | None, cued: Shown, ahead: Shown, voice: str | None) -> str | None:
     """One sentence, or None if there is music and breaks can be spoken."""
     if report is None:
         return "Nothing is playing this station. Start it with `cueline station MUSIC`."
-    if not has_music and report.library_trouble:
-        return report.library_trouble
-    if not has_music:
-        scanning = "The library is being read, and the first track is on its way."
-        return scanning if report.scanning else "None of the library's files can be played."
+    if not _has_track(cued):
+        is_starting = report.scanning or _has_track(ahead)
+        return report.library_trouble or (
+            "The library is being read, and the first track is on its way."
+            if is_starting
+            else "None of the library's files can be played."
+        )
     if not report.on_air:
         return "Nobody is listening, so the station is resting until someone tunes in."
     return voice and f"The music plays, but nobody talks: {voice}."
 
 
-def voice_trouble(view: View, upcoming: Sequence[dict[str, Any]]) -> str | None:
+def voice_trouble(view: View, upcoming: Shown) -> str | None:
     engines = [engine for engine in view.engines if engine.capability == "speech"]
     if not view.workers:
         return NO_WORKER
@@ -92,6 +96,14 @@ def voice_trouble(view: View, upcoming: Sequence[dict[str, Any]]) -> str | None:
     reasons = [each["reason"] for each in upcoming if each.get("words")]
     is_stuck = reasons and all(each and not each.startswith((QUEUED, "needs")) for each in reasons)
     return reasons[0] if is_stuck else None
+
+
+def _name(file: SongFile) -> str:
+    return readable(f"{file.path.parent.name}/{file.path.name}")
+
+
+def _has_track(items: Shown) -> bool:
+    return any(each["kind"] == TRACK.name for each in items)
 
 
 def _cued(view: View, root: Item, report: Report | None) -> list[dict[str, Any]]:

@@ -105,6 +105,8 @@ def _describe(error: Exception) -> tuple[int, str, str]:
             return status, _HTTP_CODES.get(status, "refused"), f"{error.detail}."
         case RequestValidationError() if (first := error.errors()[0])["type"] == "json_invalid":
             return 400, "malformed", f"The body is not JSON: {first['ctx']['error']}."
+        case RequestValidationError() if isinstance(error.body, bytes):
+            return 400, "malformed", "Send the body with `Content-Type: application/json`."
         case RequestValidationError():
             return 422, errors.InvalidInput.code, f"{errors.first_problem(error)}."
     return 500, "internal", "Cueline has failed. The server's log has the cause."

@@ -1,5 +1,6 @@
 """A stretch of the order as one MP3 with chapters, through the cueing and mixer of the stream."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -33,7 +34,7 @@ def export(job: Export) -> None:
     clips: list[Clip] = []
     while cued := cueing.boundary(remaining, files, None):
         clips += cued
-    job.notes += _notes(cueing.refused)
+    job.notes += _notes(cueing.refused, job.document.name)
     if not any(clip.entry.song for clip in clips):
         raise InvalidInput(
             f"{job.document.name} has no track to play. Run `cueline station` to plan some."
@@ -68,14 +69,20 @@ def _chapters(clips: Sequence[Clip], end: float) -> list[Chapter]:
     return [(label, start, until) for (label, start), until in zip(starts, ends, strict=True)]
 
 
-def _notes(refused: Sequence[Refusal]) -> list[str]:
+def _notes(refused: Sequence[Refusal], name: str) -> list[str]:
     by_reason = defaultdict[str, list[str]](list)
     for each in refused:
         entry = each.entry
-        by_reason[each.reason].append(entry.song.label if entry.song else entry.id)
+        label = entry.song.label if entry.song else f"“{entry.words}”" if entry.words else "a break"
+        by_reason[each.reason].append(label)
     notes = []
     for reason, names in by_reason.items():
         more = len(names) - _NAMED_IN_A_NOTE
         listed = ", ".join(names[:_NAMED_IN_A_NOTE]) + (f" and {more} more" if more > 0 else "")
         notes.append(f"Left out {listed}: {reason}")
+    if any(each.entry.words and not each.entry.audio for each in refused):
+        notes.append(
+            "A resting station renders no breaks. To have them in the show, first press Render "
+            f"breaks in the console, or run `cueline render {shlex.quote(name)}`."
+        )
     return notes

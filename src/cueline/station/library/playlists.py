@@ -65,13 +65,13 @@ def _spellings(entry: str) -> list[str]:
 
 def _listing(folder: Path) -> dict[str, str]:
     try:
-        return {_comparable(child.name): child.name for child in folder.iterdir()}
+        return {_comparable(readable(child.name)): child.name for child in folder.iterdir()}
     except OSError:
         return {}
 
 
 def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFC", readable(name)).casefold()
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def readable(name: str) -> str:

@@ -48,7 +48,7 @@ def entry_of(item: Item) -> Entry:
     words = (written.take.text or "") if written.take and written.fresh else item["text"]
     states = Facts.from_json(item["states"])
     audio = status.take if status.state is SlotState.READY else None
-    hitch = status.reason or ("it was not rendered yet" if words else "it has no words")
+    hitch = status.reason or ("nothing had asked for its audio" if words else "it has no words")
     return Entry(
         item.id,
         item["type"],

@@ -11,8 +11,9 @@ const POLL_MILLISECONDS = 250;
 /**
  * `formats` gives each suffix a name, in the order to offer them, or null to leave it out.
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
+ * `parts` names what a range counts.
  */
-export function openExport(doc, formats = {}, options = {}) {
+export function openExport(doc, formats = {}, { options = {}, parts = "Range" } = {}) {
   const named = { ...formats, cueline: "Full archive" };
   const isOffered = (suffix) => doc.kind.exports.includes(suffix) && named[suffix] !== null;
   const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter(isOffered);
@@ -34,7 +35,7 @@ export function openExport(doc, formats = {}, options = {}) {
       h("label.labelled", {}, h("span", {}, label), h("select", { name }, choices.map((each) => h("option", {}, each))));
     const range = h("input", { name: "only", placeholder: "All, or such as 3-7" });
     const own = Object.entries(options[form.elements.format.value] ?? {}).map(setting);
-    fill(settings, h("label.labelled", {}, h("span", {}, "Range"), range), own);
+    fill(settings, h("label.labelled", {}, h("span", {}, parts), range), own);
   }
 
   form.onsubmit = async (event) => {

@@ -18,14 +18,14 @@ import { fillToolbar, openDocument } from "../toolbar.js";
 const FORMATS = {
   mp4: "Animatic",
   pdf: "Storyboard sheets",
+  xlsx: "Shot list",
+  csv: "Shot list",
+  srt: "Subtitles",
+  vtt: "Subtitles",
   mp3: "Table read",
   wav: "Table read",
   m4a: "Table read",
   otioz: "Editing timeline",
-  srt: "Subtitles",
-  vtt: "Subtitles",
-  xlsx: "Shot list",
-  csv: "Shot list",
   // These refer to a folder of media, which a download cannot bring.
   otio: null,
   xml: null,
@@ -55,7 +55,7 @@ fillToolbar(
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
-  button("Export", () => openExport(doc, FORMATS, { pdf: SHEETS }), { glyph: "download" }),
+  button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { pdf: SHEETS } }), { glyph: "download" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
 

@@ -20,6 +20,7 @@ const FORMATS = { pdf: "Book", cbz: "Comic book archive" };
 const QUALITY = { quality: { label: "Art", choices: ["best", "proof", "final"] } };
 const doc = await openDocument();
 const isComic = doc.kind.name === "comic";
+const EXPORTING = { parts: isComic ? "Pages" : "Comics", options: { pdf: QUALITY, cbz: QUALITY } };
 
 function build(shell, id) {
   const { kind } = doc.items.get(id);
@@ -46,13 +47,13 @@ async function renderFinals(confirm = false) {
 
 fillToolbar(
   doc,
-  isComic && button("Cast", () => openCast(doc, { speaks: false }), { glyph: "people" }),
-  button("Settings", () => openSettings(doc), { glyph: "sliders" }),
-  button("Export", () => openExport(doc, FORMATS, { pdf: QUALITY, cbz: QUALITY }), { glyph: "download" }),
+  isComic && button("Cast", () => openCast(doc, { speaks: false }), { glyph: "people", look: "plain" }),
+  button("Settings", () => openSettings(doc), { glyph: "sliders", look: "plain" }),
   menuButton("More", () => [
     { label: "Render finals", glyph: "render", run: () => renderFinals() },
     isComic && { label: "Collect in a volume", glyph: "add", run: () => openCollect(doc) },
   ]),
+  button("Export", () => openExport(doc, FORMATS, EXPORTING), { glyph: "download" }),
 );
 const add = isComic ? button("Add page", addPage, { glyph: "add" }) : button("Add comic", () => addIssue(doc), { glyph: "add" });
 document.getElementById("main").append(itemList(doc, ROOT, { selector: ".stack.book", shell: ".leaf", build }), h(".row", {}, add));

@@ -25,11 +25,12 @@ async function refresh() {
 }
 
 function card({ name, kind, title, thumbnail, counts, progress, edited_at: editedAt }) {
-  const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon("picture");
+  const isStation = kind === "running-order";
+  const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon(isStation ? "music" : "picture");
   const size = Object.entries(counts).slice(0, 2).map(([each, count]) => counted(count, each));
   const menu = menuButton(`Actions for ${name}`, () => [{ label: "Delete", glyph: "trash", run: () => remove(name) }]);
   return [
-    h(".thumbnail", {}, picture, h("span.badge", {}, kind.replace("-", " "))),
+    h(".thumbnail", {}, picture, h("span.badge", {}, isStation ? "station" : kind)),
     h(".row", {}, h("h2.grow.clipped", {}, h("a", { href: pageOf(name), title: name }, title || name)), menu),
     h("p.quiet.small", {}, [...size, ago(editedAt)].join(" · ")),
     progress.waiting + progress.running > 0 && queueProgress(progress),

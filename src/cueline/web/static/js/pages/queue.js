@@ -11,6 +11,7 @@ const FILTERS = { All: null, Waiting: "waiting", Failed: "failed", Done: "done",
 const [renders, none, filters, pages, progress, actions] = ["renders", "none", "filters", "pages", "progress", "actions"].map((id) => document.getElementById(id));
 const name = new URLSearchParams(location.search).get("document");
 const prefix = name ? encodeURIComponent(name) : "";
+const cancelAll = button("Cancel all", () => act("cancel", prefix));
 let [state, cursors] = [null, []];
 
 async function refresh() {
@@ -24,6 +25,7 @@ async function refresh() {
   const shown = [...new Map([...running.results, ...page.results].map((render) => [render.id, render])).values()];
   list(renders, shown, "id", "details.render", row);
   [renders.hidden, none.hidden] = [!shown.length, shown.length > 0];
+  cancelAll.disabled = !(counts.waiting + counts.running);
   redraw(progress, counts, () => counts.waiting + counts.running > 0 && queueProgress(counts));
   redraw(pages, [cursors, page.next], () => [
     cursors.length > 0 && button("Newer", () => show(state, cursors.slice(0, -1))),
@@ -70,5 +72,5 @@ function show(newState, newCursors) {
 const again = keepFresh(refresh, (event) => event.type !== "edited");
 if (name) document.querySelector("h1").append(h("span.quiet", {}, ` for ${name}`));
 fill(filters, Object.entries(FILTERS).map(([label, each]) => button(label, () => show(each, []), { look: "plain" })));
-fill(actions, button("Retry all failed", () => act("retry", prefix), { glyph: "retry" }), button("Cancel all", () => act("cancel", prefix)));
+fill(actions, button("Retry all failed", () => act("retry", prefix), { glyph: "retry" }), cancelAll);
 show(null, []);

@@ -40,7 +40,7 @@ fill(
     {},
     button("Add a track", () => openLibrary(station), { glyph: "add" }),
     button("Settings", () => openSettings(doc), { glyph: "sliders" }),
-    button("Export", () => openExport(doc, FORMATS), { glyph: "download" }),
+    button("Export", () => openExport(doc, FORMATS, { parts: "Tracks" }), { glyph: "download" }),
   ),
 );
 const main = document.getElementById("main");

@@ -3,6 +3,7 @@ import { dialog, menuButton } from "../dialogs.js";
 import { fill, h, list } from "../dom.js";
 import { capitalised, clock } from "../format.js";
 import { button, icon } from "../icons.js";
+import { renderStale } from "../slot-actions.js";
 import { attempt, toast } from "../toasts.js";
 
 const NAMES = { time: "Time check" };
@@ -11,6 +12,8 @@ const hourAndMinute = (moment) => new Date(moment * 1000).toLocaleTimeString([],
 
 export function orderPanel(station) {
   const [rows, planned] = [h("ol.lineup"), h("span.quiet.small")];
+  const render = button("Render breaks", () => renderStale(station.doc), { glyph: "render", look: "plain" });
+  render.title = "They are rendered anyway once someone listens. Do it now to export a show with them.";
   let movable = [];
 
   const move = (id, before) => station.doc.edit({ op: "move", item: id, before });
@@ -40,10 +43,11 @@ export function orderPanel(station) {
       place: item.id === movable[0] ? "first" : item.id === movable.at(-1) ? "last" : null,
     }));
     list(rows, records, "id", "li", row);
+    render.hidden = status.on_air || !status.next.some((item) => item.words && ["empty", "stale"].includes(item.state));
     fill(planned, `${Math.round(status.planned_seconds / 60)} minutes planned`);
   }
 
-  return { show, element: h("section.panel.stack.order", {}, h(".row", {}, h("h2.grow", {}, "Up next"), planned), rows) };
+  return { show, element: h("section.panel.stack.order", {}, h(".row", {}, h("h2.grow", {}, "Up next"), render, planned), rows) };
 }
 
 export function recentPanel() {

@@ -1,4 +1,5 @@
 // The running order's own fields. Each is saved when it is left.
+import { voicesOf } from "../cast.js";
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { labelledField } from "../fields.js";
@@ -10,16 +11,16 @@ const PLANTED = ["link", "ident", "time"];
 const TRIGGERS = { every_tracks: "Every so many tracks", every_minutes: "Every so many minutes", at_minutes: "At minutes past the hour" };
 const PLACEHOLDERS = "{station} {time} {previous_title} {previous_artist} {next_title} {next_artist}";
 
-export function openSettings(doc) {
+export async function openSettings(doc) {
   const setting = (name, options) => labelledField(doc, ROOT, name, options);
   const form = h(
     ".form",
     {},
     setting("mode", { label: "Air mode" }),
-    setting("linger_seconds", { label: "Linger (s)" }),
+    setting("linger_seconds", { label: "Play on, unheard (s)" }),
     setting("crossfade_seconds", { label: "Crossfade (s)" }),
-    setting("welcome_cooldown_seconds", { label: "Welcome cooldown (s)" }),
-    setting("narrator_voice", { label: "Voice", choices: doc.root.fields.speech_voices, optional: true }),
+    setting("welcome_cooldown_seconds", { label: "Between welcomes (s)" }),
+    setting("narrator_voice", { label: "Voice", choices: await voicesOf(doc), optional: true }),
     setting("timezone", { label: "Time zone", placeholder: "The server's", optional: true }),
     setting("persona", { label: "Persona, for a text engine", multiline: true, placeholder: "Leave it empty, and the templates speak." }),
     setting("pronunciations", { multiline: true, placeholder: "Sade = Shah-day" }),
@@ -58,5 +59,5 @@ function templates(doc) {
     text.onchange = () => save(doc, { templates: { ...current(), [type]: text.value.split("\n").filter((line) => line.trim()) } });
     return h("label.labelled", {}, h("span", {}, nameOf(type)), text);
   };
-  return h(".form.templates", {}, Object.entries(current()).map(editor));
+  return h(".stack.templates", {}, Object.entries(current()).map(editor));
 }
