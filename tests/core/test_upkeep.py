@@ -4,6 +4,7 @@ from support.notes import add_notes
 
 from cueline import Address
 from cueline.core.upkeep import discard_unused, purge
+from cueline.store.files import make_folder, replacing
 from cueline.store.schema import runs
 from cueline.testing import Stepper
 
@@ -62,3 +63,13 @@ def test_check_finds_lost_media_and_a_render_with_no_run(open_workspace, engine,
         connection.execute(sa.delete(runs))
     promises = {breach.promise for breach in workspace.check()}
     assert promises == {"nothing lost", "nothing waits unseen"}
+
+
+def test_gc_clears_a_cache_beside_an_export_that_is_filling_it(open_workspace):
+    workspace = open_workspace()
+    make_folder(pieces := workspace.ledger.cache / "pieces")
+    (pieces / "old").touch()
+    with replacing(pieces / "new") as partial:
+        partial.touch()
+        workspace.gc()
+    assert [path.name for path in pieces.iterdir()] == ["new"]

@@ -3,15 +3,19 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from importlib.util import find_spec
 
+import psycopg
 import pytest
 from support.cluster import TESTS, Cluster
 from support.eventually import eventually
 from support.namespaces import require_namespaces
 from support.notes import add_notes
 from support.postgres import missing
+
+from cueline.testing import ScriptedEngine
 
 
 @pytest.fixture
@@ -90,6 +94,28 @@ def test_a_process_paused_inside_a_write_does_not_block_the_rest(cluster, shared
             paused.send_signal(signal.SIGCONT)
         assert paused.wait() != 0
     assert [note.id for note in shared.document("doc").children()] == ["rain"]
+
+
+def test_a_result_and_its_wait_outlast_a_database_outage(open_workspace, postgres, caplog):
+    url = postgres.new_database()
+    name = url.rpartition("/")[2]
+
+    def admit(anyone):
+        with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
+            admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS {anyone}")
+            if not anyone:
+                end = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+                admin.execute(end, [name])
+
+    engine = ScriptedEngine().then(lambda _job: admit(False) or "held")
+    workspace = open_workspace(database=url, engines={"pen": engine})
+    (slot,) = add_notes(workspace, "rain")
+    with workspace.worker(), ThreadPoolExecutor() as threads:
+        take = threads.submit(workspace.wait, slot, 60)
+        eventually(lambda: "wait goes on" in caplog.text and "keeps trying" in caplog.text)
+        admit(True)
+        assert take.result().text == "held"
+    assert "Traceback" not in caplog.text
 
 
 @pytest.mark.timeout(400)

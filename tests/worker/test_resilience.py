@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support.eventually import eventually
 from support.notes import NOTES, add_notes
+from support.studio import picture_of
 
 from cueline import DocumentKind, ItemKind, Offer, Recipe, Slot
 from cueline.engines.faults import Rejected, Unavailable
@@ -174,3 +175,39 @@ def test_a_failure_ends_a_chain_of_inputs_and_stays_in_sight(workspace, stepper,
     assert stepper.drain() == 1
     assert [render.state for render in workspace.renders()] == ["failed"] * 4
     assert len(workspace.retry()) == stepper.drain() == 4
+
+
+@pytest.fixture
+def retouching(open_workspace, clock, tmp_path):
+    """A render that waits, whose input is a file in a shared folder."""
+
+    def retouch(item):
+        return Recipe("image", inputs={"image": item.need("photo").sha256})
+
+    slots = {"photo": Slot(holds="image"), "print": Slot(retouch)}
+    engine = ScriptedEngine("image", otherwise=lambda job: job.inputs["image"].read_bytes())
+    workspace = open_workspace(engines={"brush": engine}, clock=clock, media="mount")
+    with workspace.edit("doc", DocumentKind("album", [ItemKind("leaf", slots=slots)])) as editor:
+        editor.upload(editor.add("leaf", id="a").id, "photo", workspace.keep(picture_of("a")))
+        return workspace, editor.render("a", "print")
+
+
+def test_a_shared_folder_that_is_unmounted_is_an_outage(retouching, clock, tmp_path):
+    (workspace, slot), mount = retouching, tmp_path / "mount"
+    away = mount.rename(tmp_path / "away")
+    mount.mkdir()
+    stepper = Stepper(workspace)
+    run_for(stepper, clock, 5)
+    with pytest.raises(StoreUnavailable, match="mounted"):
+        workspace.keep(picture_of("b"))
+    away.rename(mount)
+    run_for(stepper, clock, 2)
+    assert (workspace.status(slot).state, workspace.status(slot).attempts) == ("ready", 0)
+
+
+def test_an_input_whose_media_is_lost_says_so(retouching):
+    workspace, slot = retouching
+    workspace.path(workspace.document("doc").item("a").take("photo")).unlink()
+    assert Stepper(workspace).drain() == 1
+    assert workspace.status(slot).state == "failed"
+    assert "cueline check" in workspace.status(slot).reason

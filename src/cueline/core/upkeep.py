@@ -1,6 +1,5 @@
 """Listing, cancelling and retrying renders, and clearing away what nothing uses."""
 
-import shutil
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +23,7 @@ from cueline.core.slots import pin_field
 from cueline.core.status import SlotState, explained, slot_status
 from cueline.core.view import View
 from cueline.core.write import Write
+from cueline.store.files import empty_folder
 from cueline.store.keys import in_keys
 from cueline.store.pairing import require_sole_user
 from cueline.store.schema import conflicts, items, renders, runs, takes
@@ -93,7 +93,7 @@ def collect_garbage(
     with ledger.write() as write:
         long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
         write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
-    shutil.rmtree(ledger.cache, ignore_errors=True)
+    empty_folder(ledger.cache)
     ledger.files.tidy(untouched_seconds=grace_seconds)
     sizes = dict(ledger.files.listing())
     removed = discard_unused(ledger, sizes, grace_seconds)

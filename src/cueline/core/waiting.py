@@ -1,6 +1,7 @@
 """Waits for renders to end, from sync or async code."""
 
 import asyncio
+import logging
 import threading
 import time
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ from cueline.core.renders import UNFINISHED, Address
 from cueline.core.status import SlotState, SlotStatus, slot_status
 from cueline.core.takes import Take
 from cueline.core.view import View
-from cueline.errors import RenderFailed, WaitTimeout
+from cueline.errors import RenderFailed, StoreRefused, StoreUnavailable, WaitTimeout
 from cueline.store.keys import in_keys
 from cueline.store.schema import renders
 
@@ -22,13 +23,15 @@ POLL_SECONDS = 0.25
 
 _UNFINISHED_OWNERS = sa.select(renders.c.owner).where(in_keys(renders.c.owner), UNFINISHED)
 
+log = logging.getLogger(__name__)
+
 
 class Wait:
     def __init__(self, ledger: Ledger, addresses: Iterable[Address], timeout: float | None) -> None:
         self._ledger = ledger
         self._addresses = list(addresses)
         self._pending = {address.owner: address for address in self._addresses}
-        self._narrowed = False
+        self._narrowed = self._warned = False
         self._give_up = time.monotonic() + (float("inf") if timeout is None else timeout)
 
     def blocking(self) -> list[Take]:
@@ -57,7 +60,18 @@ class Wait:
         return max(min(POLL_SECONDS, self._give_up - time.monotonic()), 0)
 
     def look(self) -> list[Take] | None:
-        """None while any render is unfinished."""
+        """None while any render is unfinished, or the database is out and there is time left."""
+        try:
+            return self._read()
+        except StoreUnavailable as error:
+            if isinstance(error, StoreRefused) or time.monotonic() >= self._give_up:
+                raise
+            if not self._warned:
+                log.warning("%s The wait goes on.", error)
+            self._warned = True
+            return None
+
+    def _read(self) -> list[Take] | None:
         with self._ledger.read() as view:
             if not (unfinished := self._one_unfinished(view)):
                 return [_take_of(status) for status in statuses(view, self._addresses)]

@@ -24,13 +24,13 @@ _FAULTS = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
 # What waiting will not mend, and what will.
 _REFUSALS = {
     "authentication failed": "",
-    "no password": ". Set PGPASSWORD.",
+    "no password": " Set PGPASSWORD.",
     "pg_hba.conf": "",
     "does not exist": "",
-    "invalid connection option": ". Check the URL's options.",
-    "connection is bad: invalid": ". Check the URL's options.",
-    "permission denied": ". Make this user the database's owner.",
-    "already exists": ". Cueline needs that name: give it a database of its own.",
+    "invalid connection option": " Check the URL's options.",
+    "connection is bad: invalid": " Check the URL's options.",
+    "permission denied": " Make this user the database's owner.",
+    "already exists": " Cueline needs that name: give it a database of its own.",
 }
 
 
@@ -166,7 +166,7 @@ def _explanation(error: sa.exc.DBAPIError, where: str) -> StoreUnavailable:
         )
     if "is locked" in cause or "lock timeout" in cause:
         return StoreUnavailable(_LOCKED)
-    message = f"Cannot use the database at {where}: {cause}"
+    message = f"Cannot use the database at {where}: {cause.rstrip('.')}."
     for sign, advice in _REFUSALS.items():
         if sign in cause:
             return StoreRefused(message + advice)

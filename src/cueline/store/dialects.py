@@ -14,6 +14,16 @@ from cueline.errors import ConfigError, InvalidInput
 LOCK_WAIT_SECONDS = 30
 # Below the lease, so that a paused process loses the write lock before others lose their claims.
 IDLE_TRANSACTION_SECONDS = 5
+# PostgreSQL's options, unless the URL has them. A host that vanishes closes no connection, and
+# the system would wait two hours for it.
+CONNECTION: Mapping[str, Any] = {
+    "client_encoding": "utf8",
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 5,
+    "tcp_user_timeout": 15_000,
+}
 
 Row = Mapping[str, Any]
 
@@ -129,15 +139,6 @@ class PostgreSQL:
         f"SELECT pg_try_advisory_xact_lock(hashtext('cueline')), {_NOW}, "
         "current_setting('transaction_isolation')"
     )
-    _CONNECTION = (
-        ("client_encoding", "utf8"),
-        ("connect_timeout", "5"),
-        # A host that vanishes closes no connection, and the system would wait two hours for it.
-        ("keepalives_idle", "5"),
-        ("keepalives_interval", "2"),
-        ("keepalives_count", "5"),
-        ("tcp_user_timeout", "15000"),
-    )
     _PATIENT = "cueline, at length"
     # The server's own timeout misses a client that was paused in the middle of a statement or a
     # batch, so whoever waits for the lock ends a holder that has been silent for as long.
@@ -166,7 +167,7 @@ class PostgreSQL:
             url.set(drivername="postgresql+psycopg"),
             max_overflow=20,
             pool_pre_ping=True,
-            connect_args={name: value for name, value in self._CONNECTION if name not in url.query},
+            connect_args={name: CONNECTION[name] for name in CONNECTION if name not in url.query},
         )
         sa.event.listen(self.engine, "connect", self._configure)
 

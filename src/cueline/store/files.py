@@ -14,6 +14,7 @@ from typing import Protocol
 from cueline.errors import DiskFull, StoreUnavailable
 
 TEXT_TYPE = "text/plain"
+_WRITING_SECONDS = 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ class DiskFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.location = str(folder)
+        self._marked = False
 
     def put(self, data: bytes) -> str:
         sha256 = hashlib.sha256(data).hexdigest()
@@ -77,6 +79,7 @@ class DiskFiles:
             try:
                 os.utime(path)
             except FileNotFoundError:
+                self._require_mounted()
                 make_folder(path.parent)
                 with replacing(path) as partial:
                     partial.write_bytes(data)
@@ -86,7 +89,9 @@ class DiskFiles:
         return self.folder / sha256[:2] / sha256
 
     def has(self, sha256: str) -> bool:
-        return self.path(sha256).is_file()
+        if not (found := self.path(sha256).is_file()):
+            self._require_mounted()
+        return found
 
     def is_whole(self, sha256: str) -> bool:
         with suppress(FileNotFoundError), self.path(sha256).open("rb") as file:
@@ -116,18 +121,34 @@ class DiskFiles:
         for doomed in self.folder.glob("*/*.discarded"):
             with suppress(FileNotFoundError):
                 doomed.rename(doomed.with_suffix(""))
-        remove_untouched(self.folder.glob("*/.partial-*"), max(untouched_seconds, 3600))
+        remove_untouched(self.folder.glob("*/.partial-*"), max(untouched_seconds, _WRITING_SECONDS))
 
     def marks(self) -> set[str]:
-        return {path.name for path in self.folder.glob("used-by/[!.]*")}
+        found = {path.name for path in self.folder.glob("used-by/[!.]*")}
+        self._marked |= bool(found)
+        return found
 
     def mark(self, name: str) -> None:
         make_folder(self.folder / "used-by")
         with replacing(self.folder / "used-by" / name) as partial:
             partial.touch()
+        self._marked = True
 
     def unmark(self, name: str) -> None:
         (self.folder / "used-by" / name).unlink(missing_ok=True)
+
+    def _require_mounted(self) -> None:
+        """What is written to a bare mount point is hidden when the share comes back."""
+        if self._marked and not (self.folder / "used-by").is_dir():
+            raise StoreUnavailable(f"The media at {self.location} has gone. Is it mounted?")
+
+
+def empty_folder(folder: Path) -> None:
+    """Remove every file below it, but for those that `replacing` may still be writing."""
+    for path in filter(Path.is_file, list(folder.rglob("*"))):
+        if not path.name.startswith(".partial-"):
+            path.unlink(missing_ok=True)
+    remove_untouched(folder.rglob(".partial-*"), _WRITING_SECONDS)
 
 
 def remove_untouched(paths: Iterable[Path], seconds: float) -> None:

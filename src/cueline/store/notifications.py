@@ -2,14 +2,14 @@
 
 import secrets
 import threading
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import orjson
 import psycopg
 import sqlalchemy as sa
 
+from cueline.store.dialects import CONNECTION
 from cueline.store.signals import Signal, Signals
 
 _NOTIFY = sa.text("SELECT pg_notify('cueline', :payload)")
@@ -42,16 +42,15 @@ class NotifySignals(Signals):
 
     def _listen(self) -> None:
         while not self._closed.is_set():
-            with suppress(psycopg.Error, sa.exc.SQLAlchemyError):
+            with suppress(psycopg.Error):
                 self._listen_until_dropped()
             self._closed.wait(_RECONNECT_SECONDS)
 
     def _listen_until_dropped(self) -> None:
-        with closing(self._engine.raw_connection()) as pooled:
-            connection: Any = pooled.driver_connection
-            pooled.detach()
+        # Not from the pool, which would log a traceback when it is dropped.
+        _, options = self._engine.dialect.create_connect_args(self._engine.url)
+        with psycopg.connect(autocommit=True, **{**CONNECTION, **options}) as connection:
             connection.execute("LISTEN cueline")
-            connection.commit()
             # Anything may have been committed while nobody listened.
             self.deliver({"type": "commit", "work": True})
             while not self._closed.is_set():

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 
 from cueline.core.ledger import Ledger
 from cueline.core.policy import Outcome
@@ -14,7 +15,7 @@ from cueline.core.runs import Claim
 from cueline.core.scheduling import Seat
 from cueline.core.settling import Result
 from cueline.engines.capabilities import MEDIA_OF
-from cueline.engines.faults import EngineFault, Failed, Stopped, Unavailable
+from cueline.engines.faults import EngineFault, Failed, Rejected, Stopped, Unavailable
 from cueline.engines.job import Job, Progress
 from cueline.errors import InvalidInput, StoreUnavailable
 from cueline.media.intake import keep
@@ -113,9 +114,16 @@ class Performance:
             return self._store(self._render(job))
 
     def _render(self, job: Job) -> bytes | str:
-        job.inputs = {name: self.ledger.files.path(sha) for name, sha in job.recipe.inputs.items()}
+        job.inputs = {name: self._input(sha256) for name, sha256 in job.recipe.inputs.items()}
         self._load(job)
         return self.runner.render(job)
+
+    def _input(self, sha256: str) -> Path:
+        files = self.ledger.files
+        # `has` tells an outage, which it raises, from a loss.
+        if not (path := files.path(sha256)).is_file() and not files.has(sha256):
+            raise Rejected(f"its input {sha256} is not among the media; see `cueline check`")
+        return path
 
     def _load(self, job: Job) -> None:
         if self.runner.loaded == job.recipe.model:
