@@ -55,12 +55,19 @@ def test_a_failure_is_named_and_leaves_the_old_film(cueline, server, tmp_path):
     printed = cueline(*RENDER, status=1).stderr
     assert "film/scene-01.shot-01/narration" in printed
     assert "Refused by moderation" in printed
+    assert "film.mp4 was not written" in printed
     assert film.read_text() == "the old film"
 
     assert "1 render" in cueline("retry").stdout
     server.faults.append(error(400, "Refused again"))
     assert "Refused again" in cueline(*RENDER, "--draft", status=1).stderr
     assert b"ftyp" in film.read_bytes()[:8]
+
+
+def test_an_export_that_needs_no_voices_is_written_though_one_failed(cueline, server, tmp_path):
+    server.faults.append(error(400, "Refused"))
+    assert "Refused" in cueline("render", "film.fountain", "-o", "film.csv", status=1).stderr
+    assert "Rain fills a bucket." in (tmp_path / "film.csv").read_text()
 
 
 def test_it_gives_up_on_an_absent_engine_and_waits_for_a_late_one(cueline, server, tmp_path):

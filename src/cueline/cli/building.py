@@ -133,20 +133,26 @@ class Build:
         if not gaps:
             made = f"{counted(asked, 'slot')} filled" if asked else "nothing to render"
             typer.echo(plain(f"{name}: {made}"))
-        if self.delivery and (not gaps or self.delivery.draft):
-            self.delivery.refresh(name)
-        if gaps:
-            raise RenderFailed(self._explain(list(gaps)))
+        problems = self._explain(gaps) if gaps else []
+        if self.delivery:
+            # The exporter knows which takes it needs: a PDF does without the voices.
+            try:
+                self.delivery.refresh(name)
+            except RenderFailed:
+                if not gaps:
+                    raise
+                output = self.delivery.output
+                problems.append(f"{output} was not written. --draft writes it with gaps.")
+        if problems:
+            raise RenderFailed("\n".join(problems))
 
-    def _explain(self, gaps: list[SlotStatus]) -> str:
+    def _explain(self, gaps: Sequence[SlotStatus]) -> list[str]:
         lines = [f"{counted(len(gaps), 'slot')} could not be filled:"]
         # Failures first, since only the first few are named.
         lines.append(described(sorted(gaps, key=lambda gap: gap.unfinished)))
         if any(gap.unfinished for gap in gaps):
-            lines.append("No engine came within --wait. Those renders stay in the queue.")
-        if self.delivery and not self.delivery.draft:
-            lines.append(f"{self.delivery.output} was not written. --draft writes it with gaps.")
-        return "\n".join(lines)
+            lines.append("No engine came within --wait. They stay queued until `cueline cancel`.")
+        return lines
 
     def _changes(self) -> list[int | None]:
         return [latest_change(self.workspace, name) for name in self._names]

@@ -85,6 +85,7 @@ class Follower:
     def _show(self, tally: "_Tally", meter: Meter, now: float) -> None:
         heard_at, note, fraction = self._heard
         if now - heard_at < _NOTE_SECONDS and note.startswith("downloading"):
+            tally.forget_pace()
             meter(fraction or 0, f"{tally.status(now)}, {fraction or 0:.0%} downloaded", note)
         else:
             meter(tally.fraction, tally.status(now), tally.waits)
@@ -150,6 +151,10 @@ class _Tally:
             self._note_stall(now)
         elif self._stalls and now - self._stalls[-1] > self._patience:
             self._stalls = []
+
+    def forget_pace(self) -> None:
+        """Time spent on a download says nothing of how long the renders will take."""
+        self._started = None
 
     def _note_stall(self, now: float) -> None:
         """An engine that takes a render, only to hand it straight back, does not end a stall."""

@@ -29,8 +29,10 @@ def metered(title: str) -> Iterator[Meter]:
     columns = (TextColumn("{task.description}", markup=False), BarColumn(20), text)
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(plain(title), total=1, text="")
+        notices_from = time.monotonic() + _NOTICE_SECONDS
 
         def show(fraction: float, status: str, notice: str) -> None:
+            notice = notice if time.monotonic() >= notices_from else ""
             shown = "\n".join(map(plain, filter(None, (status, notice))))
             bar.update(task, completed=fraction, text=shown)
 
