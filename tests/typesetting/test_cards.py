@@ -51,6 +51,12 @@ def test_long_text_stays_inside_the_frame(size, text):
     assert top > 5 and right < written.width - 5 and bottom < written.height - 5
 
 
+@pytest.mark.parametrize("name", ["ADA", "COMMISSIONER", "WOMANWHOMOWSMEADOWS"])
+def test_a_name_that_stands_alone_stays_inside_a_tall_frame(name):
+    written = inked(card(text="", speakers=[name], width=360, height=640))
+    assert written.getbbox()[2] < written.width - 5
+
+
 def test_markup_and_control_characters_are_only_text():
     assert card(text='#panic("no") #image("/x") $ ] \\') != card(text="")
     assert card(text="a\x07b\x85c") == card(text="a b c")

@@ -20,7 +20,9 @@
 
 #let speakers = if data.speakers.len() > 0 {
   // With no action to show, the names are the picture.
-  let size = if data.text == "" and data.speakers.len() <= 3 { 4.2 * unit } else { 2.5 * unit }
+  let letters = data.speakers.map(name => name.clusters().len() + 2).sum()
+  let large = calc.clamp(1.1 * inner.pt() / letters, 2.5 * unit.pt(), 7 * unit.pt()) * 1pt
+  let size = if data.text == "" { large } else { 2.5 * unit }
   set text(size: size, weight: "semibold", tracking: 0.08em, fill: accent)
   let name(speaker) = box(
     stroke: 0.15 * unit + accent,
