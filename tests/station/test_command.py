@@ -11,6 +11,8 @@ import httpx
 import pytest
 from support.eventually import eventually
 
+from cueline import Workspace
+from cueline.station.lease import live_report
 from cueline.station.library.tags import read_song
 
 CUELINE = Path(sys.executable).with_name("cueline")
@@ -19,7 +21,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "make_music.py"
 
 @pytest.fixture
 def start(tmp_path, two_tracks):
-    processes = []
+    processes, media = [], str(tmp_path / "media")
 
     def start(folder=tmp_path, database=None):
         folder.mkdir(exist_ok=True)
@@ -28,7 +30,7 @@ def start(tmp_path, two_tracks):
             [*command, "--mode", "always"],
             stdout=subprocess.PIPE,
             text=True,
-            env={**os.environ, "CUELINE_DATABASE": database or ""},
+            env={**os.environ, "CUELINE_DATABASE": database or "", "CUELINE_MEDIA": media},
         )
         processes.append(process)
         process.url = re.search(r"(http://\S+)/stream.mp3", process.stdout.readline())[1]
@@ -49,16 +51,24 @@ def playing(process):
     return httpx.get(f"{process.url}/api/station", trust_env=False, timeout=60).json()["playing"]
 
 
+def saved_place(workspace, seconds_in):
+    """The API runs ahead of this, by the time since it was saved."""
+    with workspace.read() as view:
+        cued = live_report(view.transaction, "owl").cued
+    return next((each for each in cued if each["starts_in"] < -seconds_in), None)
+
+
 def test_one_process_plays_and_another_carries_on_when_it_is_killed(start, database, tmp_path):
     # With a folder each, as on two hosts, only the lease's lapse tells of the death.
     first = start(tmp_path / "one", database)
     second = start(tmp_path / ("two" if database else "one"), database)
     assert plays(first) and not plays(second)
-    before = eventually(lambda: (now := playing(second)) and now["starts_in"] < -6 and now)
+    with Workspace(tmp_path / "one", database=database, media=str(tmp_path / "media")) as workspace:
+        before = eventually(lambda: saved_place(workspace, seconds_in=3))
     first.kill()
     eventually(lambda: plays(second))
     after = eventually(lambda: playing(second))
-    assert after["id"] == before["id"] and after["starts_in"] < -3
+    assert after["id"] == before["id"] and after["starts_in"] <= before["starts_in"] + 0.1
 
     with httpx.stream("GET", f"{second.url}/stream.mp3", trust_env=False, timeout=60):
         second.send_signal(signal.SIGTERM)
