@@ -160,3 +160,11 @@ LINES = st.fixed_dictionaries(
 def test_any_lines_survive_their_cell(lines):
     cell = unguarded(guarded(write_lines(lines))).strip()
     assert read_lines(cell) == [{k: v for k, v in line.items() if v} for line in lines]
+
+
+def test_a_shot_added_since_the_export_can_be_restored(pilot, studio, files):
+    studio.export("pilot", path := files / "pilot.xlsx")
+    with studio.edit("pilot") as editor:
+        added = editor.add("shot", {"description": "Hail."}, parent="scene 1")
+    [report] = studio.import_file(path)
+    assert [loss.item for loss in report.conflicts] == [added.id]

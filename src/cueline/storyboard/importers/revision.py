@@ -50,6 +50,9 @@ def revise(editor: Editor, board: Draft, columns: Sequence[Column]) -> ImportRep
     matches = match(board, baseline)
     for draft, entry in matches.entries.items():
         _expose_hand_edits(document.stored(entry.id), entry, draft)
+    # An item that the list lacks may be newer than it, so all that was typed in it is a loss.
+    for absent in baseline.keys() - {entry.id for entry in matches.entries.values()}:
+        baseline[absent].fields = {}
 
     report = ImportReport(document.name, document.kind.name)
     Merge(editor, baseline, matches, report).run(board)
