@@ -91,7 +91,7 @@ def _cached(remote: str) -> Path | None:
 
 def _download(remote: str, name: str, job: Job) -> Path:
     from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
