@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 from support.notes import NOTES, add_notes
 
-from cueline import ROOT, Address, DocumentKind, ItemKind, Recipe, Slot
+from cueline import ROOT, Address, DocumentKind, Editor, ItemKind, Recipe, Slot
 from cueline.core.status import item_json
 from cueline.core.waiting import Wait
 from cueline.errors import (
@@ -164,6 +164,15 @@ def test_a_cancel_reaches_both_inputs_and_dependants(workspace):
     workspace.cancel("doc/a/words")
     workspace.cancel("doc/b/reading")
     assert workspace.renders(unfinished=True) == []
+
+
+def test_a_cancel_takes_back_the_first_ask_for_an_optional_slot(workspace):
+    add_notes(workspace, "kept", "withdrawn", ask="reading")
+    workspace.cancel("doc/withdrawn")
+    for edit in (Editor.delete, Editor.restore):
+        with workspace.edit("doc") as editor:
+            edit(editor, "kept")
+    assert [each.item for each in workspace.render("doc") if each.slot == "reading"] == ["kept"]
 
 
 def test_a_cycle_is_refused(workspace):

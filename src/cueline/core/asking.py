@@ -11,7 +11,7 @@ from cueline.core.document import Document
 from cueline.core.ids import ROOT
 from cueline.core.kinds import UnknownKind
 from cueline.core.recipes import Recipe
-from cueline.core.renders import Address, Render, RenderState, Urgency
+from cueline.core.renders import EDITED, PINNED, REMOVED, Address, Render, RenderState, Urgency
 from cueline.core.slots import Contents, Pending, contents, noting_reads, recipe_fault, slot_key
 from cueline.core.takes import Take, already_rendered
 from cueline.core.view import UNPLANNED
@@ -132,7 +132,7 @@ class _Batch:
             return
 
         if old and old.recipe not in (None, recipe and recipe.hash):
-            self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, _EDITED)))
+            self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, EDITED)))
             old = None
         wish = plan.wish
         new = replace(
@@ -169,11 +169,7 @@ class _Batch:
             if address[1:] in render.needs and address not in self._asked
         }
         for address in inputs:
-            if (
-                (last := awaited.get(address))
-                and last.state in _NO_TAKE
-                and last.reason not in _MOOT
-            ):
+            if (last := awaited.get(address)) and (last.ended_badly or last.withdrawn):
                 cause = f"its input {address.owner} {last.state}: {last.reason}"
                 return write.ended(render, last.state, cause)
             if contents(document.stored(address.item), address.slot).plan is None:
@@ -190,22 +186,14 @@ class _Batch:
         return replace(render, needs=pending.needs, awaits=pending.awaits)
 
 
-_EDITED = "its recipe changed"
-_PINNED = "a take was picked or uploaded"
-_DELETED = "its item was deleted"
-# An input that was cancelled by an edit is asked for again, if it is still needed.
-_MOOT = (_EDITED, _PINNED, _DELETED)
-_NO_TAKE = (RenderState.FAILED, RenderState.EXPIRED, RenderState.CANCELLED)
-
-
 def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:
     held = plan.held
     if plan.error:
         return RenderState.FAILED, plan.error
     if held is None:
-        return RenderState.CANCELLED, _DELETED
+        return RenderState.CANCELLED, REMOVED
     if held.pinned:
-        return RenderState.CANCELLED, _PINNED
+        return RenderState.CANCELLED, PINNED
     if held.take and render.recipe in (None, held.take.recipe):
         return RenderState.DONE, None
-    return RenderState.CANCELLED, _EDITED
+    return RenderState.CANCELLED, EDITED

@@ -111,12 +111,12 @@ class Item:
         return found if found and found.alive else None
 
     def wanted_slots(self) -> list[str]:
-        """The slots that rendering the document fills: required, or asked for before."""
+        """The slots that rendering the document fills: required, or asked for and not withdrawn."""
         return [
             name
             for name, slot in self.spec.slots.items()
             if slot.required
-            or self.document.render_of(self.id, name)
+            or ((render := self.document.render_of(self.id, name)) and not render.withdrawn)
             or any(take.recipe for take in self.document.takes_of(self.id, name))
         ]
 

@@ -17,6 +17,11 @@ from cueline.store.schema import renders, runs
 
 UrgencyName = Literal["now", "soon", "normal", "background"]
 
+# Why an edit cancels a render.
+EDITED = "its recipe changed"
+PINNED = "a take was picked or uploaded"
+REMOVED = "its item was deleted"
+
 
 class Urgency(IntEnum):
     NOW = 0
@@ -101,6 +106,15 @@ class Render:
     @property
     def unfinished(self) -> bool:
         return self.ended_at is None
+
+    @property
+    def ended_badly(self) -> bool:
+        return self.state in (RenderState.FAILED, RenderState.EXPIRED)
+
+    @property
+    def withdrawn(self) -> bool:
+        """Cancelled because it is not wanted, where one that an edit cancelled still may be."""
+        return self.state is RenderState.CANCELLED and self.reason not in (EDITED, PINNED, REMOVED)
 
     @classmethod
     def from_row(cls, row: Any) -> "Render":

@@ -107,7 +107,7 @@ def _state(view: View, held: Contents, render: Render | None) -> tuple[SlotState
         return SlotState.READY, None
     if held.pinned:
         return SlotState.STALE, "changed since its take was picked or uploaded"
-    if render and render.state in (RenderState.FAILED, RenderState.EXPIRED):
+    if render and render.ended_badly:
         return SlotState.FAILED, render.reason
     return SlotState.STALE if held.take else SlotState.EMPTY, None
 
