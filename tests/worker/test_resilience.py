@@ -9,7 +9,7 @@ from support.eventually import eventually
 from support.notes import NOTES, add_notes
 from support.studio import picture_of
 
-from cueline import DocumentKind, ItemKind, Offer, Recipe, Slot
+from cueline import DocumentKind, Field, ItemKind, Offer, Recipe, Slot
 from cueline.engines.faults import Rejected, Unavailable
 from cueline.errors import StoreUnavailable
 from cueline.testing import ScriptedEngine, Stepper
@@ -211,3 +211,22 @@ def test_an_input_whose_media_is_lost_says_so(retouching):
     assert Stepper(workspace).drain() == 1
     assert workspace.status(slot).state == "failed"
     assert "cueline check" in workspace.status(slot).reason
+
+
+def test_a_render_of_a_slot_that_is_no_longer_declared_blocks_no_edit(open_workspace):
+    add_notes(open_workspace(), "a")
+    renamed = DocumentKind("notes", [ItemKind("note", {"text": Field(str)})])
+    workspace = open_workspace(kinds=[renamed])
+    with workspace.edit("doc") as editor:
+        editor.change("a", {"text": "b"})
+    assert "no slot 'words'" in workspace.renders()[0].reason
+    assert workspace.retry() == []
+
+
+def test_a_worker_with_an_older_kind_leaves_its_newer_items_to_another(open_workspace, engine):
+    program, older = open_workspace(), DocumentKind("notes", [ItemKind("section")])
+    (slot,) = add_notes(program, "a", ask="reading", model="scripted")
+    assert Stepper(open_workspace(kinds=[older], engines={"pen": engine})).drain() == 1
+    assert "a worker that knows" in program.status(slot).reason
+    Stepper(open_workspace(engines={"voice": ScriptedEngine("speech")})).drain()
+    assert program.status(slot).state == "ready"

@@ -59,14 +59,10 @@ def reconcile(
 ) -> None:
     """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
     document = write.document(name, deleted=True)
-    if isinstance(document.kind, UnknownKind):
+    slots = _loaded(document, touched, asked, forgiving=write.forgiving)
+    if slots is None:
         set_fact(write.transaction, UNPLANNED + name, document.kind.name)
         return
-    slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
-    if len(slots) > _MANY_SLOTS:
-        document.load_all()
-    for load in (document.load_items, document.load_takes, document.load_renders):
-        load([address.item for address in slots])
 
     plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
     recipes = [plan.recipe.hash for plan in plans if plan.recipe]
@@ -75,6 +71,25 @@ def reconcile(
         batch.apply(plan)
     write.save_renders(batch.renders)
     write.attach(batch.takes)
+
+
+def _loaded(
+    document: Document, touched: Collection[str], asked: Collection[Address], *, forgiving: bool
+) -> list[Address] | None:
+    """The slots to plan, or None if this process lacks the kind or has an older form of it."""
+    if isinstance(document.kind, UnknownKind):
+        return None
+    slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
+    try:
+        if len(slots) > _MANY_SLOTS:
+            document.load_all()
+        for load in (document.load_items, document.load_takes, document.load_renders):
+            load([address.item for address in slots])
+    except InvalidInput:
+        if forgiving:
+            return None
+        raise
+    return slots
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +117,9 @@ class _Plan:
             with noting_reads() as keys:
                 held = contents(item, slot)
         except Exception as error:
-            if not write.forgiving or isinstance(error, SQLAlchemyError):
+            # A slot that its kind has dropped is no fault of the edit that finds its render.
+            forgiven = write.forgiving or slot not in item.spec.slots
+            if not forgiven or isinstance(error, SQLAlchemyError):
                 raise
             return cls(address, wish or Wish(), old, None, error=recipe_fault(error))
         keys -= {ROOT, item_id, slot_key(item_id, slot)}

@@ -163,8 +163,8 @@ class Document:
 
     def load_items(self, ids: Iterable[str]) -> None:
         if not self._whole and (absent := [each for each in ids if each not in self._items]):
-            self._items.update(dict.fromkeys(absent))
             self._adopt(self._among(_SOME_ITEMS, [i for i in absent if i == ROOT or is_name(i)]))
+            self._items.update({each: None for each in absent if each not in self._items})
 
     def load_takes(self, ids: Iterable[str]) -> None:
         absent = {item_id for item_id in ids if item_id not in self._takes}

@@ -71,7 +71,8 @@ def retry(write: Write, prefix: str) -> list[Address]:
     asked = []
     for render in select_renders(write.transaction, statement):
         item = write.editor(render.document).document.stored(render.item)
-        if item.alive and slot_status(item, render.slot).state is SlotState.FAILED:
+        exists = item.alive and render.slot in item.spec.slots
+        if exists and slot_status(item, render.slot).state is SlotState.FAILED:
             write.wish(render.address, Wish(render.urgency))
             asked.append(render.address)
     return asked
