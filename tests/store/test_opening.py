@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from support.notes import add_notes
 
-from cueline.errors import ConfigError, StoreRefused
+from cueline.errors import ConfigError, StoreRefused, StoreUnavailable
 
 SECRET = "hunter2"
 
@@ -57,6 +57,13 @@ def test_an_encoding_holds_any_text_or_is_refused(open_workspace, postgres):
     workspace = open_workspace(database=postgres.url("sql_ascii"))
     add_notes(workspace, "雨")
     assert workspace.document("doc").item("雨")["text"] == "雨"
+
+
+def test_a_machine_learns_that_another_has_chosen_other_media(open_workspace, postgres, tmp_path):
+    url = postgres.new_database()
+    first, _second = (open_workspace(tmp_path / name, database=url) for name in "ab")
+    with pytest.raises(StoreUnavailable, match="a different `media`"):
+        add_notes(first, "rain")
 
 
 def test_sqlite_in_memory_is_refused(open_workspace):

@@ -21,6 +21,10 @@ _MOVED_AWAY = (
     "This workspace's store has been moved. Start again with the `database` and `media` "
     "settings that `cueline move` gave."
 )
+_OTHER_MEDIA = (
+    "This database's media has been moved, or another machine has opened it with a different "
+    "`media`. Give every machine the same, and start again."
+)
 _HAS_MEDIA = sa.exists().where(~sa.cast(takes.c.details, sa.Text).contains(f'"{TEXT_TYPE}"'))
 _HAS_WORKERS = sa.exists().where(workers.c.seen_at > sa.bindparam("since"))
 
@@ -45,8 +49,8 @@ def pair(database: Database, files: Files, *, inseparable: bool = False) -> str 
 
 def require_unmoved(transaction: Transaction, mark: str | None) -> None:
     """A process that was running through a move must not write where nobody reads."""
-    if mark is not None and get_fact(transaction, MARK) != mark:
-        raise StoreUnavailable(_MOVED_AWAY)
+    if mark is not None and (found := get_fact(transaction, MARK)) != mark:
+        raise StoreUnavailable(_MOVED_AWAY if found == MOVED else _OTHER_MEDIA)
 
 
 def require_sole_user(files: Files, mark: str | None) -> None:
