@@ -332,6 +332,17 @@ def test_the_template_speaks_when_the_model_will_not_do(studio, tune_in, engine,
     assert note in studio.document(NAME).item(line.item)["note"]
 
 
+def test_a_resting_station_checks_the_words_that_a_person_asks_for(studio, tune_in, engine):
+    engine.otherwise = "Here comes a lovely tune."
+    radio = tune_in(mode="audience", persona=PERSONA, templates={"link": ["Now {next_title}."]})
+    radio.run(10)
+    assert engine.rendered == []
+    studio.render(NAME)
+    radio.run(10)
+    link = first(radio, "link")
+    assert link["words"].startswith("Now ") and link["state"] == "ready"
+
+
 def test_a_title_is_said_as_it_is_and_is_no_template(tune_in):
     library = [Song(f"{n}", f"{{station}} \\{n} {{0}}", "", "", 200) for n in range(3)]
     radio = tune_in(library, templates={"link": ["Now {next_title}."]})

@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 from support.radio import NAME, songs
 
-from cueline.errors import Conflict, InvalidInput, NotFound
+from cueline.core.ids import ROOT
+from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
 from cueline.station.lease import LEASE_SECONDS, Lease, LeaseLost
 from cueline.station.order.requests import add_track
 from cueline.station.song import Song
@@ -165,6 +166,19 @@ def test_it_plays_on_when_its_shelf_and_tray_are_deleted(tune_in):
 def test_a_bad_setting_is_refused(tune_in, fields):
     with pytest.raises(InvalidInput):
         tune_in([]).set(**fields)
+
+
+def test_a_deleted_order_stops_its_station_and_frees_the_lease(tune_in):
+    radio = tune_in()
+    radio.run(10)
+    with radio.edit() as editor:
+        editor.delete(ROOT)
+    with pytest.raises(StaleTarget, match="'night' has been deleted"):
+        radio.director.step(0)
+    with pytest.raises(StaleTarget):
+        radio.director.stop()
+    radio.lease.release()
+    assert radio.lease.is_free() and radio.log() == []
 
 
 def test_one_process_holds_the_lease_and_a_stalled_one_can_write_nothing(workspace, tune_in, clock):

@@ -133,6 +133,16 @@ def test_a_show_says_how_to_get_a_break_that_has_no_audio(studio, radio, tmp_pat
     assert "“Good evening.”" in left_out and f"`cueline render {NAME}`" in advice
 
 
+def test_a_show_leaves_out_a_models_false_words(studio, radio, engine, tmp_path):
+    engine.otherwise = "That was Purple Harbour."
+    radio.set(mode="audience", linger_seconds=0, persona="Be warm.")
+    radio.step()
+    studio.render(NAME)
+    radio.stepper.drain()
+    (note,) = studio.export(NAME, tmp_path / "show.mp3", only="3-4")
+    assert "Purple Harbour" in note and "the model left out" in note
+
+
 def test_a_show_of_nothing_is_an_error(studio, tune_in, tmp_path):
     tune_in([])
     with pytest.raises(InvalidInput, match="no track"):

@@ -8,6 +8,7 @@ from cueline.core.demand import Demand, declare_demand
 from cueline.core.editor import Editor
 from cueline.core.items import Item
 from cueline.core.recipes import Lane
+from cueline.core.write import Write
 from cueline.direction.cast import narrator_voice
 from cueline.station.air.audience import Audience
 from cueline.station.air.cueing import NOT_IN_LIBRARY, Cueing
@@ -72,7 +73,7 @@ class Director:
     def stop(self) -> None:
         """Save the place, and leave the station to whoever comes next."""
         with self._lease.write(release=True) as write:
-            with (editor := write.editor(self._lease.station)).derived():
+            with (editor := self._editor(write)).derived():
                 self._settle(editor)
             self._remember(write.now, self._cued)
             for capability in ("speech", "text"):
@@ -80,7 +81,7 @@ class Director:
 
     def _revise(self, listeners: int | None) -> None:
         with self._lease.write() as write:
-            editor = write.editor(self._lease.station)
+            editor = self._editor(write)
             root, now = editor.document.root, write.now
             self.timeline.crossfade = root["crossfade_seconds"]
             audience = self._audience.counted(listeners, now)
@@ -153,8 +154,7 @@ class Director:
         if on_air and planner.plant_by_clock(planned):
             planned = schedule()
         presenter.write(planned, on_air=on_air)
-        if on_air:
-            presenter.ask(planned)
+        presenter.ask(planned, on_air=on_air)
 
         upcoming = entries_of(planner.upcoming()[:WINDOW])
         interrupts = [
@@ -216,6 +216,10 @@ class Director:
             source = self._source(demand.lane.capability)
             declare_demand(editor.write, source, demand, _DEMAND_SECONDS)
         return demands, now + _DEMAND_SECONDS / 3
+
+    def _editor(self, write: Write) -> Editor:
+        """Raises if the order has been deleted."""
+        return write.editor(write.document(self._lease.station).name)
 
     def _source(self, capability: str) -> str:
         return f"station/{self._lease.station}/{capability}"

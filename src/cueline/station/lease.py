@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from cueline.core.ledger import Ledger
 from cueline.core.write import Write
-from cueline.errors import Conflict
+from cueline.errors import Conflict, CuelineError
 from cueline.station.memory import Memory, Report
 from cueline.store.database import Transaction
 from cueline.store.station_schema import stations
@@ -81,6 +81,12 @@ class Lease:
                 self.renewed_at = float("-inf")
                 raise LeaseLost(f"Another process has taken over the station {self.station!r}.")
         self.renewed_at = float("-inf") if release else asked_at
+
+    def release(self) -> None:
+        """So that whoever comes next need not wait, even after a shift that ended badly."""
+        if self.is_held:
+            with suppress(CuelineError), self.write(release=True):
+                pass
 
     def _values(self, until: float) -> dict[str, object]:
         state = {"memory": asdict(self.memory), "report": asdict(self.report)}

@@ -80,11 +80,15 @@ class Station:
         lease, dead = Lease(self._ledger, self.name), self._presence.departed()
         if not lease.is_free(dead):
             return
+        with self._ledger.read() as view:
+            # This raises while the order is deleted.
+            view.document(self.name)
         with ExitStack() as held:
             held.callback(self._presence.forget, lease.holder)
             held.enter_context(self._presence.held(lease.holder))
             if not lease.take(dead):
                 return
+            held.callback(lease.release)
             if lease.predecessor:
                 self._presence.forget(lease.predecessor)
             self.shift = Shift(lease, self.music, self.settings)

@@ -14,7 +14,8 @@ from cueline.station.air.sounds import Sounds
 from cueline.station.air.timeline import Clip, Timeline
 from cueline.station.kind import TRACK, station_title
 from cueline.station.library.catalog import Catalog
-from cueline.station.order.lineup import entries_of
+from cueline.station.order.lineup import Entry, entries_of
+from cueline.station.order.presenter import model_fault
 
 _NAMED_IN_A_NOTE = 3
 
@@ -30,7 +31,7 @@ def export(job: Export) -> None:
     timeline = Timeline(root["crossfade_seconds"])
     cueing = Cueing(timeline, Sounds(job.ledger.files, eager=False))
     # A request was for that moment's listeners.
-    remaining = (entry for entry in entries if not entry.urgency)
+    remaining = (entry for entry in _faithful(job, entries) if not entry.urgency)
     clips: list[Clip] = []
     while cued := cueing.boundary(remaining, files, None):
         clips += cued
@@ -54,6 +55,16 @@ def _with_their_breaks(selection: Sequence[Item], order: Sequence[Item]) -> list
         stretch += [*breaks, item] if item in chosen else []
         breaks = []
     return stretch
+
+
+def _faithful(job: Export, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """No station may have been playing, to check what a model wrote."""
+    songs = [entry.song for entry in entries if entry.song]
+    for entry in entries:
+        if not entry.song and (fault := model_fault(job.document.item(entry.id), songs)):
+            job.notes.append(f"Left out “{entry.words}”: {fault}")
+        else:
+            yield entry
 
 
 def _mixed(job: Export, timeline: Timeline, end: float) -> Iterator[Samples]:

@@ -66,17 +66,20 @@ class Presenter:
             if not entry.words or untrue(entry.states, facts, _DRIFT_SECONDS):
                 self._rewrite(item, facts, has_time=ahead > MODEL_CUTOFF_SECONDS)
 
-    def ask(self, schedule: Schedule) -> None:
+    def ask(self, schedule: Schedule, *, on_air: bool) -> None:
+        """Off air it only sees through what a person has asked for."""
         songs = [entry.song for entry, _ in schedule if entry.song]
         for entry, facts in schedule:
             if entry.song:
                 continue
             item = self._editor.item(entry.id)
+            if not (on_air or (item["prompt"] and _was_asked_for(item))):
+                continue
             if item["prompt"] and (note := self._why_no_model(item, facts, songs)):
                 self._editor.change(item, {"note": note})
                 say_text(self._editor, item)
                 ask_for_audio(self._editor, item)
-            else:
+            elif on_air:
                 self._ask_once(item)
 
     def tend_request(self, entry: Entry, schedule: Callable[[], Schedule], held_up: str) -> None:
@@ -128,11 +131,8 @@ class Presenter:
         return words
 
     def _why_no_model(self, item: Item, facts: Facts, songs: Sequence[Song]) -> str | None:
-        held = contents(item, "words")
-        if held.fresh and held.take:
-            states = Facts.from_json(item["states"])
-            own_names = f"{station_title(self._root)}\n{self._root['persona']}"
-            return unfaithful(held.take.text or "", item["text"], states, songs, own_names)
+        if contents(item, "words").fresh:
+            return model_fault(item, songs)
         if not item.document.view.serves("text"):
             return "there is no text engine"
         status = slot_status(item, "words")
@@ -140,6 +140,20 @@ class Presenter:
             return f"the model failed: {status.reason}"
         is_late = (facts.time or 0) - self._now < MODEL_CUTOFF_SECONDS
         return "the model was late" if is_late else None
+
+
+def model_fault(item: Item, songs: Sequence[Song]) -> str | None:
+    """What is wrong with a break's words, if a model has written them."""
+    held = contents(item, "words")
+    if not (item["prompt"] and held.fresh and held.take):
+        return None
+    states = Facts.from_json(item["states"])
+    own_names = f"{station_title(item.root)}\n{item.root['persona']}"
+    return unfaithful(held.take.text or "", item["text"], states, songs, own_names)
+
+
+def _was_asked_for(item: Item) -> bool:
+    return slot_status(item, "words").state not in (SlotState.EMPTY, SlotState.STALE)
 
 
 def place_for(request: Entry, schedule: Schedule) -> str | None:
