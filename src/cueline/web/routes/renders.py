@@ -32,7 +32,7 @@ class RenderInfo(BaseModel):
     document: str
     item: str
     slot: str
-    excerpt: str = Field(description="The start of the item's longest text.")
+    excerpt: str = Field(description="The start of the item's `text`, or else its longest one.")
     state: RenderState
     reason: str | None
     urgency: str
@@ -86,9 +86,10 @@ def retry_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
 
 def _info(view: View, render: Render) -> RenderInfo:
     item = view.document(render.document, deleted=True).stored(render.item)
-    texts = [value for value in item.fields.values() if isinstance(value, str)]
+    texts = {name: value for name, value in item.fields.items() if isinstance(value, str)}
+    excerpt = texts.get("text") or max(texts.values(), key=len, default="")
     derived = {
-        "excerpt": max(texts, key=len, default="")[:_EXCERPT_LENGTH],
+        "excerpt": excerpt[:_EXCERPT_LENGTH],
         "urgency": render.urgency.name.lower(),
         "model": render.lane and render.lane.model,
     }

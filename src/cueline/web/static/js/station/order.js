@@ -76,7 +76,8 @@ export function described(item) {
   const words = item.words ? h("p.words.spoken", { dir: "auto" }, item.words) : h("p.quiet", {}, "Its words are written nearer the time.");
   const kind = [nameOf(item.type), item.urgency, item.note && `from a template: ${item.note}`].filter(Boolean).join(" · ");
   const state = item.state === "empty" ? "Not rendered" : capitalised(item.state);
-  return [icon("speech"), h(".grow", {}, words, aside(kind), aside(item.reason)), item.words && h(`span.badge.${item.state}`, {}, state)];
+  const facts = h("p.row", {}, item.words && h(`span.badge.${item.state}`, {}, state), h("span.quiet.small", {}, kind));
+  return [icon("speech"), h(".grow", {}, words, facts, item.reason !== "queued" && aside(item.reason))];
 }
 
 export const song = (title, artist) => h("p.words", { dir: "auto" }, h("strong", {}, title), artist && h("span.quiet", {}, ` · ${artist}`));
