@@ -159,3 +159,16 @@ def test_a_mistake_is_one_line_and_comes_before_any_render(cueline, server, argu
 def test_a_misspelt_setting_is_named(cueline, tmp_path):
     (tmp_path / "cueline.toml").write_text("[engines.piper]\nconcurency = 2\n")
     assert "Did you mean 'concurrency'?" in cueline(*RENDER, status=1).stderr
+
+
+def test_a_mistyped_option_is_refused_and_changes_nothing(cueline, server, tmp_path):
+    (tmp_path / "list.csv").write_text("Shot,Description,Frames\n1,A door.,50\n")
+    refusal = cueline("import", "list.csv", "--option", "fp=25", status=1).stderr
+    assert "no option 'fp'. Did you mean 'fps'?" in refusal
+    assert cueline.json("show") == []
+
+    render = ("render", "list.csv", "-o", "list.pdf", "--option", "fps=25", "--option")
+    assert "Did you mean 'panels'?" in cueline(*render, "panel=4", status=1).stderr
+    assert not (tmp_path / "list.pdf").exists()
+    cueline(*render, "panels=4")
+    assert (tmp_path / "list.pdf").exists()

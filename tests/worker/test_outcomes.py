@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 import pytest
-from support.notes import add_notes
+from support.notes import NOTES, add_notes
 
 from cueline.core.policy import LEASE_SECONDS
 from cueline.engines.faults import Failed, Lost, NeedsOperator, Rejected, Unavailable
@@ -186,3 +188,15 @@ def test_a_key_never_reaches_a_reason(workspace, stepper, engine, monkeypatch):
     (slot,) = add_notes(workspace, "a")
     stepper.drain()
     assert workspace.status(slot).reason == "*** refused at http://***@host/"
+
+
+def test_a_fill_that_raises_does_not_end_the_worker(open_workspace, engine, caplog):
+    def fill(editor, _changed):
+        if editor.document["text_model"]:
+            raise ValueError("not that model")
+
+    (slot,) = add_notes(open_workspace(), "a")
+    workspace = open_workspace(kinds=[replace(NOTES, fill=fill)], engines={"pen": engine})
+    assert Stepper(workspace).drain() == 1
+    assert workspace.status(slot).state == "ready"
+    assert "not that model" in caplog.text

@@ -16,6 +16,7 @@ from cueline.cli.reports import differences, tell_import
 from cueline.core.status import SlotStatus
 from cueline.errors import CuelineError, InvalidInput, RenderFailed
 from cueline.formats.exporting import described
+from cueline.formats.options import Options
 from cueline.formats.table import import_suffixes
 from cueline.workspace import Workspace
 
@@ -32,7 +33,7 @@ class Build:
     target: str
     name: str | None
     kind: str | None
-    options: dict[str, str]
+    options: Options
     only: str | None
     delivery: Delivery | None
     confirmed: bool

@@ -14,6 +14,7 @@ from cueline.cli.meter import metered
 from cueline.core.recipes import digest
 from cueline.errors import InvalidInput
 from cueline.formats.baseline import last_source
+from cueline.formats.options import Options
 from cueline.formats.table import export_suffixes, exporter_for
 from cueline.store.schema import events
 from cueline.workspace import Workspace
@@ -25,7 +26,7 @@ class Delivery:
     output: Path
     only: str | None
     draft: bool
-    options: dict[str, str]
+    options: Options
 
     def check(self, name: str) -> None:
         """Refuse now what would be refused after an hour of rendering."""
@@ -76,7 +77,7 @@ class Delivery:
         # Any document's change counts, since a volume is made of others.
         change = latest_change(self.workspace)
         release = Path(cueline.__file__).stat().st_mtime_ns
-        asked = [name, self.only, self.draft, self.options]
+        asked = [name, self.only, self.draft, self.options.given]
         return digest([self.workspace.ledger.peer, change, release, asked]) if change else None
 
 

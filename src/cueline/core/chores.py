@@ -19,6 +19,7 @@ from cueline.core.view import UNPLANNED
 from cueline.core.write import Write
 from cueline.store.database import Transaction
 from cueline.store.facts import set_fact
+from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs, workers
 
 _CLAIMED = runs.c.worker.is_not(None)
@@ -36,7 +37,11 @@ _OUTLOOK = sa.select(
     _least(runs.c.not_before, runs.c.not_before > sa.bindparam("now")),
     _least(renders.c.awaits, _AWAITING),
 )
-_AWAITING_CAPABILITY = SELECT.where(_AWAITING, renders.c.awaits == sa.bindparam("capability"))
+_WAITING_DOCUMENTS = (
+    sa.select(renders.c.document, renders.c.awaits)
+    .where(_AWAITING, in_keys(renders.c.awaits))
+    .distinct()
+)
 _THIS_WORKER = workers.c.id == sa.bindparam("worker_id")
 _BEAT = workers.update().where(_THIS_WORKER)
 
@@ -89,20 +94,20 @@ def heartbeat(write: Write, status: WorkerStatus) -> None:
     renew_leases(transaction, status.id)
 
 
-def fix_models(write: Write, defaults: Mapping[str, Offer]) -> None:
-    """Give each document that waits for a capability the default engine's settings."""
-    for capability, offer in defaults.items():
-        rows = write.transaction.execute(_AWAITING_CAPABILITY, capability=capability)
+def fix_models(write: Write, defaults: Mapping[str, Offer]) -> bool:
+    """Give waiting documents the default engines' settings. Returns whether there were any."""
+    waiting = write.transaction.among(_WAITING_DOCUMENTS, defaults)
+    for name, capability in waiting:
+        if isinstance(write.document(name, deleted=True).kind, UnknownKind):
+            write.touch(name, [ROOT])
+            continue
+        offer, editor = defaults[capability], write.editor(name)
         settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
-        for name in {row.document for row in rows}:
-            if isinstance(write.document(name, deleted=True).kind, UnknownKind):
-                write.touch(name, [ROOT])
-                continue
-            editor = write.editor(name)
-            with editor.derived():
-                for part, value in settings.items():
-                    if value and not editor.document[f"{capability}_{part}"]:
-                        editor.change(ROOT, {f"{capability}_{part}": value})
+        with editor.derived():
+            for part, value in settings.items():
+                if value and not editor.document[f"{capability}_{part}"]:
+                    editor.change(ROOT, {f"{capability}_{part}": value})
+    return bool(waiting)
 
 
 def reconsider(write: Write) -> None:

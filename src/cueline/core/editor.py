@@ -1,10 +1,13 @@
 """People's edits to one document, and their asks, inside one write."""
 
+import logging
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from cueline.core.asking import Wish
 from cueline.core.changes import Changes
@@ -22,6 +25,8 @@ if TYPE_CHECKING:
     from cueline.core.write import Write
 
 MAX_DEPTH = 32
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,8 +205,13 @@ class Editor:
         # A deletion changes what held the item.
         touched = (item if item.alive else item.parent for item in self.changes.unfilled.values())
         if fill and (changed := [item for item in dict.fromkeys(touched) if item.alive]):
-            with self.derived():
-                fill(self, changed)
+            try:
+                with self.derived():
+                    fill(self, changed)
+            except Exception as error:
+                if not self.write.forgiving or isinstance(error, SQLAlchemyError):
+                    raise
+                log.exception("The `fill` of %s has failed", self.document.name)
         self.changes.unfilled.clear()
 
     def _ask(self, item: Item, slot: str, wish: Wish) -> Address:

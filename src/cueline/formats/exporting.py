@@ -1,7 +1,7 @@
 """What an exporter is given, and the rule for takes that are missing."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from cueline.core.kinds import ROOT_KIND
 from cueline.core.ledger import Ledger
 from cueline.core.status import SlotState, SlotStatus, slot_status
 from cueline.errors import InvalidInput, NotFound, RenderFailed
+from cueline.formats.options import Options
 
 _GAPS_NAMED = 10
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{1,9})?\s*)?")
@@ -30,7 +31,7 @@ class Export:
     output: Path
     partial: Path
     draft: bool = False
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     progress: Callable[[float], None] = lambda _fraction: None
     notes: list[str] = field(default_factory=list)
 

@@ -44,6 +44,7 @@ class DraftImporter:
 
     def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
         draft = self.read(source)
+        source.check_options()
         with ledger.write() as write:
             report = import_draft(
                 write, source.name, self.kind, draft, path=source.origin, insist=source.named

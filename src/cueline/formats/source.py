@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from cueline.errors import InvalidInput, NotFound, TooLarge
+from cueline.formats.options import Options
 from cueline.media.intake import keep_file
 from cueline.store.files import Files, Media
 
@@ -32,7 +32,7 @@ class Source:
     files: Files
     named: bool = False
     origin: str | None = None
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -52,6 +52,11 @@ class Source:
         if not (text := decoded(self.data, self.path.name)).strip():
             raise InvalidInput(f"{self.path.name} is empty.")
         return text
+
+    def check_options(self) -> None:
+        """Call it once the file is read, and before anything is written."""
+        if not self.options.export_follows:
+            self.options.refuse_unasked()
 
     def beside(self, relative: str) -> Path:
         """A file that this one names."""

@@ -8,6 +8,7 @@ from cueline.errors import InvalidInput, NotFound
 from cueline.formats.exporting import Export, Exporter, select
 from cueline.formats.importing import Importer
 from cueline.formats.merging import ImportReport
+from cueline.formats.options import Options
 from cueline.formats.source import Source
 from cueline.plugins import load_plugin, plugin_names
 from cueline.store.files import make_folder, replacing
@@ -59,7 +60,7 @@ def run_import(
         ledger.files,
         named=bool(name),
         origin=None if uploaded else origin,
-        options=options or {},
+        options=Options.of(options),
     )
     return _importer_for(source, suffix, kind).run(ledger, source)
 
@@ -81,9 +82,10 @@ def run_export(
         raise InvalidInput(f"{output} is a folder.")
     make_folder(output.absolute().parent)
     with replacing(output) as partial:
-        export = Export(ledger, document, selection, output, partial, draft, options or {})
+        export = Export(ledger, document, selection, output, partial, draft, Options.of(options))
         export.progress = progress or export.progress
         exporter(export)
+        export.options.refuse_unasked()
     return export.notes
 
 

@@ -263,14 +263,14 @@ class Worker:
         outlook = chores.Outlook.of(write.transaction)
         overdue = outlook.deadline is not None and outlook.deadline <= write.now
         lapsed = outlook.lease is not None and outlook.lease <= write.now
-        if not (overdue or lapsed or outlook.awaited):
-            return outlook
         if overdue:
             chores.expire(write)
         if lapsed:
             chores.reclaim(write, leeway=self._leeway(now))
         write.flush()
-        chores.fix_models(write, self.hosts.default_offers())
+        fixed = outlook.awaited and chores.fix_models(write, self.hosts.default_offers())
+        if not (overdue or lapsed or fixed):
+            return outlook
         write.flush()
         return chores.Outlook.of(write.transaction)
 

@@ -27,7 +27,7 @@ Kind = Annotated[
         "--kind", metavar="KIND", help="The kind of document, if a file could be several."
     ),
 ]
-Options = Annotated[
+Assignments = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="KEY=VALUE", help="A setting of the importer or exporter."),
 ]
@@ -63,14 +63,16 @@ def render(
     ] = False,
     name: NewName = None,
     kind: Kind = None,
-    option: Options = None,
+    option: Assignments = None,
 ) -> None:
     """Import or update, render what is missing or stale, and export."""
     from cueline.cli.building import Build
     from cueline.cli.delivery import Delivery
     from cueline.cli.following import following
+    from cueline.formats.options import Options
 
-    options, workspace = assignments(option, last=True), open_workspace(context)
+    options = Options(assignments(option, last=True), export_follows=bool(output))
+    workspace = open_workspace(context)
     delivery = Delivery(workspace, output, only, draft, options) if output else None
     build = Build(workspace, target, name, kind, options, only, delivery, confirmed=yes)
     if dry_run:
@@ -89,7 +91,7 @@ def import_file(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file, folder or address.")],
     name: NewName = None,
     kind: Kind = None,
-    option: Options = None,
+    option: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a document from a file, or update it in place."""
@@ -111,12 +113,13 @@ def export(
     output: Annotated[Path, _OUTPUT],
     only: Only = None,
     draft: Draft = False,
-    option: Options = None,
+    option: Assignments = None,
 ) -> None:
     """Write a document out with the takes that it has."""
     from cueline.cli.delivery import Delivery
+    from cueline.formats.options import Options
 
-    options = assignments(option, last=True)
+    options = Options(assignments(option, last=True))
     delivery = Delivery(open_workspace(context), output, only, draft, options)
     delivery.check(name)
     delivery.write(name)

@@ -67,9 +67,9 @@ class Column:
 def chosen_columns(options: Mapping[str, str]) -> dict[str, Holds]:
     """What the person has said that columns hold."""
     chosen = {}
-    for option, holds in options.items():
+    for option in options:
         if option.startswith(OPTION_PREFIX):
-            if holds not in list(Holds):
+            if (holds := options[option]) not in list(Holds):
                 raise InvalidInput(f"A column cannot hold {holds!r}. Use {', '.join(Holds)}.")
             chosen[option.removeprefix(OPTION_PREFIX).strip().casefold()] = Holds(holds)
     return chosen

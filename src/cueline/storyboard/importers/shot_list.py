@@ -52,6 +52,7 @@ class _Importer:
 
     def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
         found = read(source)
+        source.check_options()
         with ledger.write() as write:
             if revises(write, source, found.mark):
                 report = revise(write.editor(source.name), found.draft, found.columns)

@@ -42,6 +42,8 @@ class ShotRows:
     ) -> None:
         self._source, self._place, self._columns = source, place, columns
         self._exported = exported
+        fps = STORYBOARD.fields["fps"]
+        self._fps = float(fps.checked("fps", source.options.get("fps")) or fps.default)
         self._first = {column.holds: column for column in reversed(columns)}
         self._board = Draft()
         self._scene_cells: Cells = {}
@@ -163,15 +165,11 @@ class ShotRows:
     def _seconds(self, cell: str) -> float | None:
         column = self._first[Holds.SECONDS]
         try:
-            return parse_seconds(cell, column.unit, self._fps())
+            return parse_seconds(cell, column.unit, self._fps)
         except ValueError:
             raise InvalidInput(
                 f"{cell[:40]!r} under {column.label!r} is not a length. Write 4, 4.5s, 0:04 or 96f."
             ) from None
-
-    def _fps(self) -> float:
-        field = STORYBOARD.fields["fps"]
-        return float(field.checked("fps", self._source.options.get("fps")) or field.default)
 
     def _speak(self, shot: Draft, cells: Cells) -> None:
         dialogue = cells.get(Holds.DIALOGUE, "")
