@@ -1,5 +1,8 @@
+import gc
+
 import numpy as np
 import pytest
+from av.filter import Graph
 from pytest import approx
 from support.films import RATE, sine, tone
 
@@ -78,3 +81,15 @@ def test_a_playlist_that_is_named_as_sound_is_not_followed(tmp_path):
     (tmp_path / "list.mp3").write_text("ffconcat version 1.0\nfile real.wav\n")
     with pytest.raises(InvalidInput):
         decoded(tmp_path / "list.mp3")
+
+
+def test_decoding_leaves_no_buffers_for_the_collector(tmp_path):
+    write_sound(path := tmp_path / "quiet.wav", [silence(3 * RATE)])
+    gc.collect()
+    gc.disable()
+    try:
+        decoded(path)
+        next(decode_sound(path))
+        assert not [each for each in gc.get_objects() if isinstance(each, Graph)]
+    finally:
+        gc.enable()

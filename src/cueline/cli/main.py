@@ -42,7 +42,7 @@ for module in dict.fromkeys(["render", "state", *_FOUND]):
 
 def main() -> None:
     # A short command would spend a fifth of its time searching modules and documents for garbage.
-    gc.set_threshold(100_000)
+    gc.set_threshold(50_000, 2, 4)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A script may hold characters that the terminal's encoding lacks.

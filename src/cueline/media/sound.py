@@ -1,12 +1,15 @@
 """Sound as blocks of samples, from files and to files. Nothing here holds a whole recording."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 
 import av
 import numpy as np
+from av.filter import Graph
 from numpy.typing import NDArray
 
 from cueline.errors import InvalidInput
@@ -76,17 +79,24 @@ def _decoded(
 
 
 def _resampled(frames: Iterable[av.AudioFrame], channels: int) -> Iterator[av.AudioFrame]:
-    resampler, source = av.AudioResampler(), None
-    for frame in frames:
-        # Files that were joined end to end can change their rate midway.
-        if source != (source := (frame.format.name, frame.layout.name, frame.sample_rate)):
+    # Files that were joined end to end can change their rate midway.
+    for _, alike in groupby(frames, attrgetter("format.name", "layout.name", "sample_rate")):
+        resampler = av.AudioResampler("fltp", LAYOUTS[channels], RATE, frame_size=RATE, threads=1)
+        try:
+            for frame in alike:
+                frame.pts = None
+                yield from resampler.resample(frame)
             yield from resampler.resample(None)
-            resampler = av.AudioResampler(
-                "fltp", LAYOUTS[channels], RATE, frame_size=RATE, threads=1
-            )
-        frame.pts = None
-        yield from resampler.resample(frame)
-    yield from resampler.resample(None)
+        finally:
+            _release(resampler)
+
+
+def _release(resampler: av.AudioResampler) -> None:
+    """Its graph and filters hold each other, and a megabyte that the collector does not count."""
+    graphs = (each for each in gc.get_referents(resampler) if isinstance(each, Graph))
+    for held in gc.get_referents(*graphs):
+        if isinstance(held, dict | list):
+            held.clear()
 
 
 class Tape:
