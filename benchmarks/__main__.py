@@ -5,8 +5,6 @@ from importlib import import_module
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# Benchmarks start the same real servers as the tests.
-sys.path.append(str(HERE.parent / "tests"))
 
 if __name__ == "__main__":
     everything = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))

@@ -2,16 +2,14 @@
 
 import random
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.figures import Figure, seconds
+from benchmarks.figures import CUELINE, Figure, seconds
 from cueline import Workspace
 from cueline.testing import ScriptedEngine
 
-CUELINE = Path(sys.executable).with_name("cueline")
 REPEATS = 5
 NAMES = ["ADA", "BEN", "CY", "DORA", "ELI", "FAY", "GUS", "HANA", "IVO", "JUNE", "KIT", "LEO"]
 WORDS = (

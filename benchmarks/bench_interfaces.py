@@ -13,8 +13,8 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.bench_commands import CUELINE, fill, screenplay
-from benchmarks.figures import Figure, seconds
+from benchmarks.bench_commands import fill, screenplay
+from benchmarks.figures import CUELINE, Figure, seconds
 from cueline import Workspace
 from cueline.core.status import item_json
 

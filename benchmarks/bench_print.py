@@ -1,11 +1,7 @@
 """Exports of a 24-page comic with finished art, and of a 2,000-shot storyboard, as commands."""
 
 import io
-import os
 import random
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -13,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
-from benchmarks.figures import Figure
+from benchmarks.figures import CUELINE, Figure, seconds_and_megabytes
 from cueline import Workspace
 from cueline.store.files import Media
 
@@ -39,13 +35,8 @@ def run():
 
 
 def _export(folder, name, suffix):
-    command = [Path(sys.executable).with_name("cueline"), "export", name, "-o", f"out.{suffix}"]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - started, usage.ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
+    return seconds_and_megabytes(
+        CUELINE, "-C", folder, "export", name, "-o", f"{folder}/a.{suffix}"
     )
 
 

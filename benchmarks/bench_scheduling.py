@@ -6,6 +6,7 @@ arrives depends on what a load costs, so that is varied. The target is set where
 long as three renders.
 """
 
+import logging
 import random
 import statistics
 import tempfile
@@ -110,6 +111,7 @@ def on_huey(folder, engine):
             last_ran.set()
         return str(number)
 
+    logging.getLogger("huey").setLevel(logging.ERROR)
     consumer = huey.create_consumer(workers=1, periodic=False, initial_delay=0.001)
     consumer.start()
     started = time.perf_counter()

@@ -7,7 +7,6 @@ import resource
 import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -18,10 +17,9 @@ import av
 import httpx
 import numpy as np
 
-from benchmarks.figures import Figure
+from benchmarks.figures import CUELINE, Figure
 from cueline.media.sound import RATE, write_sound
 
-CUELINE = Path(sys.executable).with_name("cueline")
 BYTES_PER_SECOND = 16_000
 # The music carries this tone, so that the moment at which it is ducked can be heard.
 PILOT_HERTZ = 12_000

@@ -4,13 +4,12 @@ import random
 import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchmarks.figures import Figure, seconds
+from benchmarks.figures import CUELINE, Figure, seconds
 from cueline import Workspace
 from cueline.core.renders import Address
 from cueline.core.takes import Take
@@ -90,8 +89,7 @@ def _fill(workspace, shots, chance):
 @contextmanager
 def _served(folder):
     folder.mkdir()
-    program = Path(sys.executable).with_name("cueline")
-    command = [program, "-C", folder, "serve", "--port", "0", "--no-worker"]
+    command = [CUELINE, "-C", folder, "serve", "--port", "0", "--no-worker"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield int(server.stdout.readline().rpartition(":")[2])

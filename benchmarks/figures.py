@@ -1,7 +1,12 @@
 """What a benchmark reports."""
 
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
+
+CUELINE = Path(sys.executable).with_name("cueline")
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,18 @@ def seconds(call):
     started = time.perf_counter()
     call()
     return time.perf_counter() - started
+
+
+_WEIGH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def seconds_and_megabytes(*command):
+    """Through a small process, since a child's peak starts at its parent's."""
+    printed = subprocess.check_output([sys.executable, "-c", _WEIGH, *command])
+    took, peak = map(float, printed.split())
+    return took, peak / (1e6 if sys.platform == "darwin" else 1e3)

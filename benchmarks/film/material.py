@@ -4,13 +4,13 @@ import io
 import os
 import random
 import subprocess
-import sys
 import wave
 from itertools import product
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from benchmarks.figures import CUELINE
 from cueline import Workspace
 
 MINUTES = float(os.environ.get("CUELINE_BENCH_MINUTES", "10"))
@@ -28,8 +28,7 @@ _SCENES_A_MINUTE = 1.9
 
 def cueline(folder, *arguments):
     """The command, as a person runs it."""
-    command = [sys.executable, "-c", "from cueline.cli.main import main; main()", "-C", folder]
-    subprocess.run([*command, *arguments], check=True, capture_output=True)
+    subprocess.run([CUELINE, "-C", folder, *arguments], check=True, capture_output=True)
 
 
 def screenplay(minutes):

@@ -2,15 +2,29 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 # Each thread holds an encoder and a picture or two, so this bounds memory.
-_MOST_THREADS = 8
+_THREADS = min(os.cpu_count() or 1, 8)
 _PROGRESS_SECONDS = 0.2
 
 T = TypeVar("T")
+Made = TypeVar("Made")
+
+
+def in_parallel(
+    make: Callable[[T], Made], subjects: Sequence[T], progress: Callable[[float], None]
+) -> Generator[Made]:
+    """The results of short tasks, in order. The tasks run ahead of whoever reads them."""
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        for done, made in enumerate(pool.map(make, subjects), 1):
+            progress(done / len(subjects))
+            yield made
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class Batch:
@@ -22,7 +36,7 @@ class Batch:
     def run(
         self, task: Callable[[T], object], subjects: Iterable[T], progress: Callable[[float], None]
     ) -> None:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        with ThreadPoolExecutor(_THREADS) as pool:
             try:
                 futures = [pool.submit(task, subject) for subject in subjects]
                 for done, future in enumerate(futures):

@@ -1,20 +1,12 @@
 """Pictures as they go into a printed file."""
 
 import io
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from PIL import Image
-
-_Given = TypeVar("_Given")
-_Made = TypeVar("_Made")
-# Each holds a decoded picture.
-_MOST_THREADS = 8
 
 
 def jpeg(picture: Image.Image, quality: int = 90) -> bytes:
@@ -24,29 +16,15 @@ def jpeg(picture: Image.Image, quality: int = 90) -> bytes:
     return encoded.getvalue()
 
 
-def in_parallel(
-    make: Callable[[_Given], _Made], given: Sequence[_Given], progress: Callable[[float], None]
-) -> Iterator[_Made]:
-    """Results in order. Pillow and typst let go of the interpreter while they work."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        for done, made in enumerate(pool.map(make, given), 1):
-            progress(done / len(given))
-            yield made
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 @contextmanager
-def printables(
-    make_jpeg: Callable[[_Given], bytes], given: Sequence[_Given], progress: Callable[[float], None]
-) -> Iterator[dict[str, Path]]:
-    """A picture for `typesetting.pdf` from each of `given`, by name and in order."""
+def printables(jpegs: Iterable[bytes]) -> Iterator[dict[str, Path]]:
+    """A picture for `typesetting.pdf` from each JPEG, by name and in order."""
     with TemporaryDirectory(prefix="cueline-") as scratch:
-        paths = [Path(scratch, f"{number}.pdf") for number in range(len(given))]
-        for path, made in zip(paths, in_parallel(make_jpeg, given, progress), strict=True):
+        paths = {}
+        for number, made in enumerate(jpegs):
+            paths[f"{number}.pdf"] = path = Path(scratch, f"{number}.pdf")
             path.write_bytes(_as_pdf(made))
-        yield {path.name: path for path in paths}
+        yield paths
 
 
 def _as_pdf(jpeg: bytes) -> bytes:

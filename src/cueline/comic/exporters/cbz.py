@@ -14,7 +14,8 @@ from cueline.comic.parts import is_right_to_left
 from cueline.core.document import Document
 from cueline.formats.exporting import Export
 from cueline.media import typesetting
-from cueline.media.prints import in_parallel, jpeg
+from cueline.media.parallel import in_parallel
+from cueline.media.prints import jpeg
 from cueline.store.files import Files
 
 # Pixels to the point, so that small lettering is sharp over coarse art.

@@ -1,8 +1,13 @@
 """A storyboard as a PDF: each shot's frame, with what happens and what is said."""
 
+import io
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+
+from pypdf import PdfWriter
 
 from cueline.core.items import Item
 from cueline.core.slots import contents
@@ -11,6 +16,7 @@ from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.media import typesetting
 from cueline.media.papers import PAPERS
+from cueline.media.parallel import in_parallel
 from cueline.media.prints import jpeg, printables
 from cueline.media.screen import Screen
 from cueline.media.stills import fitted, open_still
@@ -31,6 +37,8 @@ _GRIDS = {
 _MARGIN, _HEAD, _GAP = 30.0, 48.0, 14.0
 # 180 to the inch.
 _PIXELS_A_POINT = 2.5
+# typst keeps a megabyte for each panel of its last ten documents, so a board is set in parts.
+_PANELS_A_PART = 36
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,7 @@ class _Grid:
 
     paper: tuple[float, float]
     columns: int
+    rows: int
     cell: tuple[float, float]
     frame: tuple[float, float]
     beside: bool
@@ -53,7 +62,7 @@ class _Grid:
         beside = min(wide * 0.58, tall * aspect)
         across = max(above, beside)
         return cls(
-            (width, height), columns, (wide, tall), (across, across / aspect), beside > above
+            (width, height), columns, rows, (wide, tall), (across, across / aspect), beside > above
         )
 
 
@@ -68,22 +77,30 @@ def export(export: Export) -> None:
     size = _pixels(grid.frame, screen)
 
     def shrunk(sha256: str) -> bytes:
-        return jpeg(fitted(open_still(export.ledger.files.path(sha256)), size), quality=80)
+        still = open_still(export.ledger.files.path(sha256))
+        factor = max(1, min(still.width // size[0], still.height // size[1]))
+        return jpeg(fitted(still.reduce(factor), size), quality=80)
 
-    frames = list(dict.fromkeys(shot.frame.sha256 for shot in shots if shot.frame))
-    with printables(shrunk, frames, export.progress) as pictures:
-        names = dict(zip(frames, pictures, strict=True))
-        board = {
-            "title": export.document["title"] or export.document.name,
-            "author": export.document["author"],
-            "grid": {**vars(grid), "margin": _MARGIN, "head": _HEAD, "gap": _GAP},
-            "shots": [
-                _words(shot, screen)
-                | {"picture": shot.frame and names[shot.frame.sha256], "gap": shot.item.id in gaps}
-                for shot in shots
-            ],
-        }
-        export.partial.write_bytes(typesetting.pdf(_TEMPLATE, board, pictures))
+    def panel(shot: Shot, names: dict[str, str]) -> dict[str, Any]:
+        picture = shot.frame and names[shot.frame.sha256]
+        return _words(shot, screen) | {"picture": picture, "gap": shot.item.id in gaps}
+
+    board = {
+        "title": export.document["title"] or export.document.name,
+        "grid": {**vars(grid), "margin": _MARGIN, "head": _HEAD, "gap": _GAP},
+    }
+    length = _PANELS_A_PART - _PANELS_A_PART % (grid.columns * grid.rows)
+    parts = [shots[start : start + length] for start in range(0, len(shots), length)]
+    frames = [{shot.frame.sha256 for shot in part if shot.frame} for part in parts]
+    book = PdfWriter()
+    with closing(in_parallel(shrunk, list(chain(*frames)), export.progress)) as jpegs:
+        for part, its_frames in zip(parts, frames, strict=True):
+            with printables(islice(jpegs, len(its_frames))) as pictures:
+                names = dict(zip(its_frames, pictures, strict=True))
+                own = {"shots": [panel(shot, names) for shot in part], "after": len(book.pages)}
+                book.append(io.BytesIO(typesetting.pdf(_TEMPLATE, board | own, pictures)))
+    book.add_metadata({"/Title": board["title"], "/Author": export.document["author"]})
+    book.write(export.partial)
 
 
 def _words(shot: Shot, screen: Screen) -> dict[str, Any]:

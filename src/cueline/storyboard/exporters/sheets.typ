@@ -12,7 +12,6 @@
   (cell.at(0), cell.at(1) - frame.at(1) - apart)
 }
 
-#set document(title: data.title, author: data.author)
 #set text(font: families, size: 9pt)
 #set par(leading: 0.5em, spacing: 0.75em)
 #set page(
@@ -23,7 +22,7 @@
     columns: (1fr, auto),
     gutter: 2em,
     text(weight: "semibold", data.title.clusters().slice(0, calc.min(90, data.title.clusters().len())).join()),
-    context text(fill: quiet, str(here().page())),
+    context text(fill: quiet, str(data.after + here().page())),
   ),
 )
 
