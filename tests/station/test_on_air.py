@@ -1,6 +1,7 @@
 """The whole station in real time: threads, sockets, ffmpeg, Icecast and a browser."""
 
 import asyncio
+import socket
 from contextlib import ExitStack
 
 import httpx
@@ -131,6 +132,15 @@ def test_a_plain_player_gets_no_titles_and_a_full_station_says_so(go_on_air):
         assert audio[0] == 0xFF and b"StreamTitle" not in audio
         assert server.get("/stream.mp3").status_code == 503
         chunks.close()
+
+
+def test_an_old_player_gets_the_sound_with_no_chunk_headers(go_on_air):
+    address = go_on_air().base_url
+    with socket.create_connection((address.host, address.port)) as link:
+        link.sendall(b"GET /stream.mp3 HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        with link.makefile("rb") as stream:
+            head, _, audio = stream.read(4000).partition(b"\r\n\r\n")
+    assert b" 200 " in head and audio[0] == 0xFF
 
 
 def test_the_api_refuses_bad_requests(go_on_air):

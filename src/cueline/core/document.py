@@ -29,8 +29,11 @@ _ITEMS = sa.select(items.c.id, items.c.kind, items.c.version, items.c.fields, it
     items.c.document == _NAME
 )
 _SOME_ITEMS = _ITEMS.where(in_keys(items.c.id))
-_CHILDREN = sa.select(items.c.rank, items.c.id, items.c.kind).where(
-    items.c.document == _NAME, items.c.parent == sa.bindparam("parent_id"), ~items.c.deleted
+_CHILDREN = sa.select(items.c.rank, items.c.id).where(
+    items.c.document == _NAME,
+    items.c.parent == sa.bindparam("parent_id"),
+    sa.not_(sa.Grouping(in_keys(items.c.kind))),
+    ~items.c.deleted,
 )
 _TAKES = takes.select().where(takes.c.document == _NAME).order_by(takes.c.created_at, takes.c.id)
 _SOME_TAKES = _TAKES.where(in_keys(takes.c.item))
@@ -53,7 +56,8 @@ class Document:
         self.revision: int = row.revision
         self.edited_at: float = row.edited_at
         self._items: dict[str, Item | None] = {}
-        self._orders: dict[str, dict[str, Order]] = {}
+        self._orders: dict[tuple[str, str], Order] = {}
+        self._inserted: set[str] = set()
         self._takes: dict[str, dict[str, list[Take]]] = {}
         self._renders: dict[str, dict[str, Render]] = {}
         self._whole = False
@@ -102,12 +106,13 @@ class Document:
 
     def order(self, parent_id: str, group: str) -> Order:
         """The rank and id of each undeleted child, sorted."""
-        if parent_id not in self._orders and not self._whole:
-            rows = self.view.transaction.execute(_CHILDREN, name=self.name, parent_id=parent_id)
-            groups = self._orders[parent_id] = {}
-            for rank, item_id, kind in sorted(map(tuple, rows)):
-                groups.setdefault(self.kind.item_kind(kind).group, []).append((rank, item_id))
-        return self._orders.setdefault(parent_id, {}).setdefault(group, [])
+        key = parent_id, group
+        if key not in self._orders and not (self._whole or parent_id in self._inserted):
+            others = [kind.name for kind in self.kind.items if kind.group != group]
+            values = {"name": self.name, "parent_id": parent_id, "keys": others}
+            rows = self.view.transaction.execute(_CHILDREN, **values).all()
+            self._orders[key] = sorted(map(tuple, rows))
+        return self._orders.setdefault(key, [])
 
     def index_of(self, item: Item) -> int:
         siblings = self.order(item.parent_id or ROOT, item.spec.group)
@@ -178,7 +183,7 @@ class Document:
 
     def insert(self, item: Item) -> None:
         self._items[item.id] = item
-        self._orders.setdefault(item.id, {})
+        self._inserted.add(item.id)
         self._takes[item.id], self._renders[item.id] = {}, {}
         self.enter_order(item)
 

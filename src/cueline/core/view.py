@@ -22,10 +22,13 @@ Configured = Callable[[str], bool]
 UNPLANNED = "unplanned/"
 
 _DOCUMENT = documents.select().where(documents.c.name == sa.bindparam("wanted"))
+# As a join, SQLite would read every item to find the roots.
+_IS_DELETED = sa.select(items.c.deleted).where(
+    items.c.document == documents.c.name, items.c.id == ROOT
+)
 _NAMES = (
     sa.select(documents.c.name)
-    .join(items, sa.and_(items.c.document == documents.c.name, items.c.id == ROOT))
-    .where(items.c.deleted == sa.bindparam("gone"))
+    .where(_IS_DELETED.scalar_subquery() == sa.bindparam("gone"))
     .order_by(documents.c.name)
 )
 

@@ -77,7 +77,7 @@ items = sa.Table(
     sa.Column("parent", Key),
     required("rank", Key),
     required("deleted", sa.Boolean),
-    sa.Index("items_by_parent", "document", "parent"),
+    sa.Index("items_by_parent", "document", "parent", "kind"),
     sa.Index("items_by_revision", "document", "revision"),
 )
 

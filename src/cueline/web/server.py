@@ -3,6 +3,7 @@
 import ipaddress
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -49,6 +50,8 @@ def serve(
         # Uvicorn raises a signal again once it has stopped, which would skip the clean-up.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, server.handle_exit)
+        # An edit gives up the interpreter at each query, and would wait 5 ms to get it back.
+        sys.setswitchinterval(0.0005)
         ready(server.listening)
         server.run([server.socket])
 
@@ -81,6 +84,8 @@ class _Server(uvicorn.Server):
                 # The services are started beforehand, so that their errors reach the caller.
                 lifespan="off",
                 ws="none",
+                # httptools sends chunks even to HTTP/1.0 players, which take them for sound.
+                http="h11",
                 log_level="warning",
                 server_header=False,
                 timeout_graceful_shutdown=_GRACE_SECONDS,

@@ -1,11 +1,13 @@
 """A document at a glance. The database does the counting, and no recipe is planned for it."""
 
+from collections.abc import Iterable
+
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from cueline.core.document import Document
 from cueline.core.ids import ROOT
-from cueline.core.renders import UNFINISHED, RenderState
+from cueline.core.renders import UNFINISHED, RenderState, renders_wanting
 from cueline.core.status import slot_status
 from cueline.core.view import View
 from cueline.store.schema import items, renders, runs
@@ -48,16 +50,20 @@ def summary(document: Document) -> Summary:
 def progress(view: View, name: str | None = None) -> Progress:
     """Of one document's renders, or of all."""
     its = sa.true() if name is None else renders.c.document == name
-    unfinished = (
-        sa.select(sa.func.count(), sa.func.count(runs.c.worker), sa.func.min(renders.c.asked_at))
-        .select_from(renders.outerjoin(runs, runs.c.recipe == renders.c.recipe))
-        .where(its, UNFINISHED)
+    unfinished = sa.select(sa.func.count(), sa.func.min(renders.c.asked_at)).where(its, UNFINISHED)
+    total, since = view.transaction.execute(unfinished).one()
+    running = sum(
+        name in (None, each.document) for each in renders_wanting(view.transaction, _claimed(view))
     )
-    total, running, since = view.transaction.execute(unfinished).one()
     finished = sa.select(sa.func.count()).where(its, renders.c.state == RenderState.DONE.value)
     finished = finished.where(renders.c.asked_at >= since) if total else sa.select(sa.literal(0))
     done = view.transaction.execute(finished).scalar_one()
     return Progress(waiting=total - running, running=running, done=done)
+
+
+def _claimed(view: View) -> Iterable[str]:
+    claimed = sa.select(runs.c.recipe).where(runs.c.worker.is_not(None))
+    return view.transaction.execute(claimed).scalars()
 
 
 def _counts(document: Document) -> dict[str, int]:

@@ -73,7 +73,7 @@ def upgrade() -> None:
         sa.Column("deleted", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("document", "id"),
     )
-    op.create_index("items_by_parent", "items", ["document", "parent"], unique=False)
+    op.create_index("items_by_parent", "items", ["document", "parent", "kind"], unique=False)
     op.create_index("items_by_revision", "items", ["document", "revision"], unique=False)
     op.create_table(
         "reads",

@@ -29,8 +29,11 @@ export function follow(hear, { document: name, after } = {}) {
   connect();
 }
 
-/** Calls that come together make one run of `action`. Runs never overlap, and rest in between. */
-export function coalesced(action, restMilliseconds) {
+/**
+ * Calls that come together make one run of `action`. Runs never overlap, and rest in between:
+ * for `restFactor` times as long as the last one took, if that is longer.
+ */
+export function coalesced(action, restMilliseconds, restFactor = 0) {
   let wanted = false;
   let running = false;
   return async () => {
@@ -39,13 +42,15 @@ export function coalesced(action, restMilliseconds) {
     running = true;
     while (wanted) {
       wanted = false;
+      const started = performance.now();
       try {
         await action();
       } catch (error) {
         // The stream says when the server is back, and that brings another run.
         if (!error.code) console.error(error);
       }
-      await new Promise((resolve) => setTimeout(resolve, restMilliseconds));
+      const earned = Math.min(restFactor * (performance.now() - started), 3000);
+      await new Promise((resolve) => setTimeout(resolve, Math.max(restMilliseconds, earned)));
     }
     running = false;
   };

@@ -38,7 +38,7 @@ function activity(doc) {
     const progress = await get(`${doc.url}/progress`);
     element.hidden = !(progress.waiting + progress.running);
     redraw(link, progress, queueProgress);
-  }, 600);
+  }, 600, 50);
   element.hidden = true;
   refresh();
   return doc.listen(fill(element, link, stop), ({ type }) => !["progress", "edited"].includes(type) && refresh());
