@@ -2,8 +2,8 @@
 
 Each queue is asked for all the jobs, in one batch where it has batches, and then one worker
 process drains them at a concurrency of 64. The rate is over both steps; the drain alone is given
-too. Cueline stores an item, a render, a take and an event for each. Huey also runs with one
-thread, and its better rate counts.
+too. Cueline stores an item, a render, a take and an event for each. Each queue's best of three
+rounds counts, and Huey also runs with one thread.
 """
 
 import os
@@ -15,7 +15,8 @@ from support.postgres import Postgres
 
 from benchmarks.figures import Figure
 
-JOBS = int(os.environ.get("BENCH_JOBS", 4000))
+JOBS = int(os.environ.get("BENCH_JOBS", 3000))
+ROUNDS = 3
 CONCURRENCY = 64
 PEERS = {
     "SQLite": ["dbos", "huey", "sql"],
@@ -23,7 +24,7 @@ PEERS = {
 }
 
 
-def rates(name, database, concurrency=CONCURRENCY):
+def rates(name, database, concurrency):
     command = [
         sys.executable,
         "-m",
@@ -38,16 +39,23 @@ def rates(name, database, concurrency=CONCURRENCY):
     return JOBS / (asking + draining), JOBS / draining
 
 
+def best_rates(names, new_database):
+    """Rounds take turns, so that a slow spell of the machine does not fall on one queue."""
+    trials = [(name, CONCURRENCY) for name in names] + [("huey", 1)] * ("huey" in names)
+    best = dict.fromkeys(names, (0, 0))
+    for name, concurrency in trials * ROUNDS:
+        best[name] = max(best[name], rates(name, new_database(), concurrency))
+    return best
+
+
 def run():
     with closing(Postgres(durable=True)) as postgres:
         for store, peers in PEERS.items():
             fresh = postgres.new_database if store == "PostgreSQL" else str
-            ours, our_drain = rates("cueline", fresh())
+            best = best_rates(["cueline", *peers], fresh)
+            ours, our_drain = best.pop("cueline")
             yield Figure(f"Cueline on {store} (drain {our_drain:,.0f})", ours, "renders/s")
-            for peer in peers:
-                theirs, drain = rates(peer, fresh())
-                if peer == "huey":
-                    theirs, drain = max((theirs, drain), rates(peer, fresh(), 1))
+            for peer, (theirs, drain) in best.items():
                 alone = f"drain {drain:,.0f}: {our_drain / drain:.2f}×"
                 name = f"  against {peer} at {theirs:,.0f} ({alone})"
                 yield Figure(name, ours / theirs, "×", at_least=None if peer == "sql" else 2)

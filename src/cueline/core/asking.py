@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -152,14 +152,17 @@ class _Batch:
             self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, EDITED)))
             old = None
         wish = plan.wish
-        new = replace(
-            old or Render(0, *plan.address, RenderState.WAITING, wish.urgency, self._write.now),
-            urgency=wish.urgency,
-            deadline=wish.deadline,
-            implied=wish.implied,
-            attempts=old.attempts if old else wish.attempts,
-            reads=plan.reads,
-        )
+        terms: dict[str, Any] = {
+            "urgency": wish.urgency,
+            "deadline": wish.deadline,
+            "implied": wish.implied,
+            "reads": plan.reads,
+        }
+        if old:
+            new = replace(old, **terms)
+        else:
+            terms |= {"asked_at": self._write.now, "attempts": wish.attempts}
+            new = Render(0, *plan.address, RenderState.WAITING, **terms)
         if recipe:
             new = self._with_recipe(new, recipe)
         elif isinstance(held.plan, Pending):

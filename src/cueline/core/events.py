@@ -17,10 +17,9 @@ _AFTER = (
     .order_by(events.c.id)
     .limit(sa.bindparam("most"))
 )
-_BOUNDS = sa.select(
-    sa.select(sa.func.min(events.c.id)).scalar_subquery(),
-    sa.select(sa.func.max(events.c.id)).scalar_subquery(),
-)
+_NEWEST = sa.select(sa.func.max(events.c.id)).correlate(None).scalar_subquery()
+_BOUNDS = sa.select(sa.select(sa.func.min(events.c.id)).scalar_subquery(), _NEWEST)
+_PRUNE = events.delete().where(events.c.id <= _NEWEST - sa.bindparam("keep"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,5 +48,4 @@ def event_bounds(transaction: Transaction) -> tuple[int, int]:
 
 
 def prune_events(transaction: Transaction, keep: int = KEPT_EVENTS) -> None:
-    _, newest = event_bounds(transaction)
-    transaction.execute(events.delete().where(events.c.id <= newest - max(keep, 1)))
+    transaction.execute(_PRUNE, keep=max(keep, 1))

@@ -92,6 +92,8 @@ class SQLite:
     def _configure(connection: Any, _record: Any) -> None:
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")
+        # Indexes of hashes are written all over, so a longer log copies each page back less often.
+        connection.execute("PRAGMA wal_autocheckpoint=4000")
 
     @staticmethod
     def _begin(connection: sa.Connection) -> None:

@@ -34,9 +34,10 @@ from cueline.worker.hosts import Hosts
 from cueline.worker.tasks import Task
 from cueline.worker.threads import Call, Spawn, Threads
 
-HEARTBEAT_SECONDS = 1.5
+HEARTBEAT_SECONDS = 2.0
 # How often the config file and the watchdogs are looked at, with no transaction.
 _GLANCE_SECONDS = 0.25
+_TOGETHER_SECONDS = 0.0003
 _A_DAY = 86400.0
 
 log = logging.getLogger(__name__)
@@ -113,9 +114,7 @@ class Worker:
             try:
                 while not self._has_stopped():
                     pause = self.tick() - self._clock()
-                    with suppress(Empty):
-                        self._inbox.get(timeout=min(max(pause, 0), _GLANCE_SECONDS))()
-                        self._woken = True
+                    self._await_mail(min(max(pause, 0), _GLANCE_SECONDS))
             finally:
                 self.leave()
 
@@ -156,6 +155,14 @@ class Worker:
             with suppress(StoreUnavailable), self._ledger.write(by_worker=True) as write:
                 chores.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
+
+    def _await_mail(self, seconds: float) -> None:
+        with suppress(Empty):
+            self._inbox.get(timeout=seconds)()
+            self._woken = True
+            # Renders that end together are settled together.
+            while self._ended and any(host.tasks for host in self.hosts):
+                self._inbox.get(timeout=_TOGETHER_SECONDS)()
 
     def _run_aside(self) -> None:
         try:
