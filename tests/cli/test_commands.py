@@ -10,6 +10,7 @@ from support.boards import SCRIPT
 from support.servers.outputs import picture
 from typer.testing import CliRunner
 
+from cueline import Workspace
 from cueline.cli.main import app
 from cueline.cli.reference import reference
 from cueline.errors import InvalidInput, NotFound
@@ -137,3 +138,12 @@ def test_help_imports_nothing_heavy():
 def test_the_reference_page_is_current():
     page = Path(__file__).parents[2] / "docs/commands.md"
     assert page.read_text() == reference(), "python -m cueline.cli.reference > docs/commands.md"
+
+
+def test_an_entry_of_a_table_is_read_as_its_own_type(run, tmp_path):
+    with Workspace(tmp_path) as workspace, workspace.edit("owl", "running-order"):
+        pass
+    run("set", "owl", "templates.ident=Hello, this is {station}.", "pronunciations.7=7")
+    fields = run("show", "owl", "--json")["fields"]
+    assert fields["templates"]["ident"] == ["Hello, this is {station}."]
+    assert fields["pronunciations"] == {"7": "7"}

@@ -1,7 +1,8 @@
 """Reads the items, takes and values that people type."""
 
+import re
 from collections.abc import Mapping
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import orjson
 
@@ -47,28 +48,31 @@ def typed_fields(
     fields: dict[str, Any] = {}
     for target, text in typed.items():
         name, dotted, key = target.partition(".")
-        if dotted:
-            table = fields.get(name, held.get(name)) or {}
-            if get_origin(kind.field(name).type) is not dict:
-                raise InvalidInput(f"{name} is not a table, so it has no entry {key!r}.")
-            others = {each: value for each, value in table.items() if each != key}
-            fields[name] = others | ({key: text} if text else {})
-        else:
-            fields[name] = _value(kind, name, text)
+        field = kind.field(name)
+        if not dotted:
+            emptied = "" if field.type is str and field.default else None
+            fields[name] = _value(field.type, text) if text else emptied
+            continue
+        if get_origin(table_type := _bare(field.type)) is not dict:
+            raise InvalidInput(f"{name} is not a table, so it has no entry {key!r}.")
+        table = fields.get(name, held.get(name)) or {}
+        others = {each: value for each, value in table.items() if each != key}
+        fields[name] = others | ({key: _value(get_args(table_type)[1], text)} if text else {})
     return fields
 
 
-def _value(kind: ItemKind, name: str, text: str) -> Any:
-    field = kind.field(name)
-    if not text:
-        return "" if field.type is str and field.default else None
-    if field.type is str or (get_args(field.type)[:1] == (str,) and not _is_collection(field.type)):
+def _value(annotation: Any, text: str) -> Any:
+    wanted = _bare(annotation)
+    if wanted is str:
         return text
     try:
         return orjson.loads(text)
     except ValueError:
-        return text.split(",") if get_origin(field.type) is list else text
+        if get_origin(wanted) is not list:
+            return text
+        # A comma in a sentence parts nothing.
+        return re.split(r",(?! )", text)
 
 
-def _is_collection(annotation: Any) -> bool:
-    return get_origin(annotation) in (list, dict)
+def _bare(annotation: Any) -> Any:
+    return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation

@@ -33,7 +33,9 @@ Assignments = Annotated[
 ]
 Only = Annotated[
     str | None,
-    typer.Option("--scenes", "--pages", metavar="RANGE", help="Only these, as in 3-7 or 1,4,9-."),
+    typer.Option(
+        "--scenes", "--pages", "--tracks", metavar="RANGE", help="Only these, as in 3-7 or 1,4,9-."
+    ),
 ]
 Draft = Annotated[
     bool, typer.Option("--draft", help="Export even if takes are missing, with the gaps marked.")

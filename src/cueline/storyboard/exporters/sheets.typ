@@ -54,18 +54,20 @@
 #let panel(shot) = {
   let most = if cell.at(0) > 400pt { 11pt } else { 9pt }
   let body = fitted(words(shot), ..room, most, 6.5pt)
+  let over = calc.max(measure(body).height - room.at(1), 0pt)
   // A frame gives up to half its height, so that a page keeps its number of panels.
-  let over = if beside { 0pt } else { measure(body).height - room.at(1) }
-  let parts = (picture(shot, if over > frame.at(1) / 2 { 1 } else { 1 - calc.max(over, 0pt) / frame.at(1) }), body)
-  grid(columns: if beside { 2 } else { 1 }, gutter: apart, ..parts)
+  let given = if beside or over > frame.at(1) / 2 { 0pt } else { over }
+  let parts = (picture(shot, 1 - given / frame.at(1)), body)
+  (body: grid(columns: if beside { 2 } else { 1 }, gutter: apart, ..parts), over: over - given)
 }
 
 #for shots in data.shots.chunks(columns) {
   context {
-    let row = grid(columns: (cell.at(0),) * columns, column-gutter: gap, ..shots.map(panel))
-    let height = measure(row).height
+    let panels = shots.map(panel)
+    let row = grid(columns: (cell.at(0),) * columns, column-gutter: gap, ..panels.map(each => each.body))
+    let height = cell.at(1) + calc.max(..panels.map(each => each.over))
     if height <= paper.at(1) - head - margin {
-      block(height: calc.max(height - 0.01pt, cell.at(1)), breakable: false, spacing: gap, row)
+      block(height: height, breakable: false, spacing: gap, row)
     } else {
       block(spacing: gap, row)
     }
