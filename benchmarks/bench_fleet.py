@@ -82,8 +82,8 @@ def takeover_seconds(postgres):
         )
 
 
-def claim_milliseconds(postgres, backlog, model):
-    """One step: a render, and the transaction that settles it and claims the next."""
+@contextmanager
+def backlogged(postgres, backlog, model):
     with (
         tempfile.TemporaryDirectory() as folder,
         open_jobs(folder, postgres.new_database(), Echo()) as workspace,
@@ -96,23 +96,31 @@ def claim_milliseconds(postgres, backlog, model):
             connection.exec_driver_sql("ANALYZE")
         stepper = Stepper(workspace)
         stepper.start()
-        return statistics.median(seconds(stepper.finish) for _ in range(CLAIMS)) * 1000
+        yield stepper
+
+
+def claim_milliseconds(postgres, *queues):
+    """A step is a render, and the writes that settle it and claim the next. Queues take turns."""
+    with ExitStack() as stack:
+        steppers = [stack.enter_context(backlogged(postgres, *queue)) for queue in queues]
+        rounds = [[seconds(each.finish) for each in steppers] for _ in range(CLAIMS)]
+    return [statistics.median(times) * 1000 for times in zip(*rounds, strict=True)]
 
 
 def run():
     with closing(Postgres(durable=True)) as postgres:
         one = rate(postgres, 1)
-        for size in (16, 64):
+        for size in (16, 32, 64):
             share = rate(postgres, size) / (size * one) * 100
             target = 95 if size == 16 else None
             yield Figure(f"{size} workers, of {size} times one", share, "%", at_least=target)
         yield Figure(
             "A dead worker's render runs elsewhere", takeover_seconds(postgres), "s", None, 10
         )
-        few = claim_milliseconds(postgres, 1000, "default")
+        queues = (1000, "default"), (1_000_000, "default"), (1_000_000, "absent")
+        few, *millions = claim_milliseconds(postgres, *queues)
         yield Figure("Settling and claiming, with 1,000 queued", few, "ms")
-        for model, how in (("default", "queued"), ("absent", "waiting for an absent engine")):
-            many = claim_milliseconds(postgres, 1_000_000, model)
+        for many, how in zip(millions, ("queued", "waiting for an absent engine"), strict=True):
             yield Figure(f"  with a million {how}", many / few, "× as long", at_most=1.1)
 
 

@@ -6,7 +6,6 @@
 #let ink = rgb("#16141a")
 #let yellow = rgb("#ffd93b")
 
-#set document(title: data.title, author: data.author)
 #set text(fill: ink)
 
 #let at((x, y, width, height), body, ..style) = place(

@@ -51,7 +51,7 @@ class Lettered:
         ]
 
     def to_svg(self) -> str:
-        return typesetting.svgs(BOOK, book_data([self.to_data()]))[0].decode()
+        return typesetting.svgs(BOOK, {"sheets": [self.to_data()]})[0].decode()
 
     def to_data(self) -> dict[str, Any]:
         """A sheet for `BOOK`, with no art."""
@@ -68,10 +68,6 @@ class Lettered:
             "cover": None if is_page or not sheet["lettering"] else _cover_data(sheet),
             "folio": page_number(sheet) if is_page and not is_one_picture(sheet) else None,
         }
-
-
-def book_data(sheets: list[dict[str, Any]], title: str = "", author: str = "") -> dict[str, Any]:
-    return {"title": title, "author": author, "sheets": sheets}
 
 
 def letter(sheets: Sequence[Item]) -> list[Lettered]:

@@ -1,23 +1,27 @@
 // Balloons and their tails, as lists of points.
 
-#let _around(balloon, turn, inset: 0) = {
-  let squareness = balloon.squareness
+// These use loops, since typst stores the result of every call.
+#let _around(balloon, turns, inset: 0) = {
+  let power = balloon.squareness
   let (x, y, width, height) = balloon.box
-  let (across, down) = (calc.cos(turn * 360deg), calc.sin(turn * 360deg))
-  let power(value) = calc.pow(calc.abs(value) + 1e-9, squareness)
-  let reach = calc.pow(power(across) + power(down), -1 / squareness)
-  (
-    x + width / 2 + across * reach * (width / 2 - inset),
-    y + height / 2 + down * reach * (height / 2 - inset),
-  )
+  for turn in turns {
+    let (across, down) = (calc.cos(turn * 360deg), calc.sin(turn * 360deg))
+    let reach = 1 / calc.norm(across, down, p: float(power))
+    ((
+      x + width / 2 + across * reach * (width / 2 - inset),
+      y + height / 2 + down * reach * (height / 2 - inset),
+    ),)
+  }
 }
 
-#let _points(pairs) = pairs.map(((x, y)) => (x * 1pt, y * 1pt))
+#let _turns(count) = for step in range(count + 1) { (step / count,) }
+
+#let _points(pairs) = for (x, y) in pairs { ((x * 1pt, y * 1pt),) }
 
 // `count` points spaced evenly along the outline, however long and low it is.
 #let _evenly(balloon, count, inset) = {
-  let fine = range(121).map(step => _around(balloon, step / 120, inset: inset))
-  let lengths = fine.windows(2).map(((a, b)) => calc.norm(a.at(0) - b.at(0), a.at(1) - b.at(1)))
+  let fine = _around(balloon, _turns(120), inset: inset)
+  let lengths = for ((x, y), (to-x, to-y)) in fine.windows(2) { (calc.norm(to-x - x, to-y - y),) }
   let (stride, walked) = (lengths.sum() / count, 0)
   for (step, length) in lengths.enumerate() {
     if calc.floor((walked + length) / stride - 1e-6) > calc.floor(walked / stride - 1e-6) {
@@ -34,9 +38,8 @@
 
 #let _burst(balloon) = {
   let turns = _bumps(balloon, 1.5, 0)
-  for (turn, next) in turns.zip(turns.slice(1) + (1,)) {
-    (_around(balloon, turn), _around(balloon, (turn + next) / 2, inset: balloon.size * 0.75))
-  }
+  let between = for (turn, next) in (turns + (1,)).windows(2) { ((turn + next) / 2,) }
+  _around(balloon, turns).zip(_around(balloon, between, inset: balloon.size * 0.75)).join()
 }
 
 #let _tail(balloon) = {
@@ -76,10 +79,10 @@
   }
   let inset = if balloon.type == "thought" { em * 0.95 } else { 0 }
   if balloon.type == "thought" {
-    for turn in _bumps(balloon, 1.35, inset) { _disc(_around(balloon, turn, inset: inset), inset, ..style) }
+    for centre in _around(balloon, _bumps(balloon, 1.35, inset), inset: inset) { _disc(centre, inset, ..style) }
   }
   let edge = if balloon.type == "shout" { _burst(balloon) } else {
-    range(72).map(step => _around(balloon, step / 72, inset: inset))
+    _around(balloon, _turns(72).slice(1), inset: inset)
   }
   place(polygon(..style, .._points(edge)))
 }

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from PIL import Image
 
 from cueline.comic.exporters.book import Sheet, sheets_of, title_of
-from cueline.comic.lettering import BOOK, book_data
+from cueline.comic.lettering import BOOK
 from cueline.comic.parts import is_right_to_left
 from cueline.core.document import Document
 from cueline.formats.exporting import Export
@@ -39,7 +39,7 @@ def _flattened(sheet: Sheet, files: Files) -> bytes:
     art, (width, height) = sheet.art.picture(files), data["paper"]
     if art.width < int(width * _LEAST_SCALE):
         art = art.resize((round(width * _LEAST_SCALE), round(height * _LEAST_SCALE)))
-    book = book_data([data])
+    book = {"sheets": [data]}
     lettering = Image.open(io.BytesIO(typesetting.pngs(BOOK, book, ppi=72 * art.width / width)[0]))
     art.paste(lettering, mask=lettering)
     return jpeg(art)

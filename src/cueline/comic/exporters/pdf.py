@@ -1,17 +1,25 @@
 """A book as a PDF, with its lettering as real text."""
 
+from contextlib import closing
+from itertools import islice
+
 from cueline.comic.exporters.book import sheets_of, title_of
-from cueline.comic.lettering import BOOK, book_data
+from cueline.comic.lettering import BOOK
 from cueline.formats.exporting import Export
-from cueline.media import typesetting
+from cueline.media.binding import Binder, in_parts
 from cueline.media.parallel import in_parallel
 from cueline.media.prints import printables
+
+_SHEETS_A_PART = 4
 
 
 def export(export: Export) -> None:
     sheets, files = sheets_of(export), export.ledger.files
-    jpegs = in_parallel(lambda sheet: sheet.art.jpeg(files), sheets, export.progress)
-    with printables(jpegs) as pictures:
-        data = [sheet.to_data(name) for sheet, name in zip(sheets, pictures, strict=True)]
-        book = book_data(data, title_of(export.document), export.document["author"])
-        export.partial.write_bytes(typesetting.pdf(BOOK, book, pictures))
+    book = Binder(BOOK, title_of(export.document), export.document["author"])
+    made = in_parallel(lambda sheet: sheet.art.jpeg(files), sheets, export.progress)
+    with closing(made) as jpegs:
+        for part in in_parts(sheets, _SHEETS_A_PART):
+            with printables(islice(jpegs, len(part))) as pictures:
+                named = zip(part, pictures, strict=True)
+                book.add({"sheets": [sheet.to_data(name) for sheet, name in named]}, pictures)
+    book.write(export.partial)

@@ -1,20 +1,17 @@
 """A storyboard as a PDF: each shot's frame, with what happens and what is said."""
 
-import io
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pypdf import PdfWriter
-
 from cueline.core.items import Item
 from cueline.core.slots import contents
 from cueline.direction.markup import plain_text
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
-from cueline.media import typesetting
+from cueline.media.binding import Binder, in_parts
 from cueline.media.papers import PAPERS
 from cueline.media.parallel import in_parallel
 from cueline.media.prints import jpeg, printables
@@ -37,7 +34,6 @@ _GRIDS = {
 _MARGIN, _HEAD, _GAP = 30.0, 48.0, 14.0
 # 180 to the inch.
 _PIXELS_A_POINT = 2.5
-# typst keeps a megabyte for each panel of its last ten documents, so a board is set in parts.
 _PANELS_A_PART = 36
 
 
@@ -90,16 +86,15 @@ def export(export: Export) -> None:
         "grid": {**vars(grid), "margin": _MARGIN, "head": _HEAD, "gap": _GAP},
     }
     length = _PANELS_A_PART - _PANELS_A_PART % (grid.columns * grid.rows)
-    parts = [shots[start : start + length] for start in range(0, len(shots), length)]
+    parts = list(in_parts(shots, length))
     frames = [{shot.frame.sha256 for shot in part if shot.frame} for part in parts]
-    book = PdfWriter()
+    book = Binder(_TEMPLATE, board["title"], export.document["author"])
     with closing(in_parallel(shrunk, list(chain(*frames)), export.progress)) as jpegs:
         for part, its_frames in zip(parts, frames, strict=True):
             with printables(islice(jpegs, len(its_frames))) as pictures:
                 names = dict(zip(its_frames, pictures, strict=True))
-                own = {"shots": [panel(shot, names) for shot in part], "after": len(book.pages)}
-                book.append(io.BytesIO(typesetting.pdf(_TEMPLATE, board | own, pictures)))
-    book.add_metadata({"/Title": board["title"], "/Author": export.document["author"]})
+                own = {"shots": [panel(shot, names) for shot in part], "after": book.pages}
+                book.add(board | own, pictures)
     book.write(export.partial)
 
 
