@@ -36,7 +36,7 @@ from cueline.worker.threads import Call, Spawn, Threads
 
 HEARTBEAT_SECONDS = 2.0
 # How often the config file and the watchdogs are looked at, with no transaction.
-_GLANCE_SECONDS = 0.25
+_GLANCE_SECONDS = 0.5
 _TOGETHER_SECONDS = 0.0003
 _A_DAY = 86400.0
 
