@@ -33,9 +33,9 @@ class Signals:
     """
 
     def __init__(self, workspace: Path) -> None:
-        self._folder = _private_folder()
-        self._prefix = hashlib.sha256(bytes(workspace.resolve())).hexdigest()[:12]
-        self._name = self._prefix + secrets.token_hex(4)
+        mark = hashlib.sha256(bytes(workspace.resolve())).hexdigest()[:12]
+        self._folder = _private_folder() / mark
+        self._name = secrets.token_hex(4)
         self._sender = _datagram_socket()
         self._sender.setblocking(False)
         self._listeners: tuple[Listener, ...] = ()
@@ -47,7 +47,7 @@ class Signals:
         data = orjson.dumps(signal)
         with suppress(FileNotFoundError):
             for name in os.listdir(self._folder):  # noqa: PTH208 - this runs after every commit
-                if name.startswith(self._prefix) and name != self._name:
+                if name != self._name:
                     self._send(data, name)
 
     def before_commit(self, connection: sa.Connection, signal: Signal) -> None:
@@ -88,7 +88,8 @@ class Signals:
 
     def _start(self) -> None:
         inbox = _datagram_socket()
-        inbox.bind(str(_private_folder() / self._name))
+        (_private_folder() / self._folder.name).mkdir(exist_ok=True)
+        inbox.bind(str(self._folder / self._name))
         self._receiver = threading.Thread(
             target=self._receive, args=(inbox,), name="cueline-signals", daemon=True
         )
