@@ -81,14 +81,15 @@ def export(export: Export) -> None:
         picture = shot.frame and names[shot.frame.sha256]
         return _words(shot, screen) | {"picture": picture, "gap": shot.item.id in gaps}
 
+    title = export.document["title"] or export.document.name
     board = {
-        "title": export.document["title"] or export.document.name,
+        "title": title,
         "grid": {**vars(grid), "margin": _MARGIN, "head": _HEAD, "gap": _GAP},
     }
     length = _PANELS_A_PART - _PANELS_A_PART % (grid.columns * grid.rows)
     parts = list(in_parts(shots, length))
     frames = [{shot.frame.sha256 for shot in part if shot.frame} for part in parts]
-    book = Binder(_TEMPLATE, board["title"], export.document["author"])
+    book = Binder(_TEMPLATE, title, export.document["author"])
     with closing(in_parallel(shrunk, list(chain(*frames)), export.progress)) as jpegs:
         for part, its_frames in zip(parts, frames, strict=True):
             with printables(islice(jpegs, len(its_frames))) as pictures:
