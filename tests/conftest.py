@@ -1,5 +1,6 @@
 from contextlib import ExitStack
 
+import httpx
 import pytest
 from support.notes import NOTES
 from support.postgres import Postgres
@@ -83,3 +84,10 @@ def workspace(open_workspace, database, clock, engine, voice):
 @pytest.fixture
 def stepper(workspace):
     return Stepper(workspace)
+
+
+@pytest.fixture
+def api(url):
+    """A client of the server that the test's own `url` fixture starts."""
+    with httpx.Client(base_url=f"{url}/api", trust_env=False, timeout=60) as client:
+        yield client

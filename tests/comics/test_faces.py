@@ -1,6 +1,5 @@
 """Comics through the real command, the API and a browser."""
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 from support.browser import browser, open_page  # noqa: F401
@@ -18,12 +17,6 @@ BALLOON = "page-01.panel-01.balloon-02"
 def url(drawn):
     with serving(drawn.workspace) as listening:
         yield listening.url
-
-
-@pytest.fixture
-def api(url):
-    with httpx.Client(base_url=f"{url}/api", trust_env=False, timeout=60) as client:
-        yield client
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import httpx
 import pytest
 from support.browser import browser, open_page  # noqa: F401
 from support.pilot import import_script
@@ -32,12 +31,6 @@ def url(workspace):
     """A server with no worker: a test steps one, or runs one."""
     with serving(workspace) as listening:
         yield listening.url
-
-
-@pytest.fixture
-def api(url):
-    with httpx.Client(base_url=f"{url}/api", trust_env=False, timeout=60) as client:
-        yield client
 
 
 @pytest.fixture

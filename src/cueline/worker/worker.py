@@ -37,6 +37,7 @@ from cueline.worker.threads import Call, Spawn, Threads
 HEARTBEAT_SECONDS = 2.0
 # How often the config file and the watchdogs are looked at, with no transaction.
 _GLANCE_SECONDS = 0.5
+# Renders that end within this of each other are settled in one transaction.
 _TOGETHER_SECONDS = 0.0003
 _A_DAY = 86400.0
 
@@ -160,7 +161,6 @@ class Worker:
         with suppress(Empty):
             self._inbox.get(timeout=seconds)()
             self._woken = True
-            # Renders that end together are settled together.
             while self._ended and any(host.tasks for host in self.hosts):
                 self._inbox.get(timeout=_TOGETHER_SECONDS)()
 
