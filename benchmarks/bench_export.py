@@ -16,7 +16,7 @@ from benchmarks.figures import Figure, seconds
 from benchmarks.film import plain_ffmpeg
 from benchmarks.film.material import MINUTES, NAME, cueline, finished_board
 from cueline import Workspace
-from cueline.storyboard.timeline import timeline_of
+from cueline.apps.storyboard.timeline import timeline_of
 
 HERE = Path(__file__).parent
 MOVIEPY_PYTHON = HERE.parent / "build/moviepy/bin/python"

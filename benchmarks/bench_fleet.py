@@ -14,9 +14,9 @@ from support.postgres import Postgres
 
 from benchmarks.figures import Figure, seconds
 from benchmarks.queues.on_cueline import Echo, ask, open_jobs
-from cueline.core.recipes import Lane
-from cueline.core.renders import Urgency
-from cueline.core.runs import NO_DEADLINE
+from cueline.core.queue.runs import NO_DEADLINE
+from cueline.core.renders.recipes import Lane
+from cueline.core.renders.records import Urgency
 from cueline.testing import Stepper
 
 WINDOW_SECONDS = 15

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from benchmarks.figures import Figure, seconds
 from cueline import Workspace
-from cueline.formats.spreadsheet_writing import write_csv, write_xlsx
+from cueline.formats.spreadsheet_writer import write_csv, write_xlsx
 
 REPEATS = 3
 # Ten times the input may take this many times as long, and still count as linear.

@@ -16,7 +16,7 @@ import httpx
 from benchmarks.bench_commands import fill, screenplay
 from benchmarks.figures import CUELINE, Figure, seconds
 from cueline import Workspace
-from cueline.core.status import item_json
+from cueline.core.renders.status import item_json
 
 SCENES = (10, 100, 1000)
 SHOT = "scene-05.shot-01"

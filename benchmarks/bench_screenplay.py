@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from benchmarks.figures import Figure, seconds
 from benchmarks.film.material import MINUTES, NAME, cueline, screenplay
 from cueline import Workspace
-from cueline.core.recipes import Recipe
+from cueline.apps.storyboard.timeline import timeline_of
+from cueline.core.renders.recipes import Recipe
 from cueline.engines.job import Job
 from cueline.engines.piper import DEFAULT_VOICES
 from cueline.engines.piper_voices import VoiceName, model_file
-from cueline.storyboard.timeline import timeline_of
 
 
 def run():

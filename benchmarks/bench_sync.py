@@ -11,10 +11,10 @@ from pathlib import Path
 
 from benchmarks.figures import CUELINE, Figure, seconds
 from cueline import Workspace
-from cueline.core.renders import Address
-from cueline.core.takes import Take
+from cueline.core.renders.records import Address
+from cueline.core.renders.takes import Take
 from cueline.store.files import Media
-from cueline.sync.calling import sync
+from cueline.sync.client import sync
 from cueline.sync.peers import Peer
 from cueline.sync.remote import Remote
 

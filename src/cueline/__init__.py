@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cueline.core.editor import Editor as Editor
-    from cueline.core.ids import ROOT as ROOT
-    from cueline.core.items import Item as Item
-    from cueline.core.kinds import DocumentKind as DocumentKind
-    from cueline.core.kinds import Field as Field
-    from cueline.core.kinds import ItemKind as ItemKind
-    from cueline.core.kinds import Slot as Slot
-    from cueline.core.recipes import Offer as Offer
-    from cueline.core.recipes import Recipe as Recipe
-    from cueline.core.renders import Address as Address
-    from cueline.core.takes import Take as Take
+    from cueline.core.documents.editor import Editor as Editor
+    from cueline.core.documents.ids import ROOT as ROOT
+    from cueline.core.documents.items import Item as Item
+    from cueline.core.documents.kinds import DocumentKind as DocumentKind
+    from cueline.core.documents.kinds import Field as Field
+    from cueline.core.documents.kinds import ItemKind as ItemKind
+    from cueline.core.documents.kinds import Slot as Slot
+    from cueline.core.renders.recipes import Offer as Offer
+    from cueline.core.renders.recipes import Recipe as Recipe
+    from cueline.core.renders.records import Address as Address
+    from cueline.core.renders.takes import Take as Take
     from cueline.engines.base import Engine as Engine
     from cueline.engines.job import Job as Job
     from cueline.errors import CuelineError as CuelineError
@@ -22,20 +22,20 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `cueline --help` and an engine's process start quickly.
 _HOMES = {
-    "ROOT": "core.ids",
-    "Address": "core.renders",
+    "ROOT": "core.documents.ids",
+    "Address": "core.renders.records",
     "CuelineError": "errors",
-    "DocumentKind": "core.kinds",
-    "Editor": "core.editor",
+    "DocumentKind": "core.documents.kinds",
+    "Editor": "core.documents.editor",
     "Engine": "engines.base",
-    "Field": "core.kinds",
-    "Item": "core.items",
-    "ItemKind": "core.kinds",
+    "Field": "core.documents.kinds",
+    "Item": "core.documents.items",
+    "ItemKind": "core.documents.kinds",
     "Job": "engines.job",
-    "Offer": "core.recipes",
-    "Recipe": "core.recipes",
-    "Slot": "core.kinds",
-    "Take": "core.takes",
+    "Offer": "core.renders.recipes",
+    "Recipe": "core.renders.recipes",
+    "Slot": "core.documents.kinds",
+    "Take": "core.renders.takes",
     "Workspace": "workspace",
 }
 

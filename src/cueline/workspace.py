@@ -11,36 +11,36 @@ import sqlalchemy as sa
 from cueline.config import STATE_FOLDER, Followed
 from cueline.core import upkeep
 from cueline.core.audit import Breach, audit
-from cueline.core.conflicts import Loss, decide_loss, losses
-from cueline.core.demand import ask_reload
-from cueline.core.document import Document
-from cueline.core.editor import Editor
-from cueline.core.fleet import EngineStatus, WorkerStatus
-from cueline.core.ids import ROOT
-from cueline.core.kinds import DocumentKind, UnknownKind
-from cueline.core.ledger import Ledger
-from cueline.core.renders import Address, Render, Urgency, UrgencyName
-from cueline.core.status import SlotStatus
-from cueline.core.takes import Take
+from cueline.core.documents.conflicts import Loss, decide_loss, losses
+from cueline.core.documents.document import Document
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.kinds import DocumentKind, UnknownKind
+from cueline.core.queue.demand import ask_reload
+from cueline.core.queue.fleet import EngineStatus, WorkerStatus
+from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
+from cueline.core.renders.status import SlotStatus
+from cueline.core.renders.takes import Take
+from cueline.core.renders.wait import Wait, statuses
+from cueline.core.store import Ledger
 from cueline.core.view import View
-from cueline.core.waiting import Wait, statuses
 from cueline.core.write import Write
 from cueline.engines.base import Engine
 from cueline.engines.job import Progress
 from cueline.engines.roster import Roster, build_roster, default_names
 from cueline.errors import Conflict, NotFound, suggest
 from cueline.formats.exporting import select
-from cueline.formats.merging import ImportReport
-from cueline.formats.table import run_export, run_import
+from cueline.formats.registry import run_export, run_import
+from cueline.formats.reimport import ImportReport
 from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
+from cueline.store.connect import open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
-from cueline.store.opening import open_database, open_files, open_signals
-from cueline.store.pairing import pair
+from cueline.store.media_mark import pair
 from cueline.store.presence import Presence
 from cueline.worker.inspection import Cost, costs, probe_once
-from cueline.worker.sampling import render_sample
+from cueline.worker.samples import render_sample
 from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
 

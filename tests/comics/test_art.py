@@ -2,11 +2,11 @@ import pytest
 from support.imports import colour_of, png
 from support.prints import is_near
 
-from cueline.comic.finals import ask_finals
-from cueline.comic.kind import VOLUME
-from cueline.comic.parts import panels_with_boxes
-from cueline.comic.volumes import collect
-from cueline.core.status import slot_status
+from cueline.apps.comic.finals import ask_finals
+from cueline.apps.comic.kind import VOLUME
+from cueline.apps.comic.parts import panels_with_boxes
+from cueline.apps.comic.volumes import collect
+from cueline.core.renders.status import slot_status
 from cueline.errors import Conflict, CuelineError
 
 RED = (200, 0, 0)

@@ -8,9 +8,9 @@ from PIL import Image
 from support.imports import png
 from support.prints import bookmarks, extent, is_near, picture, texts
 
-from cueline.comic.kind import VOLUME
-from cueline.comic.parts import panels_with_boxes
-from cueline.comic.volumes import collect
+from cueline.apps.comic.kind import VOLUME
+from cueline.apps.comic.parts import panels_with_boxes
+from cueline.apps.comic.volumes import collect
 from cueline.errors import CuelineError, InvalidInput, RenderFailed
 from cueline.media.fonts import MissingFont
 

@@ -3,8 +3,8 @@ from itertools import combinations, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cueline.comic.balloons import Setting, Words, place
-from cueline.comic.layout import Box, panel_boxes
+from cueline.apps.comic.balloons import Setting, Words, place
+from cueline.apps.comic.layout import Box, panel_boxes
 from cueline.media.papers import PAPERS
 
 SIZES = st.lists(st.sampled_from(["normal", "normal", "wide", "large"]), min_size=1, max_size=36)

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from support.notes import NOTES, add_notes
 
 from cueline import ROOT, Address, DocumentKind, Editor, ItemKind, Recipe, Slot
-from cueline.core.status import item_json
-from cueline.core.waiting import Wait
+from cueline.core.renders.status import item_json
+from cueline.core.renders.wait import Wait
 from cueline.errors import (
     Conflict,
     InvalidInput,

@@ -12,7 +12,7 @@ from support.command import CUELINE, Command
 from support.eventually import eventually
 
 from cueline import Workspace
-from cueline.station.settings import Settings
+from cueline.apps.station.settings import Settings
 from cueline.sync.peers import configured_peers
 
 PROJECT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 from support.films import RED, Studio, looks, pictures, png
 
-from cueline.core.recipes import Recipe
+from cueline.core.renders.recipes import Recipe
 from cueline.engines.faults import Rejected, Stopped
 from cueline.engines.job import Job
 from cueline.engines.pan_zoom import PanZoom

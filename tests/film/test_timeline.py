@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 from support.films import GREEN, clip, tone
 
+from cueline.apps.storyboard.timeline import timeline_of
 from cueline.media.screen import frame_rate
-from cueline.storyboard.timeline import timeline_of
 
 
 def laid_out(studio):

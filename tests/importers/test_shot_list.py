@@ -5,10 +5,10 @@ import openpyxl
 import pytest
 from support.imports import colour_of, given, of_kind, png, put, tree, wav
 
+from cueline.apps.storyboard.importers.columns import AmbiguousColumn
+from cueline.apps.storyboard.importers.dialogue_cells import read_lines
+from cueline.apps.storyboard.importers.durations import parse_seconds
 from cueline.errors import InvalidInput
-from cueline.storyboard.importers.columns import AmbiguousColumn
-from cueline.storyboard.importers.dialogue_cells import read_lines
-from cueline.storyboard.importers.durations import parse_seconds
 
 CLEAN = """\
 Scene,Shot,Description,Duration,Dialogue

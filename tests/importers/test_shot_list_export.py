@@ -9,9 +9,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from support.imports import of_kind, png, put, tree
 
+from cueline.apps.storyboard.importers.dialogue_cells import read_lines, write_lines
 from cueline.errors import TooLarge
-from cueline.formats.spreadsheet_writing import guarded, unguarded
-from cueline.storyboard.importers.dialogue_cells import read_lines, write_lines
+from cueline.formats.spreadsheet_writer import guarded, unguarded
 
 SCRIPT = """\
 Title: The Pier

@@ -9,7 +9,7 @@ from support.s3 import SECRET
 from support.studio import Painter, picture_of
 
 from cueline.errors import ConfigError, StoreRefused, StoreUnavailable
-from cueline.store.opening import open_files
+from cueline.store.connect import open_files
 from cueline.testing import ScriptedEngine, Stepper
 
 

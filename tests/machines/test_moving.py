@@ -6,9 +6,9 @@ from support.notes import add_notes
 from support.studio import Painter, picture_of
 
 from cueline.core.events import event_bounds
-from cueline.core.status import item_json
+from cueline.core.renders.status import item_json
+from cueline.deploy.move_store import move_workspace
 from cueline.errors import ConfigError, Conflict, InvalidInput, StoreUnavailable
-from cueline.machines.moving import move_workspace
 from cueline.testing import Stepper
 
 

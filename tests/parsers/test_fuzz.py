@@ -15,9 +15,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.imports import png, put
 
-from cueline.core.status import item_json
+from cueline.apps.station.library.playlists import playlist_entries
+from cueline.core.renders.status import item_json
 from cueline.errors import CuelineError
-from cueline.station.library.playlists import playlist_entries
 
 EXAMPLES = int(os.environ.get("CUELINE_FUZZ_EXAMPLES", 0))
 fuzzed = settings(

@@ -1,6 +1,6 @@
 import pytest
 
-from cueline.portos.owners import decoded_id
+from cueline.apps.portos.owners import decoded_id
 from cueline.testing import Stepper
 
 BOARD, COMIC, VOLUME = "tides-1-pier", "tides-1-pier-comic", "tides-volume-1"

@@ -6,8 +6,8 @@ import pytest
 from support.imports import colour_of, given, of_kind, png, put, tree
 from support.postgres import free_port
 
+from cueline.apps.portos.ids import stamped_ids
 from cueline.errors import CuelineError, InvalidInput
-from cueline.portos.stamping import stamped_ids
 
 BOARD, COMIC, VOLUME = "tides-1-pier", "tides-1-pier-comic", "tides-volume-1"
 RED, BLUE = (255, 0, 0), (0, 0, 255)

@@ -25,7 +25,7 @@ from support.studio import picture_of
 from cueline import Workspace
 from cueline.core.events import events_after
 from cueline.core.policy import LEASE_SECONDS
-from cueline.core.status import slot_status
+from cueline.core.renders.status import slot_status
 from cueline.errors import StoreUnavailable
 
 HARMS = (

@@ -13,7 +13,7 @@ from support.notes import NOTES
 
 from cueline import ROOT, Workspace
 from cueline.core.policy import LEASE_SECONDS
-from cueline.core.status import slot_status
+from cueline.core.renders.status import slot_status
 from cueline.engines.faults import Failed, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.errors import InvalidInput, NotFound, StaleTarget
 from cueline.formats.drafts import Draft

@@ -7,10 +7,11 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 from promises.machine import Promises
 
-from cueline.core import settling, write
+from cueline.core import write
 from cueline.core.policy import Outcome, judge
-from cueline.core.renders import Address
-from cueline.core.runs import Claim
+from cueline.core.queue import results
+from cueline.core.queue.runs import Claim
+from cueline.core.renders.records import Address
 from cueline.store.database import Database
 from cueline.store.schema import runs
 
@@ -50,7 +51,7 @@ def without_the_token_check(monkeypatch):
             claim = Claim(result.claim.run, tokens.get(result.claim.run))
             return replace(result, claim=claim) if result.media else result
 
-        return settling.settle(write, list(map(forged, results)))
+        return results.settle(write, list(map(forged, results)))
 
     monkeypatch.setattr("cueline.worker.worker.settle", with_any_token)
 
@@ -93,7 +94,7 @@ def without_the_free_unavailable(monkeypatch):
     def charging(outcome, *rest):
         return judge(Outcome.FAILED if outcome is Outcome.UNAVAILABLE else outcome, *rest)
 
-    monkeypatch.setattr(settling, "judge", charging)
+    monkeypatch.setattr(results, "judge", charging)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 import pytest
 from support.radio import NAME, songs
 
+from cueline.apps.station.order.requests import MAX_REQUESTS, CoolingDown
+from cueline.apps.station.song import Song
 from cueline.core.policy import ATTEMPTS
 from cueline.engines.faults import Failed, Rejected, Unavailable
 from cueline.errors import Conflict, InvalidInput
-from cueline.station.order.requests import MAX_REQUESTS, CoolingDown
-from cueline.station.song import Song
 
 PERSONA = "You are a night-time presenter."
 

@@ -12,8 +12,8 @@ import pytest
 from support.eventually import eventually
 
 from cueline import Workspace
-from cueline.station.lease import live_report
-from cueline.station.library.tags import read_song
+from cueline.apps.station.lease import live_report
+from cueline.apps.station.library.tags import read_song
 
 CUELINE = Path(sys.executable).with_name("cueline")
 EXAMPLE = Path(__file__).parents[2] / "examples" / "make_music.py"

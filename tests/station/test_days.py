@@ -8,10 +8,10 @@ from random import Random
 import sqlalchemy as sa
 from support.radio import NAME, Radio, songs
 
-from cueline.direction.speech import spoken
+from cueline.apps.station.air.timeline import Role
+from cueline.apps.station.order.history import prune
 from cueline.engines.faults import Failed, Lost, Rejected, Unavailable
-from cueline.station.air.timeline import Role
-from cueline.station.order.history import prune
+from cueline.speech.prepare import spoken
 from cueline.store.tables import metadata
 from cueline.testing.scripted import stand_in
 

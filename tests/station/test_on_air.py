@@ -13,11 +13,11 @@ from support.icecast import PASSWORD, Icecast
 from support.listeners import Player
 from support.music import VOICE_HERTZ, humming, level_of
 
+from cueline.apps.station.air.broadcast import BACKLOG_BLOCKS, BURST_BLOCKS, Block, Broadcast
+from cueline.apps.station.settings import Settings
+from cueline.apps.station.station import Station
 from cueline.engines.faults import Unavailable
-from cueline.station.air.broadcast import BACKLOG_BLOCKS, BURST_BLOCKS, Block, Broadcast
-from cueline.station.settings import Settings
-from cueline.station.station import Station
-from cueline.web.listening import Listener
+from cueline.web.radio_stream import Listener
 from cueline.web.server import serving
 
 HERTZ = {"Зима": 300, "<i>Rock</i> 'n' Roll": 700}

@@ -5,11 +5,11 @@ from itertools import pairwise
 import pytest
 from support.radio import NAME, songs
 
-from cueline.core.ids import ROOT
+from cueline.apps.station.lease import LEASE_SECONDS, Lease, LeaseLost
+from cueline.apps.station.order.requests import add_track
+from cueline.apps.station.song import Song
+from cueline.core.documents.ids import ROOT
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
-from cueline.station.lease import LEASE_SECONDS, Lease, LeaseLost
-from cueline.station.order.requests import add_track
-from cueline.station.song import Song
 
 
 def titles(radio):

@@ -7,17 +7,24 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from cueline.apps.station.air.audience import Audience
+from cueline.apps.station.air.icecast import listeners_in
+from cueline.apps.station.air.icy import INTERVAL, Titler, title_block
+from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
+from cueline.apps.station.order.lineup import Entry, surroundings
+from cueline.apps.station.order.presenter import place_for
+from cueline.apps.station.order.rotation import rotate
+from cueline.apps.station.order.words import (
+    TEMPLATES,
+    Facts,
+    draft,
+    still_stated,
+    unfaithful,
+    untrue,
+)
+from cueline.apps.station.settings import Settings
+from cueline.apps.station.song import Song
 from cueline.errors import ConfigError
-from cueline.station.air.audience import Audience
-from cueline.station.air.icecast import listeners_in
-from cueline.station.air.icy import INTERVAL, Titler, title_block
-from cueline.station.order.lineup import Entry, surroundings
-from cueline.station.order.planting import Rule, before_track, clock_marks
-from cueline.station.order.presenter import place_for
-from cueline.station.order.rotation import rotate
-from cueline.station.order.words import TEMPLATES, Facts, draft, still_stated, unfaithful, untrue
-from cueline.station.settings import Settings
-from cueline.station.song import Song
 
 DUSK, TIDE, MOTH = (
     Song("1", "Blue Dusk", "Marram"),

@@ -8,17 +8,17 @@ import pytest
 from support.music import VOICE_HERTZ, humming, level_of, tone, write_track
 from support.radio import NAME
 
+from cueline.apps.station.air.mixer import Mixer
+from cueline.apps.station.air.sounds import MUSIC_LUFS, Sound, Sounds
+from cueline.apps.station.air.timeline import Role, Timeline
+from cueline.apps.station.library.catalog import SongFile, signature_of
+from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.order.lineup import Entry
+from cueline.apps.station.song import Song
 from cueline.errors import InvalidInput
 from cueline.media.dynamics import CEILING
 from cueline.media.loudness import measure
 from cueline.media.sound import RATE, Tape, decode_sound, silence
-from cueline.station.air.mixer import Mixer
-from cueline.station.air.sounds import MUSIC_LUFS, Sound, Sounds
-from cueline.station.air.timeline import Role, Timeline
-from cueline.station.library.catalog import SongFile, signature_of
-from cueline.station.library.scanning import Scan
-from cueline.station.order.lineup import Entry
-from cueline.station.song import Song
 
 ENTRY = Entry("item", "track", 0)
 HERTZ = {"Low": 300, "=Middle": 700, "Высокий": 1500}

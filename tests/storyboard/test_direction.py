@@ -4,12 +4,12 @@ import pytest
 from support.boards import SCRIPT, Board
 from support.servers.outputs import picture
 
-from cueline.core.slots import contents
-from cueline.direction.cast import recast
-from cueline.direction.gender import Gender, of_characters
+from cueline.apps.storyboard.kind import composed_prompt, frame_size
+from cueline.cast.characters import recast
+from cueline.cast.gender import Gender, of_characters
+from cueline.core.renders.slots import contents
 from cueline.engines.piper import DEFAULT_VOICES
 from cueline.errors import InvalidInput
-from cueline.storyboard.kind import composed_prompt, frame_size
 
 
 @pytest.fixture(autouse=True)

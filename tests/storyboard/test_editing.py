@@ -4,8 +4,8 @@ import pytest
 from support.boards import SCRIPT
 
 from cueline import Address
-from cueline.direction.prompts import accept_suggestion
 from cueline.errors import Conflict, InvalidInput, StaleTarget
+from cueline.prompts import accept_suggestion
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.boards import SCRIPT
 
+from cueline.apps.storyboard.importers.fountain import read
+from cueline.apps.storyboard.kind import frame_size
 from cueline.errors import InvalidInput, TooLarge
 from cueline.formats.source import Source
-from cueline.storyboard.importers.fountain import read
-from cueline.storyboard.kind import frame_size
 
 
 def parse(text):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cueline.direction.speech import spoken
 from cueline.engines.sentences import chunks, sentences
+from cueline.speech.prepare import spoken
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Small screenplays, in a workspace whose engines are scripted."""
 
-from cueline.core.status import slot_status
+from cueline.core.renders.status import slot_status
 
 SCRIPT = """\
 INT. HALL - DAY

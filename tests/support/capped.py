@@ -6,8 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import entry_points
 
 from cueline import Workspace
+from cueline.apps.station.library.playlists import PLAYLIST_SUFFIXES, playlist_entries
 from cueline.errors import CuelineError
-from cueline.station.library.playlists import PLAYLIST_SUFFIXES, playlist_entries
 
 MEMORY_BYTES = 1024**3
 # Of the processor, not the clock, so that a busy machine changes nothing.

@@ -3,13 +3,13 @@
 from support.notes import NOTES
 
 from cueline import DocumentKind, Field, ItemKind
-from cueline.core.ids import ROOT
+from cueline.core.documents.ids import ROOT
 from cueline.formats.drafts import Draft
 from cueline.formats.importing import import_draft
-from cueline.sync.answering import Answerer
-from cueline.sync.calling import sync
+from cueline.sync.client import sync
 from cueline.sync.errors import PeerUnreachable
 from cueline.sync.messages import Answer, Hashes, Hello, Listing, Offer, pack, unpack
+from cueline.sync.server import Answerer
 
 # Sections nest here, so that two moves can make a circle.
 NESTED = DocumentKind(

@@ -5,18 +5,18 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from cueline.core.ids import ROOT
+from cueline.apps.station.air.sounds import Sound
+from cueline.apps.station.air.timeline import Clip, Role
+from cueline.apps.station.director import LEAD_SECONDS, Director
+from cueline.apps.station.lease import Lease
+from cueline.apps.station.library.catalog import Catalog, SongFile, song_id
+from cueline.apps.station.order import requests
+from cueline.apps.station.order.history import whole_log
+from cueline.apps.station.song import Song
+from cueline.apps.station.station import open_order
+from cueline.apps.station.status import station_status
+from cueline.core.documents.ids import ROOT
 from cueline.media.sound import Tape
-from cueline.station.air.sounds import Sound
-from cueline.station.air.timeline import Clip, Role
-from cueline.station.director import LEAD_SECONDS, Director
-from cueline.station.lease import Lease
-from cueline.station.library.catalog import Catalog, SongFile, song_id
-from cueline.station.order import requests
-from cueline.station.order.history import whole_log
-from cueline.station.song import Song
-from cueline.station.station import open_order
-from cueline.station.status import station_status
 from cueline.testing import Stepper
 
 NAME = "night"

@@ -15,11 +15,11 @@ from PIL import Image
 from support.radio import NAME, Radio, songs
 
 from cueline import Workspace
-from cueline.comic.kind import VOLUME
-from cueline.comic.volumes import collect
-from cueline.core.status import item_json
+from cueline.apps.comic.kind import VOLUME
+from cueline.apps.comic.volumes import collect
+from cueline.apps.station.order.history import whole_log
+from cueline.core.renders.status import item_json
 from cueline.engines.faults import Rejected
-from cueline.station.order.history import whole_log
 from cueline.testing import ManualClock, ScriptedEngine, Stepper
 
 RELEASES = Path(__file__).parents[1] / "fixtures/releases"

@@ -7,7 +7,7 @@ from support.notes import NOTES, add_notes
 from support.peers import import_notes, lost, outline, state, synced
 
 from cueline import DocumentKind, Field, ItemKind
-from cueline.core.ids import ROOT
+from cueline.core.documents.ids import ROOT
 from cueline.errors import Conflict, InvalidInput, NewerFormat, NotFound, TooLarge
 
 SCRIPT = {"one": ["a cold morning", "門が開く"], "two": ["nobody comes"]}

@@ -7,7 +7,7 @@ from itertools import count, permutations
 import pytest
 from support.peers import NESTED, Line, import_notes, state, synced
 
-from cueline.core.items import DELETED
+from cueline.core.documents.items import DELETED
 from cueline.errors import InvalidInput, StaleTarget
 from cueline.sync.errors import PeerUnreachable
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.peers import lost, state, synced
 
-from cueline.core.slots import contents
+from cueline.core.renders.slots import contents
 from cueline.testing import ScriptedEngine
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -7,9 +7,9 @@ import pytest
 from support.notes import NOTES, add_notes
 from support.peers import NESTED, Line, import_notes, lost, outline, state, synced
 
-from cueline.core.ids import ROOT
-from cueline.core.renders import RenderState
-from cueline.sync.calling import sync
+from cueline.core.documents.ids import ROOT
+from cueline.core.renders.records import RenderState
+from cueline.sync.client import sync
 from cueline.sync.errors import PeerUnreachable
 
 SCRIPT = {"one": ["a cold morning", "the gate opens"], "two": ["nobody comes"]}

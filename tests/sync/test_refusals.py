@@ -12,13 +12,13 @@ from support.peers import Line, import_notes, state, synced
 from cueline.errors import Conflict, CuelineError, InvalidInput, NewerFormat, NotFound, TooLarge
 from cueline.store.files import Media
 from cueline.sync import messages
-from cueline.sync.answering import Answerer
-from cueline.sync.calling import sync
+from cueline.sync.changeset import gather
+from cueline.sync.client import sync
 from cueline.sync.errors import NotShared
-from cueline.sync.gathering import gather
 from cueline.sync.messages import Offer, to_json, unpack
 from cueline.sync.peers import Peer
 from cueline.sync.records import START
+from cueline.sync.server import Answerer
 
 NOTE = 2
 

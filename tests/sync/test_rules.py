@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from cueline.core.clocks import advanced
+from cueline.core.documents.clocks import advanced
 from cueline.sync.rules import EMPTY, Held, merge_field
 
 

@@ -87,6 +87,6 @@ def test_a_missing_font_and_a_bad_option_are_explained(board, monkeypatch, tmp_p
 
 def test_a_board_that_is_set_in_parts_reads_as_one(board, monkeypatch):
     whole = printed(board), bookmarks(board.folder / "b.pdf")
-    monkeypatch.setattr("cueline.storyboard.exporters.sheets._PANELS_A_PART", 8)
+    monkeypatch.setattr("cueline.apps.storyboard.exporters.sheets._PANELS_A_PART", 8)
     assert (printed(board), bookmarks(board.folder / "b.pdf")) == whole
     assert is_near(picture(board.folder / "b.pdf", 3).getpixel((100, 100)), RED)

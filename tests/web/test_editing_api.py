@@ -4,7 +4,7 @@ import pytest
 from support.notes import add_notes
 from support.pilot import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 
-from cueline.core.status import item_json
+from cueline.core.renders.status import item_json
 
 PILOT = "/documents/pilot"
 BOTH_DATABASES = pytest.mark.parametrize("database", [None, "postgresql"])

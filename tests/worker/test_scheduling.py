@@ -1,9 +1,9 @@
 from support.notes import NOTES, add_notes
 
 from cueline import Offer
-from cueline.core.demand import Demand, declare_demand
-from cueline.core.recipes import Lane
-from cueline.core.scheduling import OLDEST_EVERY
+from cueline.core.queue.demand import Demand, declare_demand
+from cueline.core.queue.scheduler import OLDEST_EVERY
+from cueline.core.renders.recipes import Lane
 from cueline.testing import ScriptedEngine, Stepper
 
 

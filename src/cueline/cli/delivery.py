@@ -11,11 +11,11 @@ import typer
 import cueline
 from cueline.cli.common import plain, say
 from cueline.cli.meter import metered
-from cueline.core.recipes import digest
+from cueline.core.renders.recipes import digest
 from cueline.errors import InvalidInput
 from cueline.formats.baseline import last_source
 from cueline.formats.options import Options
-from cueline.formats.table import export_suffixes, exporter_for
+from cueline.formats.registry import export_suffixes, exporter_for
 from cueline.store.schema import events
 from cueline.workspace import Workspace
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from cueline.cli.common import counted, plain, say
-from cueline.core.document import Document
-from cueline.core.fleet import EngineStatus
-from cueline.core.items import Item
-from cueline.formats.merging import ImportReport
+from cueline.core.documents.document import Document
+from cueline.core.documents.items import Item
+from cueline.core.queue.fleet import EngineStatus
+from cueline.formats.reimport import ImportReport
 from cueline.workspace import Workspace
 
 _CHANGES = ("added", "changed", "moved", "removed", "restored")

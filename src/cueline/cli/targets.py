@@ -6,12 +6,12 @@ from typing import Annotated, Any, get_args, get_origin
 
 import orjson
 
-from cueline.core.document import Document
-from cueline.core.ids import ROOT
-from cueline.core.items import Item
-from cueline.core.kinds import ItemKind
-from cueline.core.takes import Take
-from cueline.direction.cast import member
+from cueline.cast.characters import member
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.items import Item
+from cueline.core.documents.kinds import ItemKind
+from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput, NotFound
 
 _SHORTEST_HASH = 4

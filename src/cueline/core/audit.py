@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import sqlalchemy as sa
 
-from cueline.core.document import Document
-from cueline.core.kinds import UnknownKind
-from cueline.core.ledger import Ledger
+from cueline.core.documents.document import Document
+from cueline.core.documents.kinds import UnknownKind
 from cueline.core.policy import ATTEMPTS, Outcome
-from cueline.core.recipes import Recipe
-from cueline.core.renders import SELECT, UNFINISHED, Render, select_renders
-from cueline.core.slots import contents, pin_field
-from cueline.core.takes import media_in
+from cueline.core.renders.recipes import Recipe
+from cueline.core.renders.records import SELECT, UNFINISHED, Render, select_renders
+from cueline.core.renders.slots import contents, pin_field
+from cueline.core.renders.takes import media_in
+from cueline.core.store import Ledger
 from cueline.core.view import View
 from cueline.store.files import Files
 from cueline.store.schema import items, renders, runs, takes

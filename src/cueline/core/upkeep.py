@@ -6,10 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.asking import Wish
-from cueline.core.document import Document
-from cueline.core.ledger import Ledger
-from cueline.core.renders import (
+from cueline.core.documents.document import Document
+from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.records import (
     SELECT,
     UNFINISHED,
     Address,
@@ -19,13 +18,14 @@ from cueline.core.renders import (
     select_renders,
     under,
 )
-from cueline.core.slots import pin_field
-from cueline.core.status import SlotState, explained, slot_status
+from cueline.core.renders.slots import pin_field
+from cueline.core.renders.status import SlotState, explained, slot_status
+from cueline.core.store import Ledger
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.store.files import empty_folder
 from cueline.store.keys import in_keys
-from cueline.store.pairing import require_sole_user
+from cueline.store.media_mark import require_sole_user
 from cueline.store.schema import conflicts, items, renders, runs, takes
 
 # Media is stored before its take is committed, so new media may be on its way to one.

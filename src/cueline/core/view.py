@@ -5,10 +5,10 @@ from functools import cached_property
 
 import sqlalchemy as sa
 
-from cueline.core.document import Document
-from cueline.core.fleet import EngineStatus, WorkerStatus, live_workers
-from cueline.core.ids import ROOT, is_name
-from cueline.core.kinds import DocumentKind
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT, is_name
+from cueline.core.documents.kinds import DocumentKind
+from cueline.core.queue.fleet import EngineStatus, WorkerStatus, live_workers
 from cueline.errors import NotFound, StaleTarget, suggest
 from cueline.store.database import Transaction
 from cueline.store.facts import facts_under

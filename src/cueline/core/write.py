@@ -8,15 +8,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.asking import Wish, reconcile
-from cueline.core.editor import Editor
-from cueline.core.ids import ROOT, check_name
-from cueline.core.kinds import ROOT_KIND, DocumentKind, UnknownKind
-from cueline.core.recipes import Recipe
-from cueline.core.renders import STORED_NAMES, UNFINISHED, Address, Render, RenderState
-from cueline.core.runs import align_runs
-from cueline.core.slots import slot_key
-from cueline.core.takes import Take
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.ids import ROOT, check_name
+from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, UnknownKind
+from cueline.core.queue.runs import align_runs
+from cueline.core.renders.recipes import Recipe
+from cueline.core.renders.reconcile import Wish, reconcile
+from cueline.core.renders.records import STORED_NAMES, UNFINISHED, Address, Render, RenderState
+from cueline.core.renders.slots import slot_key
+from cueline.core.renders.takes import Take
 from cueline.core.view import Configured, Kinds, View
 from cueline.errors import Conflict, InvalidInput
 from cueline.store.database import Transaction

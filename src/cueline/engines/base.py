@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, get_origin, get_type_hints
 
 from cueline.config import checked_settings
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.faults import NeedsOperator
 from cueline.engines.job import Job
 from cueline.errors import ConfigError

@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.base import Sample
 from cueline.engines.capabilities import ImageEngine
 from cueline.engines.faults import Rejected
@@ -32,7 +32,7 @@ class Cards(ImageEngine):
         return Sample({"heading": "A test card", "text": "It works.", "width": 640, "height": 360})
 
     def render(self, job: Job) -> bytes:
-        from cueline.media import fonts, typesetting
+        from cueline.media import fonts, typesetter
 
         params = job.params
         heading = params.get("heading") or ""
@@ -50,7 +50,7 @@ class Cards(ImageEngine):
         }
         template = Path(__file__).with_name(_TEMPLATES[params.get("look", "shot")])
         try:
-            return typesetting.pngs(template, card)[0]
+            return typesetter.pngs(template, card)[0]
         except fonts.MissingFont as error:
             raise Rejected(str(error)) from None
 

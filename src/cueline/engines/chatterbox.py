@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
 from cueline.engines.faults import NeedsOperator, Rejected, Unloaded
 from cueline.engines.job import Job

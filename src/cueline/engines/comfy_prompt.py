@@ -11,7 +11,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from cueline.engines.comfy_workflows import Graph
-from cueline.engines.drawing import small_preview
+from cueline.engines.diffusion_inputs import small_preview
 from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.engines.job import Job
 from cueline.engines.remote import CONNECT_SECONDS, QUICK_SECONDS, Remote

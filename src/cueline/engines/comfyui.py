@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from cueline.core.recipes import Offer
-from cueline.engines import drawing
+from cueline.core.renders.recipes import Offer
+from cueline.engines import diffusion_inputs
 from cueline.engines.base import Sample
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, REFERENCES, ImageEngine, VideoEngine
 from cueline.engines.comfy_prompt import Prompt
@@ -122,7 +122,7 @@ class ComfyUI(Remote):
     def _graph(self, job: Job) -> Graph:
         from_picture = self.capability == "image" and "image" in job.inputs
         name = "image_workflow" if from_picture else "workflow"
-        if self.reference_workflow and not from_picture and drawing.references_of(job):
+        if self.reference_workflow and not from_picture and diffusion_inputs.references_of(job):
             name = "reference_workflow"
         if not getattr(self, name):
             return default_workflow(from_picture=from_picture)
@@ -138,8 +138,8 @@ class ComfyUI(Remote):
         if "image" in wanted:
             if not (start := job.inputs.get("image")):
                 raise Rejected("the workflow loads a picture, and this render has none to give it")
-            uploaded["image"] = self._upload(job, start, drawing.size_of(job))
-        references = drawing.references_of(job)
+            uploaded["image"] = self._upload(job, start, diffusion_inputs.size_of(job))
+        references = diffusion_inputs.references_of(job)
         numbered = {f"reference{number}": path for number, path in enumerate(references, 1)}
         for mark in wanted if references else ():
             if mark.startswith("reference"):
@@ -147,7 +147,7 @@ class ComfyUI(Remote):
         return uploaded
 
     def _upload(self, job: Job, path: Path, size: tuple[int, int] | None) -> str:
-        data = drawing.input_png(path, size)
+        data = diffusion_inputs.input_png(path, size)
         file = (f"cueline-{hashlib.sha256(data).hexdigest()[:32]}.png", data, "image/png")
         return str(self.post("/upload/image", job, files={"image": file}).json()["name"])
 
@@ -167,7 +167,7 @@ class ComfyUI(Remote):
 
 
 def _values(job: Job) -> dict[str, Any]:
-    width, height = drawing.size_of(job)
+    width, height = diffusion_inputs.size_of(job)
     timing = {"seconds": 1, "fps": 24, **job.params, **job.recipe.options}
     return {
         "model": job.recipe.model,
@@ -177,7 +177,7 @@ def _values(job: Job) -> dict[str, Any]:
         "seed": job.seed,
         "width": width,
         "height": height,
-        "strength": drawing.strength_of(job),
+        "strength": diffusion_inputs.strength_of(job),
         "seconds": timing["seconds"],
         "fps": timing["fps"],
         # Video models take one frame more than a multiple of eight.

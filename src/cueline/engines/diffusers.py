@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from cueline.core.recipes import Offer
-from cueline.engines import drawing
+from cueline.core.renders.recipes import Offer
+from cueline.engines import diffusion_inputs
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import NeedsOperator, Rejected
 from cueline.engines.job import Job
@@ -60,7 +60,7 @@ class Diffusers(ImageEngine):
             job.progress((step + 1) / pipeline.num_timesteps)
             return state
 
-        size, start = drawing.size_of(job), job.inputs.get("image")
+        size, start = diffusion_inputs.size_of(job), job.inputs.get("image")
         # Each render has a scheduler of its own, since one keeps its place in a run.
         scheduler = self._pipeline.scheduler.from_config(self._pipeline.scheduler.config)
         task = AutoPipelineForImage2Image if start else AutoPipelineForText2Image
@@ -70,8 +70,8 @@ class Diffusers(ImageEngine):
             "negative_prompt": job.params.get("negative"),
             "width": size[0],
             "height": size[1],
-            "image": start and drawing.filling(start, size),
-            "strength": start and drawing.strength_of(job),
+            "image": start and diffusion_inputs.filling(start, size),
+            "strength": start and diffusion_inputs.strength_of(job),
             # On the CPU, so that a seed gives the same picture on any device.
             "generator": torch.Generator().manual_seed(job.seed),
             "callback_on_step_end": stepped,
@@ -84,4 +84,4 @@ class Diffusers(ImageEngine):
         result = pipeline(prompt=job.params["prompt"], **given)
         if any(getattr(result, "nsfw_content_detected", None) or ()):
             raise Rejected("the pipeline's safety checker blanked the picture")
-        return drawing.png(result.images[0])
+        return diffusion_inputs.png(result.images[0])

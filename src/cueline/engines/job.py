@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cueline.core.recipes import Recipe
+from cueline.core.renders.recipes import Recipe
 from cueline.engines.faults import Stopped
 
 log = logging.getLogger(__name__)

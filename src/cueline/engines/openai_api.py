@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.faults import NeedsOperator
 from cueline.engines.remote import Remote
 from cueline.errors import ConfigError

@@ -5,9 +5,9 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, REFERENCES, ImageEngine
-from cueline.engines.drawing import input_png, references_of, size_of, words_of
+from cueline.engines.diffusion_inputs import input_png, references_of, size_of, words_of
 from cueline.engines.faults import Failed
 from cueline.engines.job import Job
 from cueline.engines.openai_api import OpenAIApi

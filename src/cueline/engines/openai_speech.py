@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
 from cueline.engines.job import Job
 from cueline.engines.openai_api import OpenAIApi

@@ -2,7 +2,7 @@
 
 import io
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import VideoEngine
 from cueline.engines.faults import Rejected
 from cueline.engines.job import Job

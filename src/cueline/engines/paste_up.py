@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.base import Engine, Sample
 from cueline.engines.job import Job
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
 from cueline.engines.faults import Rejected
 from cueline.engines.job import Job

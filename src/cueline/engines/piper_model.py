@@ -11,7 +11,7 @@ from huggingface_hub import constants
 from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-from cueline.core.recipes import digest
+from cueline.core.renders.recipes import digest
 from cueline.engines.faults import Rejected
 from cueline.engines.piper_voices import VoiceName
 from cueline.errors import suggest

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from cueline.core.recipes import Offer
+from cueline.core.renders.recipes import Offer
 from cueline.engines.base import Engine
 from cueline.engines.faults import Failed, Lost, NeedsOperator, Unavailable
 from cueline.engines.job import Job

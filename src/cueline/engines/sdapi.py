@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from cueline.core.recipes import Offer
-from cueline.engines import drawing
+from cueline.core.renders.recipes import Offer
+from cueline.engines import diffusion_inputs
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import EngineFault, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.engines.job import Job, Progress
@@ -120,14 +120,14 @@ class SdApi(Remote, ImageEngine):
 
 
 def _request(job: Job, checkpoint: str) -> dict[str, Any]:
-    options, size = job.recipe.options, drawing.size_of(job)
+    options, size = job.recipe.options, diffusion_inputs.size_of(job)
     overrides = {**options.get("override_settings", {}), "sd_model_checkpoint": checkpoint}
     request = {
         "steps": 20,
         "seed": job.seed,
         **options,
-        "prompt": drawing.words_of(job, "prompt"),
-        "negative_prompt": drawing.words_of(job, "negative"),
+        "prompt": diffusion_inputs.words_of(job, "prompt"),
+        "negative_prompt": diffusion_inputs.words_of(job, "negative"),
         "width": size[0],
         "height": size[1],
         "force_task_id": job.id,
@@ -136,11 +136,16 @@ def _request(job: Job, checkpoint: str) -> dict[str, Any]:
         "override_settings_restore_afterwards": False,
     }
     if start := job.inputs.get("image"):
-        encoded = base64.b64encode(drawing.input_png(start, size)).decode()
-        request |= {"init_images": [encoded], "denoising_strength": drawing.strength_of(job)}
+        encoded = base64.b64encode(diffusion_inputs.input_png(start, size)).decode()
+        request |= {
+            "init_images": [encoded],
+            "denoising_strength": diffusion_inputs.strength_of(job),
+        }
     return request
 
 
 def _progress(task: Mapping[str, Any]) -> Progress:
     preview = base64.b64decode((task.get("live_preview") or "").rpartition(",")[2])
-    return Progress(task.get("progress"), task.get("textinfo"), drawing.small_preview(preview))
+    return Progress(
+        task.get("progress"), task.get("textinfo"), diffusion_inputs.small_preview(preview)
+    )

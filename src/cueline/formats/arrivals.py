@@ -2,11 +2,11 @@
 
 import re
 
-from cueline.core.document import Document
-from cueline.core.items import PLACE
+from cueline.core.documents.document import Document
+from cueline.core.documents.items import PLACE
 from cueline.formats.baseline import Baseline, Entry, Standing
 from cueline.formats.drafts import Draft
-from cueline.formats.matching import Matches, content_hashes, match
+from cueline.formats.matcher import Matches, content_hashes, match
 
 # The id that a later import gives an item: its kind, and the start of its content's hash.
 _BY_CONTENT = re.compile(r".+-([0-9a-f]{10})(-\d+)?")

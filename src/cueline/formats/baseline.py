@@ -6,9 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.document import Document
-from cueline.core.ids import ROOT
-from cueline.core.items import PLACE, Item
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.items import PLACE, Item
 from cueline.store.database import Transaction
 from cueline.store.schema import imports
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from cueline.core.kinds import ROOT_KIND
-from cueline.core.recipes import digest
+from cueline.core.documents.kinds import ROOT_KIND
+from cueline.core.renders.recipes import digest
 from cueline.store.files import Media
 
 MAX_ITEMS = 200_000

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cueline.core.document import Document
-from cueline.core.items import Item
-from cueline.core.kinds import ROOT_KIND
-from cueline.core.ledger import Ledger
-from cueline.core.status import SlotState, SlotStatus, slot_status
+from cueline.core.documents.document import Document
+from cueline.core.documents.items import Item
+from cueline.core.documents.kinds import ROOT_KIND
+from cueline.core.renders.status import SlotState, SlotStatus, slot_status
+from cueline.core.store import Ledger
 from cueline.errors import InvalidInput, NotFound, RenderFailed
 from cueline.formats.options import Options
 

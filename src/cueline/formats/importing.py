@@ -5,17 +5,17 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from cueline.core.document import Document
-from cueline.core.ids import ROOT
-from cueline.core.kinds import ROOT_KIND, DocumentKind
-from cueline.core.ledger import Ledger
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.kinds import ROOT_KIND, DocumentKind
+from cueline.core.store import Ledger
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.formats.drafts import MAX_ITEMS, Draft
-from cueline.formats.matching import Matches, match
-from cueline.formats.merging import ImportReport, Merge
+from cueline.formats.matcher import Matches, match
+from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
 
 # A file from elsewhere updates a document only if this share of the smaller one is in the other.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from cueline.errors import CuelineError, InvalidInput, TooLarge
 from cueline.formats.source import MAX_FILE_BYTES
-from cueline.formats.spreadsheet_writing import unguarded
+from cueline.formats.spreadsheet_writer import unguarded
 
 DELIMITERS = ",;\t|"
 MAX_ROWS = 50_000

@@ -15,7 +15,7 @@ from av.subtitles.codeccontext import SubtitleCodecContext
 
 from cueline.media.captions import Cue, inert
 from cueline.media.footage import Footage, shot_packets
-from cueline.media.mixing import Layer
+from cueline.media.mixdown import Layer
 from cueline.media.passages import PACKET_SAMPLES, aac_track, passages_of
 from cueline.media.pieces import Pieces, fingerprint
 from cueline.media.screen import Screen

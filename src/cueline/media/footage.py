@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 from PIL import Image
 
-from cueline.media.opening import open_media
+from cueline.media.decode import open_media
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen
 from cueline.media.stills import fitted, marked, open_still

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
 
-from cueline.media.mixing import Layer, mix
+from cueline.media.mixdown import Layer, mix
 from cueline.media.pieces import Pieces
 from cueline.media.sound import SoundEncoder, silence
 

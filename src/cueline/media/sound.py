@@ -13,7 +13,7 @@ from av.filter import Graph
 from numpy.typing import NDArray
 
 from cueline.errors import InvalidInput
-from cueline.media.opening import open_media
+from cueline.media.decode import open_media
 
 RATE = 48_000
 # One row for each channel, from -1 to 1.

@@ -11,23 +11,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from cueline.core.conflicts import losses
-from cueline.core.ids import ROOT, check_name
-from cueline.core.ledger import Ledger
-from cueline.core.recipes import digest
+from cueline.core.documents.conflicts import losses
+from cueline.core.documents.ids import ROOT, check_name
+from cueline.core.renders.recipes import digest
+from cueline.core.store import Ledger
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.exporting import Export
-from cueline.formats.merging import ImportReport
+from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
 from cueline.media.intake import MAX_MEDIA_BYTES
-from cueline.sync.checking import checked, travelling_kind
-from cueline.sync.gathering import gather
+from cueline.sync.changeset import gather
 from cueline.sync.media import SharedMedia
-from cueline.sync.merging import absorb
+from cueline.sync.merge import absorb
 from cueline.sync.messages import from_json, to_json
 from cueline.sync.records import Bundle, Many
+from cueline.sync.validate import checked, travelling_kind
 
 MANIFEST = "manifest.json"
 # Media is written uncompressed. This leaves room for an archive that someone has zipped again.

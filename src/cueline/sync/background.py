@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cueline.config import Followed
-from cueline.core.ledger import Ledger
+from cueline.core.store import Ledger
 from cueline.errors import CuelineError
 from cueline.store.signals import Signal
-from cueline.sync.calling import sync
+from cueline.sync.client import sync
 from cueline.sync.peers import Peer, configured_peers
 from cueline.sync.remote import Remote
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.document import Document
+from cueline.core.documents.document import Document
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.store.schema import conflicts
 from cueline.sync.records import LastImport

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from cueline.core.ledger import Ledger
-from cueline.core.recipes import digest
+from cueline.core.renders.recipes import digest
+from cueline.core.store import Ledger
 from cueline.errors import InvalidInput, NotFound
 from cueline.media.intake import keep
 from cueline.store.files import explained_disk_errors, make_folder

@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, Field
 
-from cueline.core.ids import ROOT, is_name
-from cueline.core.takes import Take
+from cueline.core.documents.ids import ROOT, is_name
+from cueline.core.renders.takes import Take
 from cueline.formats.baseline import Entry
 from cueline.store.files import TEXT_TYPE
 

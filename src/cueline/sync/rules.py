@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cueline.core.clocks import FieldClock, Stamp, has_seen, joined, stamp
-from cueline.core.items import REWRITES
-from cueline.core.recipes import digest
+from cueline.core.documents.clocks import FieldClock, Stamp, has_seen, joined, stamp
+from cueline.core.documents.items import REWRITES
+from cueline.core.renders.recipes import digest
 
 
 class Held(NamedTuple):

@@ -9,15 +9,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from cueline.core.kinds import DocumentKind, ItemKind, Slot
-from cueline.core.recipes import Offer, Recipe
+from cueline.core.documents.kinds import DocumentKind, ItemKind, Slot
+from cueline.core.renders.recipes import Offer, Recipe
 from cueline.engines.base import Engine
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, MEDIA_OF
 from cueline.engines.faults import EngineFault, Rejected, Stopped
 from cueline.engines.job import Job, Progress
 from cueline.media.intake import keep
+from cueline.store.connect import open_files
 from cueline.store.files import Files, Media
-from cueline.store.opening import open_files
 from cueline.worker.runner import Runner
 from cueline.workspace import Workspace
 

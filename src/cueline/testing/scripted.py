@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cueline.core.recipes import Offer, Recipe
+from cueline.core.renders.recipes import Offer, Recipe
 from cueline.engines.base import Engine, Sample
 from cueline.engines.job import Job
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cueline.core.editor import Editor, Placed
-from cueline.core.ids import ROOT
-from cueline.core.items import Item
-from cueline.core.renders import UrgencyName
+from cueline.core.documents.editor import Editor, Placed
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.items import Item
+from cueline.core.renders.records import UrgencyName
 from cueline.errors import Conflict
 from cueline.web.shapes import Body, Fields
 

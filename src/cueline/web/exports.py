@@ -15,7 +15,7 @@ from typing import Self
 from pydantic import Field
 
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
-from cueline.formats.table import exporter_for
+from cueline.formats.registry import exporter_for
 from cueline.web.idempotency import Attempt
 from cueline.web.shapes import Body
 from cueline.workspace import Workspace

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from cueline.core.events import Event, event_bounds, events_after
-from cueline.core.ledger import Ledger
+from cueline.core.store import Ledger
 from cueline.errors import StoreUnavailable
 from cueline.store.signals import Signal
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from cueline.core.document import Document
-from cueline.core.items import Item
-from cueline.core.status import slot_status
+from cueline.core.documents.document import Document
+from cueline.core.documents.items import Item
+from cueline.core.renders.status import slot_status
 from cueline.web.shapes import Fields, SlotInfo
 
 

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from cueline import errors
 from cueline.errors import CuelineError
-from cueline.web.templating import page
+from cueline.web.jinja import page
 
 MEDIA_TYPE = "application/problem+json"
 # A message may quote its input, which may be as long as a request.

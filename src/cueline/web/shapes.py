@@ -7,7 +7,7 @@ import orjson
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict
 
-from cueline.core.status import SlotState
+from cueline.core.renders.status import SlotState
 
 T = TypeVar("T")
 

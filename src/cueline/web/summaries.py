@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from cueline.core.document import Document
-from cueline.core.ids import ROOT
-from cueline.core.renders import UNFINISHED, RenderState, renders_wanting
-from cueline.core.status import slot_status
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT
+from cueline.core.renders.records import UNFINISHED, RenderState, renders_wanting
+from cueline.core.renders.status import slot_status
 from cueline.core.view import View
 from cueline.store.schema import items, renders, runs
 from cueline.web.nodes import first_items

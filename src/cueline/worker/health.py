@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from cueline.core.fleet import EngineState, EngineStatus
 from cueline.core.policy import backoff
-from cueline.core.recipes import Lane, Offer
+from cueline.core.queue.fleet import EngineState, EngineStatus
+from cueline.core.renders.recipes import Lane, Offer
 from cueline.engines.base import Engine
 from cueline.engines.faults import EngineFault, Failed, NeedsOperator, Unavailable
 from cueline.engines.roster import Member

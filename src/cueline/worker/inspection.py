@@ -9,10 +9,10 @@ from functools import partial
 
 import sqlalchemy as sa
 
-from cueline.core import chores
-from cueline.core.fleet import EngineState, EngineStatus, route
-from cueline.core.recipes import Lane, Offer
-from cueline.core.renders import UNFINISHED
+from cueline.core.queue import leases
+from cueline.core.queue.fleet import EngineState, EngineStatus, route
+from cueline.core.renders.recipes import Lane, Offer
+from cueline.core.renders.records import UNFINISHED
 from cueline.core.write import Write
 from cueline.engines.faults import EngineFault
 from cueline.engines.roster import Roster, default_names
@@ -61,7 +61,7 @@ def costs(write: Write, document: str, engines: Sequence[EngineStatus]) -> list[
     """
     defaults = {e.capability: e for e in engines if e.default and e.state != EngineState.DISABLED}
     write.flush()
-    chores.fix_models(write, {c: e.offer for c, e in defaults.items() if e.offer.models})
+    leases.fix_models(write, {c: e.offer for c, e in defaults.items() if e.offer.models})
     write.flush()
     unfinished = sa.select(renders.c.id, renders.c.awaits, runs.c.recipe, runs.c.lane)
     unfinished = unfinished.outerjoin(runs, runs.c.recipe == renders.c.recipe)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import orjson
 
-from cueline.core.recipes import Offer, Recipe
+from cueline.core.renders.recipes import Offer, Recipe
 from cueline.engines.base import Engine
 from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Unavailable, Unloaded
 from cueline.engines.job import Job

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from cueline.core.ledger import Ledger
 from cueline.core.policy import Outcome
-from cueline.core.recipes import Offer, Recipe
-from cueline.core.renders import Address
-from cueline.core.runs import Claim
-from cueline.core.scheduling import Seat
-from cueline.core.settling import Result
+from cueline.core.queue.results import Result
+from cueline.core.queue.runs import Claim
+from cueline.core.queue.scheduler import Seat
+from cueline.core.renders.recipes import Offer, Recipe
+from cueline.core.renders.records import Address
+from cueline.core.store import Ledger
 from cueline.engines.capabilities import MEDIA_OF
 from cueline.engines.faults import EngineFault, Failed, Rejected, Stopped, Unavailable
 from cueline.engines.job import Job, Progress

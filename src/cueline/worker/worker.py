@@ -13,24 +13,24 @@ from queue import Empty, SimpleQueue
 from typing import Self
 
 from cueline.config import Followed
-from cueline.core import chores
-from cueline.core.demand import demands, reload_marks
 from cueline.core.events import prune_events
-from cueline.core.fleet import EngineStatus, WorkerStatus
-from cueline.core.ledger import Ledger
 from cueline.core.policy import LEASE_SECONDS, Outcome
-from cueline.core.runs import held_by
-from cueline.core.settling import Result, refund, settle
+from cueline.core.queue import leases
+from cueline.core.queue.demand import demands, reload_marks
+from cueline.core.queue.fleet import EngineStatus, WorkerStatus
+from cueline.core.queue.results import Result, refund, settle
+from cueline.core.queue.runs import held_by
+from cueline.core.store import Ledger
 from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.roster import Roster
 from cueline.errors import StoreUnavailable
-from cueline.store.pairing import require_unmoved
+from cueline.store.media_mark import require_unmoved
 from cueline.store.presence import Presence
 from cueline.store.signals import Signal
-from cueline.worker.claiming import Claimer
-from cueline.worker.host import STOP_SECONDS, Context
-from cueline.worker.hosts import Hosts
+from cueline.worker.claims import Claimer
+from cueline.worker.supervisor import STOP_SECONDS, Context
+from cueline.worker.supervisors import Hosts
 from cueline.worker.tasks import Task
 from cueline.worker.threads import Call, Spawn, Threads
 
@@ -154,7 +154,7 @@ class Worker:
             host.runner.close(unload=False)
         if self._store_fault is None:
             with suppress(StoreUnavailable), self._ledger.write(by_worker=True) as write:
-                chores.reclaim(write, [self.id], leeway=LEASE_SECONDS)
+                leases.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
 
     def _await_mail(self, seconds: float) -> None:
@@ -247,17 +247,17 @@ class Worker:
         """Renew the leases, and catch up with the other workers. Returns those that have died."""
         require_unmoved(write.transaction, self._ledger.mark)
         status = WorkerStatus(self.id, socket.gethostname(), os.getpid(), write.now, *report)
-        chores.heartbeat(write, status)
+        leases.heartbeat(write, status)
         if report != self._reported:
             write.record("engines")
         if departed := self._presence.departed():
-            chores.reclaim(write, departed, leeway=self._leeway(now))
+            leases.reclaim(write, departed, leeway=self._leeway(now))
         self._others = [engine for engine in write.engines if engine.worker != self.id]
         served = {engine.capability for engine in write.engines if engine.default}
         if served != self._served:
             self._served = served
-            chores.reconsider(write)
-        chores.plan_deferred(write)
+            leases.reconsider(write)
+        leases.plan_deferred(write)
         prune_events(write.transaction)
         self.hosts.hear_reloads(reload_marks(write.transaction))
         declared = demands(write.transaction)
@@ -265,21 +265,21 @@ class Worker:
             host.hear(declared)
         return departed
 
-    def _do_chores(self, write: Write, now: float) -> chores.Outlook:
+    def _do_chores(self, write: Write, now: float) -> leases.Outlook:
         write.flush()
-        outlook = chores.Outlook.of(write.transaction)
+        outlook = leases.Outlook.of(write.transaction)
         overdue = outlook.deadline is not None and outlook.deadline <= write.now
         lapsed = outlook.lease is not None and outlook.lease <= write.now
         if overdue:
-            chores.expire(write)
+            leases.expire(write)
         if lapsed:
-            chores.reclaim(write, leeway=self._leeway(now))
+            leases.reclaim(write, leeway=self._leeway(now))
         write.flush()
-        fixed = outlook.awaited and chores.fix_models(write, self.hosts.default_offers())
+        fixed = outlook.awaited and leases.fix_models(write, self.hosts.default_offers())
         if not (overdue or lapsed or fixed):
             return outlook
         write.flush()
-        return chores.Outlook.of(write.transaction)
+        return leases.Outlook.of(write.transaction)
 
     def _leeway(self, now: float) -> float:
         return _A_DAY if now < self._lenient_until else 0

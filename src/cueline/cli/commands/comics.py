@@ -19,8 +19,8 @@ def volume(
     number: Annotated[str | None, typer.Option(help="For its covers.")] = None,
 ) -> None:
     """Collect comics in a volume, which has covers of its own."""
-    from cueline.comic.kind import VOLUME
-    from cueline.comic.volumes import collect
+    from cueline.apps.comic.kind import VOLUME
+    from cueline.apps.comic.volumes import collect
 
     given = {"title": title, "number": number}
     with open_workspace(context).edit(name, VOLUME) as editor:
@@ -42,9 +42,9 @@ def finals(
     wait: Wait = WAIT_SECONDS,
 ) -> None:
     """Render the final art of a comic's pages and covers. Exports then use it."""
-    from cueline.cli.building import UNCONFIRMED_RUNS
-    from cueline.cli.following import following
-    from cueline.comic.finals import ask_finals
+    from cueline.apps.comic.finals import ask_finals
+    from cueline.cli.build import UNCONFIRMED_RUNS
+    from cueline.cli.progress import following
     from cueline.formats.exporting import described
     from cueline.worker.inspection import costs
 

@@ -10,7 +10,7 @@ from cueline.cli.common import AsJson, open_workspace, plain, print_json, print_
 from cueline.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from cueline.core.fleet import EngineStatus
+    from cueline.core.queue.fleet import EngineStatus
     from cueline.store.files import Media
 
 app = typer.Typer()

@@ -68,9 +68,9 @@ def render(
     option: Assignments = None,
 ) -> None:
     """Import or update, render what is missing or stale, and export."""
-    from cueline.cli.building import Build
+    from cueline.cli.build import Build
     from cueline.cli.delivery import Delivery
-    from cueline.cli.following import following
+    from cueline.cli.progress import following
     from cueline.formats.options import Options
 
     options = Options(assignments(option, last=True), export_follows=bool(output))

@@ -16,7 +16,7 @@ from cueline.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from cueline.core.renders import Render
+    from cueline.core.renders.records import Render
     from cueline.workspace import Workspace
 
 app = typer.Typer()
@@ -32,9 +32,9 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """List the documents, one document's items, or one item's fields and takes."""
-    from cueline.cli.listing import details, tree
+    from cueline.cli.outline import details, tree
     from cueline.cli.targets import find_item
-    from cueline.core.status import item_json
+    from cueline.core.renders.status import item_json
 
     workspace = open_workspace(context)
     if name is None:
@@ -76,7 +76,7 @@ def renders(
 
 
 def _list_documents(workspace: "Workspace", as_json: bool) -> None:
-    from cueline.cli.listing import overview
+    from cueline.cli.outline import overview
 
     listed = [overview(workspace.document(name)) for name in workspace.names()]
     if as_json:

@@ -47,8 +47,8 @@ def station(
     worker: RunWorker = True,
 ) -> None:
     """Put music on air, with spoken breaks, a stream and a console."""
-    from cueline.station.settings import Settings
-    from cueline.station.station import Station
+    from cueline.apps.station.settings import Settings
+    from cueline.apps.station.station import Station
     from cueline.web import server
 
     workspace = open_workspace(context)

@@ -9,7 +9,7 @@ from cueline.cli.common import AsJson, open_workspace, plain, print_json
 from cueline.errors import CuelineError, InvalidInput
 
 if TYPE_CHECKING:
-    from cueline.sync.calling import Moved, Outcome
+    from cueline.sync.client import Moved, Outcome
 
 app = typer.Typer()
 
@@ -30,7 +30,7 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Exchange changes and takes with another workspace, in both directions."""
-    from cueline.sync import calling
+    from cueline.sync import client
     from cueline.sync.peers import configured_peers, peer_at
     from cueline.sync.remote import Remote
 
@@ -44,7 +44,7 @@ def sync(
     for peer in peers:
         try:
             with Remote(peer) as remote:
-                for outcome in calling.sync(workspace.ledger, remote, peer, names or ()):
+                for outcome in client.sync(workspace.ledger, remote, peer, names or ()):
                     rows.append({"peer": peer.name, **asdict(outcome)})
                     if outcome.error:
                         failed = True

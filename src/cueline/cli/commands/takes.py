@@ -25,7 +25,7 @@ def take(
     wait: Wait = WAIT_SECONDS,
 ) -> None:
     """Render one slot, and print its text or file. This lifts a pin."""
-    from cueline.cli.following import following
+    from cueline.cli.progress import following
     from cueline.cli.targets import find_item
     from cueline.formats.exporting import described
 
@@ -93,7 +93,7 @@ def unpin(context: typer.Context, name: Name, item: ItemName, slot: SlotName) ->
 @app.command()
 def accept(context: typer.Context, name: Name, item: ItemName) -> None:
     """Make an item's suggestion its prompt."""
-    from cueline.direction.prompts import accept_suggestion
+    from cueline.prompts import accept_suggestion
 
     with open_workspace(context).edit(name) as editor:
         prompt = accept_suggestion(editor, item)

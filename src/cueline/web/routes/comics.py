@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from cueline.comic.finals import ask_finals
-from cueline.comic.kind import VOLUME
-from cueline.comic.parts import is_one_picture, is_sheet, panels_with_boxes, sheet_name
-from cueline.comic.volumes import collect
-from cueline.core.ids import ROOT
-from cueline.core.items import Item
+from cueline.apps.comic.finals import ask_finals
+from cueline.apps.comic.kind import VOLUME
+from cueline.apps.comic.parts import is_one_picture, is_sheet, panels_with_boxes, sheet_name
+from cueline.apps.comic.volumes import collect
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.items import Item
 from cueline.errors import InvalidInput
 from cueline.media.papers import PAPERS
 from cueline.web.context import ThisWorkspace
@@ -85,7 +85,7 @@ def collect_volume(workspace: ThisWorkspace, name: str, body: Collection) -> Col
 
 
 def _lettered(item: Item) -> Sheet:
-    from cueline.comic.lettering import letter
+    from cueline.apps.comic.lettering import letter
     from cueline.media.fonts import MissingFont
 
     boxes = panels_with_boxes(item) if item.kind == "page" else {}

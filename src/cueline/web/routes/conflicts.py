@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from cueline.core.conflicts import Loss, losses
+from cueline.core.documents.conflicts import Loss, losses
 from cueline.core.view import View
 from cueline.web.context import ThisWorkspace
 from cueline.web.shapes import Limit, Page, paged

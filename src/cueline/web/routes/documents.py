@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from cueline.core.editor import Placed
-from cueline.core.ids import ROOT
-from cueline.core.renders import UrgencyName
-from cueline.core.status import item_json
+from cueline.core.documents.editor import Placed
+from cueline.core.documents.ids import ROOT
+from cueline.core.renders.records import UrgencyName
+from cueline.core.renders.status import item_json
 from cueline.web.context import ThisWorkspace
 from cueline.web.edits import Edit, NewFields, apply
 from cueline.web.idempotency import Idempotent

@@ -5,7 +5,7 @@ import base64
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from cueline.core.fleet import EngineStatus, WorkerStatus
+from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.web.context import ThisWorkspace
 
 router = APIRouter(prefix="/api", tags=["engines"])

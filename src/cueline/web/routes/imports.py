@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, UploadFile
 
-from cueline.formats.merging import ImportReport
+from cueline.formats.reimport import ImportReport
 from cueline.web.context import ThisWorkspace
 from cueline.web.guard import MEGABYTE, accepts
 from cueline.web.uploads import lay_out

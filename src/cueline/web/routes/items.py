@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
-from cueline.core.editor import Placed
+from cueline.core.documents.editor import Placed
+from cueline.core.documents.ids import ROOT
 from cueline.core.events import event_bounds
-from cueline.core.ids import ROOT
-from cueline.core.status import item_json
+from cueline.core.renders.status import item_json
 from cueline.web.context import ThisWorkspace
 from cueline.web.edits import NewFields, NewItem, NewPlace
 from cueline.web.idempotency import Idempotent

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, PydanticUserError, TypeAdapter
 
-from cueline.core import kinds
+from cueline.core.documents import kinds
 from cueline.errors import NotFound, suggest
-from cueline.formats.table import export_suffixes
+from cueline.formats.registry import export_suffixes
 from cueline.plugins import plugin_names
 from cueline.web.context import ThisWorkspace
 

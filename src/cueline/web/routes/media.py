@@ -9,7 +9,7 @@ import fastapi
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
-from cueline.core.takes import find_take
+from cueline.core.renders.takes import find_take
 from cueline.errors import NotFound
 from cueline.store.files import make_folder, replacing
 from cueline.web.context import ThisWorkspace

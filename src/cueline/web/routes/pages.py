@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from cueline.web.context import ThisWorkspace
-from cueline.web.templating import page
+from cueline.web.jinja import page
 
 router = APIRouter(include_in_schema=False)
 

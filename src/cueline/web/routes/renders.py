@@ -7,8 +7,15 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from cueline.core.renders import SELECT, UNFINISHED, Render, RenderState, select_renders, under
-from cueline.core.status import explained
+from cueline.core.renders.records import (
+    SELECT,
+    UNFINISHED,
+    Render,
+    RenderState,
+    select_renders,
+    under,
+)
+from cueline.core.renders.status import explained
 from cueline.core.view import View
 from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
 
-from cueline.core.editor import Editor
-from cueline.core.items import Item
-from cueline.core.renders import Address
-from cueline.core.takes import Take
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.items import Item
+from cueline.core.renders.records import Address
+from cueline.core.renders.takes import Take
 from cueline.formats.source import decoded
 from cueline.media.intake import keep
 from cueline.web.context import ThisWorkspace

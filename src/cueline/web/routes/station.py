@@ -12,20 +12,20 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from cueline.core.editor import Placed
+from cueline.apps.station.kind import RequestUrgency
+from cueline.apps.station.lease import ask_rescan
+from cueline.apps.station.library.catalog import Catalog
+from cueline.apps.station.order import requests
+from cueline.apps.station.order.words import MAX_WORDS_CHARACTERS
+from cueline.apps.station.song import MAX_NAME_CHARACTERS, Song
+from cueline.apps.station.station import Station
+from cueline.apps.station.status import find_station, station_status
+from cueline.core.documents.editor import Placed
 from cueline.errors import NotFound
-from cueline.station.kind import RequestUrgency
-from cueline.station.lease import ask_rescan
-from cueline.station.library.catalog import Catalog
-from cueline.station.order import requests
-from cueline.station.order.words import MAX_WORDS_CHARACTERS
-from cueline.station.song import MAX_NAME_CHARACTERS, Song
-from cueline.station.station import Station
-from cueline.station.status import find_station, station_status
 from cueline.web.context import ThisWorkspace, is_closing, service
 from cueline.web.guard import public_when
 from cueline.web.idempotency import Idempotent
-from cueline.web.listening import Listener
+from cueline.web.radio_stream import Listener
 from cueline.web.shapes import Body, as_json
 
 router = APIRouter(tags=["station"])

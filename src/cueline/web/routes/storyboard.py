@@ -5,14 +5,14 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from cueline.core.document import Document
-from cueline.core.takes import Take
-from cueline.direction.prompts import accept_suggestion
+from cueline.apps.storyboard.kind import SHOT, STORYBOARD, composed_prompt
+from cueline.apps.storyboard.shot_length import Speech
+from cueline.apps.storyboard.timeline import Shot, Sound, timeline_of
+from cueline.core.documents.document import Document
+from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import select
-from cueline.storyboard.kind import SHOT, STORYBOARD, composed_prompt
-from cueline.storyboard.pacing import Speech
-from cueline.storyboard.timeline import Shot, Sound, timeline_of
+from cueline.prompts import accept_suggestion
 from cueline.web.context import ThisWorkspace
 
 router = APIRouter(prefix="/api/documents/{name}", tags=["storyboard"])

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from cueline.config import read_config
 from cueline.errors import ConfigError
 from cueline.media.intake import MAX_MEDIA_BYTES
-from cueline.sync.answering import Answerer
 from cueline.sync.messages import MAX_MESSAGE_BYTES, Hashes, Hello, Offer, pack, unpack
 from cueline.sync.peers import configured_peers, peer_with_token
+from cueline.sync.server import Answerer
 from cueline.web.context import ThisWorkspace
 from cueline.web.guard import accepts, bearer, is_owner, own_token
 from cueline.web.problems import Unauthorized

@@ -1,0 +1,87 @@
+"""Chooses the art that a page or a cover is printed with."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from cueline.apps.comic.layout import Box
+from cueline.apps.comic.parts import FINAL, PROOF, is_one_picture, is_uploaded, panels_with_boxes
+from cueline.apps.comic.recipes import MOST_SCALE, paste_up_params, shown_take
+from cueline.core.documents.items import Item
+from cueline.core.renders.recipes import Recipe
+from cueline.core.renders.slots import contents
+from cueline.core.renders.takes import Take
+from cueline.engines.paste_up import paste_up
+from cueline.media import prints
+from cueline.media.papers import PAPERS
+from cueline.media.stills import fitted, open_still
+from cueline.store.files import Files
+
+BEST = "best"
+
+
+@dataclass
+class Art:
+    """`slots` says which take of the sheet, or of each of its panels, is printed."""
+
+    sheet: Item
+    slots: dict[Item, str]
+    gaps: list[Box] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, sheet: Item, quality: str) -> "Art":
+        """With the `quality` best, a final is printed wherever one was asked for."""
+        held = is_one_picture(sheet) or any(contents(sheet, s).pinned for s in (PROOF, FINAL))
+        parts = [sheet] if held else sheet.children()
+        return cls(sheet, {part: _slot_of(part, quality) for part in parts})
+
+    def mark_missing(self, part: Item) -> None:
+        whole = Box(0, 0, *PAPERS[self.sheet.root["paper"]])
+        self.gaps.append(whole if part is self.sheet else panels_with_boxes(self.sheet)[part])
+
+    def _pasted(self, files: Files) -> Path | None:
+        """The JPEG of these very panels, if one has been rendered."""
+        if self.sheet in self.slots:
+            return None
+        inputs = {str(panel.position): take.sha256 for panel, take in self._takes().items()}
+        for held in (contents(self.sheet, slot) for slot in (PROOF, FINAL)):
+            if held.fresh and held.take and isinstance(held.plan, Recipe):
+                if held.plan.inputs == inputs:
+                    return files.path(held.take.sha256)
+        return None
+
+    def jpeg(self, files: Files) -> bytes:
+        pasted = self._pasted(files)
+        return pasted.read_bytes() if pasted else prints.jpeg(self.picture(files))
+
+    def picture(self, files: Files) -> Image.Image:
+        """In the shape of the paper."""
+        if pasted := self._pasted(files):
+            return open_still(pasted)
+        takes = self._takes()
+        if self.sheet in takes:
+            return self._on_paper(open_still(files.path(takes[self.sheet].sha256)))
+        if self.sheet in self.slots:
+            return self._on_paper(Image.new("RGB", (8, 8), "white"))
+        paths = {str(panel.position): files.path(take.sha256) for panel, take in takes.items()}
+        return paste_up(paste_up_params(self.sheet, takes), paths)
+
+    def _takes(self) -> dict[Item, Take]:
+        return {part: take for part, slot in self.slots.items() if (take := shown_take(part, slot))}
+
+    def _on_paper(self, picture: Image.Image) -> Image.Image:
+        """Art that has its words drawn in is shown whole. Any other is trimmed to fit."""
+        width, height = PAPERS[self.sheet.root["paper"]]
+        trimmed = self.sheet["lettering"]
+        scale = (min if trimmed else max)(picture.width / width, picture.height / height)
+        across, down = (max(1, round(side * min(scale, MOST_SCALE))) for side in (width, height))
+        return (ImageOps.fit if trimmed else fitted)(picture, (across, down))
+
+
+def _slot_of(part: Item, quality: str) -> str:
+    if is_uploaded(part, FINAL):
+        return FINAL
+    if quality != BEST:
+        return quality
+    return FINAL if FINAL in part.wanted_slots() else PROOF

@@ -1,0 +1,61 @@
+"""Finds the parts of a comic from one another."""
+
+from cueline.apps.comic.layout import Box, panel_boxes
+from cueline.core.documents.items import Item
+from cueline.core.renders.slots import pin_field
+
+PROOF, FINAL = "proof", "final"
+_UNSEEN = ("caption", "sfx")
+
+
+def is_sheet(item: Item) -> bool:
+    return item.kind in ("page", "cover") and item.document.kind.name in ("comic", "volume")
+
+
+def is_right_to_left(item: Item) -> bool:
+    return bool(item.root["direction"] == "right-to-left")
+
+
+def panels_with_boxes(page: Item) -> dict[Item, Box]:
+    panels = page.children()
+    sizes = tuple(panel["size"] for panel in panels)
+    boxes = panel_boxes(
+        sizes, page.root["paper"], page["rows"], right_to_left=is_right_to_left(page)
+    )
+    return dict(zip(panels, boxes, strict=True))
+
+
+def speakers_in(panel: Item) -> list[str]:
+    """Those who are seen to speak, in the order that they first do."""
+    seen = (each for each in panel.children() if each["type"] not in _UNSEEN)
+    names = (each["character"].strip() for each in seen if not each["off_panel"])
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def is_uploaded(item: Item, slot: str) -> bool:
+    pin = item.values.get(pin_field(slot))
+    return bool(pin) and any(
+        take.recipe is None and take.sha256 == item.values[pin_field(slot)]["take"]
+        for take in item.takes(slot)
+    )
+
+
+def is_one_picture(sheet: Item) -> bool:
+    """Whether a page or cover is drawn whole, and not pasted up from panels."""
+    return (
+        sheet.kind != "page"
+        or (sheet["art"] or sheet.root["art"]) == "page"
+        or not sheet.children()
+        or is_uploaded(sheet, PROOF)
+        or is_uploaded(sheet, FINAL)
+    )
+
+
+def page_number(page: Item) -> int:
+    """Its place among the pages, which the front cover has no part in."""
+    first = page.sibling(1 - page.position)
+    return page.position - (first is not None and first.kind != page.kind)
+
+
+def sheet_name(sheet: Item) -> str:
+    return f"page {page_number(sheet)}" if sheet.kind == "page" else f"the {sheet['side']} cover"

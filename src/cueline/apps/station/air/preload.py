@@ -1,0 +1,103 @@
+"""Hands the head of the order to the timeline, after a last check of each file and each word."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from cueline.apps.station.air.sounds import Sound, Sounds, Unplayable
+from cueline.apps.station.air.timeline import Clip, Role, Timeline
+from cueline.apps.station.kind import Outcome
+from cueline.apps.station.library.catalog import SongFile
+from cueline.apps.station.order.history import Ending
+from cueline.apps.station.order.lineup import Entry
+from cueline.apps.station.order.words import Facts, untrue
+from cueline.apps.station.song import Song
+from cueline.errors import StoreUnavailable
+
+NOT_IN_LIBRARY = "it is no longer in the library"
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """`file` is given if it was to blame. That is `lasting` unless it has changed or gone."""
+
+    entry: Entry
+    reason: str
+    file: SongFile | None = None
+    lasting: bool = False
+
+    def ending(self, now: float) -> Ending:
+        outcome = Outcome.FAILED if self.entry.urgency else Outcome.SKIPPED
+        return Ending(self.entry, outcome, now, self.reason)
+
+
+class Cueing:
+    """What it could not cue is left in `refused`."""
+
+    def __init__(self, timeline: Timeline, sounds: Sounds) -> None:
+        self.timeline = timeline
+        self.previous: Song | None = None
+        self.refused: list[Refusal] = []
+        self._sounds = sounds
+
+    def boundary(
+        self, entries: Iterator[Entry], files: Mapping[str, SongFile], now: float | None
+    ) -> list[Clip]:
+        """Cue the first track that will play, and the breaks before it.
+
+        They go together, so that no edit can come between an announcement and its track. `now`
+        is the time at the timeline's position, or None if there is no telling when it is heard.
+        """
+        breaks: list[Entry] = []
+        for entry in entries:
+            if entry.song is None:
+                breaks.append(entry)
+            elif sound := self._open(entry, files):
+                return [*self._breaks(breaks, entry.song, now), self._track(entry, sound)]
+        return self._breaks(breaks, None, now)
+
+    def track_alone(self, entry: Entry, files: Mapping[str, SongFile], offset: float) -> list[Clip]:
+        sound = self._open(entry, files, offset)
+        return [self._track(entry, sound, offset)] if sound else []
+
+    def voice(self, entry: Entry, role: Role) -> list[Clip]:
+        assert entry.audio
+        try:
+            return [self.timeline.add(entry, role, self._sounds.voice(entry.audio))]
+        except Unplayable as error:
+            self.refused.append(Refusal(entry, str(error)))
+        except StoreUnavailable as error:
+            # A request can wait for the store to come back.
+            self.refused += [] if entry.urgency else [Refusal(entry, str(error))]
+        return []
+
+    def _breaks(self, entries: Sequence[Entry], song: Song | None, now: float | None) -> list[Clip]:
+        clips: list[Clip] = []
+        for entry in entries:
+            wait = self.timeline.next_start(Role.BREAK) - self.timeline.position
+            facts = Facts(self.previous, song, None if now is None else now + wait)
+            if not entry.urgency and (reason := _why_dropped(entry, facts, clips)):
+                self.refused.append(Refusal(entry, reason))
+            elif entry.audio and (facts.time or 0) <= (entry.deadline or float("inf")):
+                clips += self.voice(entry, Role.BREAK)
+        return clips
+
+    def _open(self, entry: Entry, files: Mapping[str, SongFile], offset: float = 0) -> Sound | None:
+        file = files.get(entry.song.id) if entry.song else None
+        if file is None or file.problem:
+            self.refused.append(Refusal(entry, (file and file.problem) or NOT_IN_LIBRARY))
+            return None
+        try:
+            return self._sounds.song(file, offset)
+        except Unplayable as error:
+            self.refused.append(Refusal(entry, str(error), file, file.is_as_scanned()))
+            return None
+
+    def _track(self, entry: Entry, sound: Sound, offset: float = 0) -> Clip:
+        self.previous = entry.song
+        return self.timeline.add(entry, Role.MUSIC, sound, offset)
+
+
+def _why_dropped(entry: Entry, facts: Facts, before: Sequence[Clip]) -> str | None:
+    if entry.type != "message" and any(clip.entry.type == entry.type for clip in before):
+        return f"it would follow another {entry.type}"
+    return untrue(entry.states, facts) or (entry.hitch and f"it was not ready: {entry.hitch}")

@@ -1,0 +1,119 @@
+"""Exactly one process plays a station: the one that holds its lease in the database."""
+
+import secrets
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.apps.station.memory import Memory, Report
+from cueline.core.store import Ledger
+from cueline.core.write import Write
+from cueline.errors import Conflict, CuelineError
+from cueline.store.database import Transaction
+from cueline.store.station_schema import stations
+
+LEASE_SECONDS = 12.0
+RENEW_SECONDS = 2.0
+# The holder falls silent this long before another may start.
+_MARGIN_SECONDS = 1.0
+
+_THIS = stations.c.name == sa.bindparam("station")
+_ROW = stations.select().where(_THIS)
+_RENEW = stations.update().where(_THIS, stations.c.holder == sa.bindparam("holding"))
+
+
+class LeaseLost(Conflict):
+    code = "lease_lost"
+
+
+class Lease:
+    """`memory` and `report` are saved with every renewal."""
+
+    def __init__(self, ledger: Ledger, station: str) -> None:
+        self.holder = secrets.token_hex(6)
+        self.predecessor: str | None = None
+        self.ledger = ledger
+        self.station = station
+        self.clock = ledger.database.clock or time.monotonic
+        self.memory = Memory()
+        self.report = Report()
+        self.renewed_at = float("-inf")
+
+    @property
+    def is_held(self) -> bool:
+        """Judged here, so that a holder that is cut off from the database stops by itself."""
+        return self.clock() < self.renewed_at + LEASE_SECONDS - _MARGIN_SECONDS
+
+    def is_free(self, dead: Collection[str] = ()) -> bool:
+        """Whether it was released, has lapsed, or is held by one of the `dead`."""
+        with self.ledger.read() as view:
+            row = view.transaction.execute(_ROW, station=self.station).first()
+            return _is_free(row, view.now, dead)
+
+    def take(self, dead: Collection[str] = ()) -> bool:
+        asked_at = self.clock()
+        with self.ledger.write() as write:
+            transaction = write.transaction
+            row = transaction.execute(_ROW, station=self.station).first()
+            if not _is_free(row, write.now, dead):
+                return False
+            if row:
+                self.memory, self.predecessor = Memory(**row.memory), row.holder
+            transaction.execute(stations.delete().where(_THIS), station=self.station)
+            values = self._values(write.now + LEASE_SECONDS)
+            transaction.execute(stations.insert(), name=self.station, rescans=0, **values)
+        self.renewed_at = asked_at
+        return True
+
+    @contextmanager
+    def write(self, *, release: bool = False) -> Iterator[Write]:
+        """A write that renews the lease, and commits only if it was still ours."""
+        asked_at = self.clock()
+        with self.ledger.write() as write:
+            yield write
+            values = self._values(0 if release else write.now + LEASE_SECONDS)
+            ours = {"station": self.station, "holding": self.holder}
+            if not write.transaction.execute(_RENEW, **ours, **values).rowcount:
+                self.renewed_at = float("-inf")
+                raise LeaseLost(f"Another process has taken over the station {self.station!r}.")
+        self.renewed_at = float("-inf") if release else asked_at
+
+    def release(self) -> None:
+        """So that whoever comes next need not wait, even after a shift that ended badly."""
+        if self.is_held:
+            with suppress(CuelineError), self.write(release=True):
+                pass
+
+    def _values(self, until: float) -> dict[str, object]:
+        state = {"memory": asdict(self.memory), "report": asdict(self.report)}
+        return {"holder": self.holder, "lease_until": until, **state}
+
+
+def _is_free(row: Any, now: float, dead: Collection[str]) -> bool:
+    return row is None or row.lease_until <= now or row.holder in dead
+
+
+def live_report(transaction: Transaction, station: str) -> Report | None:
+    """None if no process is playing it."""
+    row = transaction.execute(_ROW, station=station).first()
+    return Report(**row.report) if row and row.lease_until > transaction.now else None
+
+
+def station_names(transaction: Transaction) -> list[str]:
+    """Those that are being played come first."""
+    newest = sa.select(stations.c.name).order_by(stations.c.lease_until.desc(), stations.c.name)
+    return list(transaction.execute(newest).scalars())
+
+
+def ask_rescan(transaction: Transaction, station: str) -> None:
+    more = stations.update().where(_THIS).values(rescans=stations.c.rescans + 1)
+    transaction.execute(more, station=station)
+
+
+def rescans_asked(transaction: Transaction, station: str) -> int:
+    row = transaction.execute(_ROW, station=station).first()
+    return row.rescans if row else 0

@@ -1,0 +1,41 @@
+"""What the process that plays a station hands on to the next one, and tells every console."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from cueline.apps.station.order.break_placement import Tally
+
+
+@dataclass
+class Memory:
+    """`shape` is a hash of the settings that the breaks were planted by.
+
+    `templates` are those last used, oldest first. `resume` is the track that was playing: its
+    item, how far in, and when it began.
+    """
+
+    source: str = ""
+    shape: str = ""
+    tally: Tally = field(default_factory=dict)
+    templates: Sequence[str] = ()
+    resume: tuple[str, float, float] | None = None
+
+
+@dataclass
+class Report:
+    """`cued` has the `id`, `starts_in` and `ends_in` of what is with the mixer, as of `at`.
+
+    `listeners` is None if they cannot be counted. `relay` is how the feed to Icecast stands.
+    """
+
+    at: float = 0
+    host: str = ""
+    on_air: bool = False
+    listeners: int | None = 0
+    cued: Sequence[dict[str, Any]] = ()
+    scanning: bool = False
+    files: int = 0
+    notes: Sequence[str] = ()
+    library_trouble: str | None = None
+    relay: str | None = None

@@ -1,0 +1,139 @@
+"""What airs, what is next and why it is quiet, read from the database by any process."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from cueline.apps.station.kind import BREAK, RUNNING_ORDER, TRACK, TRAY, station_title
+from cueline.apps.station.lease import live_report, station_names
+from cueline.apps.station.library.catalog import Catalog, SongFile
+from cueline.apps.station.library.playlists import readable
+from cueline.apps.station.memory import Report
+from cueline.apps.station.order.history import latest
+from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, surroundings
+from cueline.core.documents.items import Item
+from cueline.core.renders.status import NO_WORKER, QUEUED, slot_status
+from cueline.core.view import View
+from cueline.errors import NotFound
+
+_SHOWN_AHEAD = 60
+_SHOWN_BEHIND = 20
+_PROBLEMS_SHOWN = 50
+
+Shown = Sequence[dict[str, Any]]
+
+
+def find_station(view: View, name: str | None) -> str:
+    """With no name, the one that was played last."""
+    living = set(view.names())
+    name = name or next((each for each in station_names(view.transaction) if each in living), None)
+    if name is None:
+        raise NotFound("There is no station. Start one with `cueline station MUSIC`.")
+    if view.document(name).kind.name != RUNNING_ORDER.name:
+        raise NotFound(f"{name!r} is not a station.")
+    return name
+
+
+def station_status(view: View, name: str) -> dict[str, Any]:
+    document, report = view.document(name), live_report(view.transaction, name)
+    root, tray = document.root, document.lookup(TRAY)
+    cued = _cued(view, root, report)
+    taken = {each["id"] for each in cued}
+    upcoming = [item for item in root.children() if item.id not in taken]
+    requests = [item for item in tray.children() if item.id not in taken] if tray else []
+    begun = [each for each in cued if each["starts_in"] <= 0]
+    ahead = _ahead(root, upcoming[:_SHOWN_AHEAD], [each["ends_in"] for each in cued])
+    problems = Catalog(view.transaction, name).problems(_PROBLEMS_SHOWN)
+    shown = report or Report()
+    return {
+        "name": name,
+        "title": station_title(root),
+        "mode": root["mode"],
+        "on_air": shown.on_air,
+        "listeners": shown.listeners,
+        "host": shown.host or None,
+        "quiet": why_quiet(report, cued, ahead, voice_trouble(view, ahead)),
+        "playing": next((each for each in reversed(begun) if each["kind"] == TRACK.name), None),
+        "speaking": next((each for each in begun if each["kind"] == BREAK.name), None),
+        "next": [*(each for each in cued if each["starts_in"] > 0), *ahead],
+        "planned_seconds": sum(item["seconds"] for item in upcoming if item.kind == TRACK.name),
+        "requests": [_item_json(item, entry_of(item)) for item in requests],
+        "recent": list(map(asdict, latest(view.transaction, name, _SHOWN_BEHIND))),
+        "library": {
+            "files": shown.files,
+            "scanning": shown.scanning,
+            "problems": [*shown.notes, *(f"{_name(file)}: {file.problem}" for file in problems)],
+        },
+        "icecast": shown.relay,
+    }
+
+
+def why_quiet(report: Report | None, cued: Shown, ahead: Shown, voice: str | None) -> str | None:
+    """One sentence, or None if there is music and breaks can be spoken."""
+    if report is None:
+        return "Nothing is playing this station. Start it with `cueline station MUSIC`."
+    if not _has_track(cued):
+        is_starting = report.scanning or _has_track(ahead)
+        return report.library_trouble or (
+            "The library is being read, and the first track is on its way."
+            if is_starting
+            else "None of the library's files can be played."
+        )
+    if not report.on_air:
+        return "Nobody is listening, so the station is resting until someone tunes in."
+    return voice and f"The music plays, but nobody talks: {voice}."
+
+
+def voice_trouble(view: View, upcoming: Shown) -> str | None:
+    engines = [engine for engine in view.engines if engine.capability == "speech"]
+    if not view.workers:
+        return NO_WORKER
+    if not engines:
+        return "there is no speech engine; add one to cueline.toml (see `cueline init`)"
+    if not any(engine.state.in_service for engine in engines):
+        return "; ".join(dict.fromkeys(f"{e.name}: {e.reason or e.state}" for e in engines))
+    # The engine is well, and yet no break gets its audio: its voice or model may be wrong.
+    reasons = [each["reason"] for each in upcoming if each.get("words")]
+    is_stuck = reasons and all(each and not each.startswith((QUEUED, "needs")) for each in reasons)
+    return reasons[0] if is_stuck else None
+
+
+def _name(file: SongFile) -> str:
+    return readable(f"{file.path.parent.name}/{file.path.name}")
+
+
+def _has_track(items: Shown) -> bool:
+    return any(each["kind"] == TRACK.name for each in items)
+
+
+def _cued(view: View, root: Item, report: Report | None) -> list[dict[str, Any]]:
+    if report is None:
+        return []
+    passed = view.now - report.at if report.on_air else 0
+    return [
+        _item_json(item, entry_of(item))
+        | {"cued": True, "seconds": each["ends_in"] - each["starts_in"]}
+        | {moment: each[moment] - passed for moment in ("starts_in", "ends_in")}
+        for each in report.cued
+        if (item := root.document.lookup(each["id"]))
+    ]
+
+
+def _ahead(root: Item, items: Sequence[Item], cued_ends: Sequence[float]) -> list[dict[str, Any]]:
+    crossfade = root["crossfade_seconds"]
+    start = max([crossfade, *cued_ends]) - crossfade
+    schedule = surroundings(entries_of(items), None, start, crossfade)
+    return [
+        _item_json(item, entry) | {"starts_in": facts.time}
+        for item, (entry, facts) in zip(items, schedule, strict=True)
+    ]
+
+
+def _item_json(item: Item, entry: Entry) -> dict[str, Any]:
+    own = {"id": item.id, "kind": item.kind, "type": entry.type, "seconds": entry.seconds}
+    own |= {"cued": False, "version": item.version}
+    if entry.song:
+        return own | {name: item[name] for name in ("title", "artist", "album")}
+    audio = slot_status(item, "audio")
+    told = {name: item[name] for name in ("urgency", "deadline", "note")}
+    return own | told | {"words": entry.words, **audio.to_json()}

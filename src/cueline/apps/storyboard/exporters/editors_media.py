@@ -1,0 +1,69 @@
+"""The files that an editor's timeline refers to, each as the animatic shows or plays it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from cueline.core.documents.items import Item
+from cueline.media.footage import Excerpt, Footage, Still
+from cueline.media.mixdown import Layer, mix
+from cueline.media.parallel import Batch
+from cueline.media.pieces import Pieces, fingerprint
+from cueline.media.sound import write_sound
+from cueline.media.video import write_silent_mp4
+from cueline.store.files import make_folder, replacing
+
+_UNSAFE = re.compile(r"[^A-Za-z0-9]+")
+
+
+class Assets:
+    """Collects the files for one folder, and then writes those that it lacks."""
+
+    def __init__(self, folder: Path, pieces: Pieces) -> None:
+        self._folder = folder
+        self._pieces = pieces
+        self._batch = Batch()
+        self._writers: dict[Path, Callable[[Path], None]] = {}
+
+    def picture(self, item: Item, footage: Footage) -> Path:
+        if isinstance(footage, Still):
+            return self._add(item, footage, ".png", partial(_write_still, footage))
+        return self._add(item, footage, ".mp4", partial(self._write_clip, footage))
+
+    def sound(self, item: Item, layer: Layer, count: int, channels: int) -> Path:
+        """A layer alone, at its level in the film, filled out with silence to `count` samples."""
+        layers = [replace(layer, start=0)]
+
+        def write(path: Path) -> None:
+            write_sound(path, self._batch.until_stopped(mix(layers, count, channels)), channels)
+
+        return self._add(item, (layers, count, channels), ".wav", write)
+
+    def write(self, progress: Callable[[float], None]) -> None:
+        make_folder(self._folder)
+        self._batch.run(
+            self._write, [path for path in self._writers if not path.exists()], progress
+        )
+
+    def _add(self, item: Item, source: object, suffix: str, write: Callable[[Path], None]) -> Path:
+        # With the hash, a file that an editor may be using is never changed. The name ends in a
+        # letter, since editors take numbered pictures for the frames of one clip.
+        label = _UNSAFE.sub("-", item.id).strip("-")[:80]
+        path = self._folder / f"{label}-{fingerprint(source)[:12]}-{item.kind}{suffix}"
+        self._writers[path] = write
+        return path
+
+    def _write(self, path: Path) -> None:
+        with replacing(path) as unfinished:
+            self._writers[path](unfinished)
+
+    def _write_clip(self, excerpt: Excerpt, path: Path) -> None:
+        packets = self._batch.until_stopped(self._pieces.packets(excerpt))
+        with path.open("wb") as file:
+            write_silent_mp4(file, packets, excerpt.screen)
+
+
+def _write_still(still: Still, path: Path) -> None:
+    still.picture().save(path, "PNG", compress_level=1)

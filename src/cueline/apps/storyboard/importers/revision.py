@@ -1,0 +1,115 @@
+"""Applies a shot list to the board that it was exported from, as a person's edits.
+
+The script stays the board's source: it is not replaced as the base of the next import, which
+would then undo every edit that the list had carried.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from cueline.apps.storyboard.importers.column_names import Holds, board_mark
+from cueline.apps.storyboard.importers.columns import Column
+from cueline.apps.storyboard.importers.shot_rows import SHOT_TEXTS
+from cueline.apps.storyboard.kind import LINE
+from cueline.core.documents.document import Document
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.items import PLACE, Item
+from cueline.core.write import Write
+from cueline.formats.baseline import Baseline, Entry, last_source
+from cueline.formats.drafts import Draft
+from cueline.formats.matcher import content_hashes, match
+from cueline.formats.reimport import ImportReport, Merge
+from cueline.formats.source import Source
+
+_FIELDS = {
+    "scene": {Holds.HEADING: "heading", Holds.SYNOPSIS: "synopsis", Holds.SCENE_NUMBER: "number"},
+    "shot": {holds: holds.value for holds in (*SHOT_TEXTS, Holds.SECONDS, Holds.NUMBER)},
+}
+
+
+def revises(write: Write, source: Source, mark: str | None) -> bool:
+    document = write.find(source.name)
+    if not (document and document.root.alive and mark == board_mark(document)):
+        return False
+    return not source.origin or source.origin != last_source(write.transaction, source.name).get(
+        "path"
+    )
+
+
+def revise(editor: Editor, board: Draft, columns: Sequence[Column]) -> ImportReport:
+    """Only the scenes and columns that the list has are touched."""
+    document = editor.document.load_all()
+    held = {column.holds for column in columns}
+    listed = _listed_scenes(document, board)
+    current = Draft(children=[_as_listed(scene, held) for scene in listed])
+    baseline = _baseline(document, current)
+    board.fields = {}
+    for draft in board.walk():
+        _fit(draft, document)
+    matches = match(board, baseline)
+    for draft, entry in matches.entries.items():
+        _expose_hand_edits(document.stored(entry.id), entry, draft)
+    # An item that the list lacks may be newer than it, so all that was typed in it is a loss.
+    for absent in baseline.keys() - {entry.id for entry in matches.entries.values()}:
+        baseline[absent].fields = {}
+
+    report = ImportReport(document.name, document.kind.name)
+    Merge(editor, baseline, matches, report).run(board)
+    if left := sum(scene.id not in baseline for scene in document.children()):
+        report.notes.append(f"Scenes that the list does not have were left as they are: {left}.")
+    return report
+
+
+def _listed_scenes(document: Document, board: Draft) -> list[Item]:
+    ids = {draft.id for draft in board.walk()}
+    return [s for s in document.children() if any(item.id in ids for item in [s, *s.children()])]
+
+
+def _as_listed(item: Item, held: Collection[Holds | None]) -> Draft:
+    """What a list with these columns would say of an item."""
+    names = [name for holds, name in _FIELDS.get(item.kind, {}).items() if holds in held]
+    fields = {name: item.values.get(name) for name in names or ()}
+    if item.kind == LINE.name:
+        fields = dict(item.fields)
+    speechless = item.kind == "shot" and Holds.DIALOGUE not in held
+    children = [] if speechless else [_as_listed(child, held) for child in item.children()]
+    return Draft(
+        item.kind, {name: value for name, value in fields.items() if value}, children, item.id
+    )
+
+
+def _baseline(document: Document, current: Draft) -> Baseline:
+    baseline = {}
+    for draft, content in content_hashes(current).items():
+        item = document.stored(draft.id or ROOT)
+        real_id = None if item.kind == LINE.name else draft.id
+        baseline[item.id] = Entry(
+            item.id, item.kind, item.values.get(PLACE), draft.fields, {}, {}, real_id, [content]
+        )
+    return baseline
+
+
+def _fit(draft: Draft, document: Document) -> None:
+    """Extras are added to an item's own, since the list may lack their columns."""
+    draft.fields |= {name: value for name, value in draft.labels.items() if value}
+    draft.labels = {}
+    item = document.lookup(draft.id) if draft.id else None
+    if item and not (item.alive and item.kind == draft.kind):
+        draft.id, item = None, None
+    if item and "extra" in draft.fields:
+        draft.fields["extra"] = item["extra"] | draft.fields["extra"]
+
+
+def _expose_hand_edits(item: Item, entry: Entry, draft: Draft) -> None:
+    """A value typed since the export may be newer than the list, so the merge must keep it."""
+    was: dict[str, Any] = dict(entry.fields)
+    for name in {*was, *draft.fields}:
+        own, listed = item.values.get(name), draft.fields.get(name)
+        if listed == (own.strip() if isinstance(own, str) else own):
+            was[name] = draft.fields[name] = own
+        elif item.clocks.get(name):
+            was[name] = object()
+        else:
+            was[name] = own
+    entry.fields = was

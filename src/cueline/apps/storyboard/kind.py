@@ -1,0 +1,96 @@
+"""The storyboard: scenes hold shots, and shots hold lines."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from cueline.apps.storyboard import recipes
+from cueline.apps.storyboard.picture import aspect_ratio, frame_size
+from cueline.apps.storyboard.recipes import composed_prompt
+from cueline.cast.characters import CHARACTER, deal_voices, enlist
+from cueline.core.documents.checks import Passes, between
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.items import Item
+from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
+
+__all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
+
+MAX_SHOT_SECONDS = 3600
+
+
+def _fill(editor: Editor, changed: Sequence[Item]) -> None:
+    grown = enlist(editor, [item["character"] for item in changed if item.kind == LINE.name])
+    if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
+        deal_voices(editor)
+
+
+_TEXT = Field(str, "")
+# What a file brought that has no field of its own.
+_EXTRA = Field(dict[str, Any], {})
+
+SCENE = ItemKind(
+    "scene",
+    {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, "extra": _EXTRA},
+    {
+        "music": Slot(required=False, holds="audio"),
+        "clip": Slot(recipes.scene_clip, required=False, holds="video"),
+    },
+)
+
+SHOT = ItemKind(
+    "shot",
+    {
+        "description": _TEXT,
+        "number": Field(str),
+        "framing": _TEXT,
+        "camera": _TEXT,
+        # With none, the shot lasts as long as its speech.
+        "seconds": Field(Annotated[float, between(0.01, MAX_SHOT_SECONDS)]),
+        "notes": _TEXT,
+        # Stands in for the description in what image and video engines are asked.
+        "prompt": _TEXT,
+        "extra": _EXTRA,
+    },
+    {
+        "frame": Slot(recipes.frame, holds="image", placeholder=recipes.card),
+        "narration": Slot(recipes.narration, holds="audio"),
+        "sound": Slot(required=False, holds="audio"),
+        "clip": Slot(recipes.shot_clip, required=False, holds="video"),
+        "suggestion": Slot(recipes.suggestion, required=False, holds="text"),
+    },
+    parents=["scene"],
+)
+
+LINE = ItemKind(
+    "line",
+    {
+        "character": _TEXT,
+        "text": _TEXT,
+        "direction": _TEXT,
+        "extension": _TEXT,
+        # Spoken at the same time as the line before it.
+        "dual": Field(bool, False),
+    },
+    # A line with nothing to say has no recipe, and is a pause.
+    {"voice": Slot(recipes.voice, holds="audio")},
+    parents=["shot"],
+)
+
+STORYBOARD = DocumentKind(
+    "storyboard",
+    [SCENE, SHOT, LINE, CHARACTER],
+    {
+        "title": _TEXT,
+        "author": _TEXT,
+        "style": Field(str, "Storyboard sketch, pencil and grey wash"),
+        "negative": _TEXT,
+        "aspect": Field(Annotated[str, Passes(aspect_ratio)], "16:9"),
+        "resolution": Field(Annotated[int, between(64, 2160)], 720),
+        "fps": Field(Annotated[float, between(1, 120)], 24),
+        "narration": Field(bool, True),
+        "narrator_voice": Field(str),
+        "language": Field(str),
+        "pronunciations": Field(dict[str, str], {}),
+        "extra": _EXTRA,
+    },
+    fill=_fill,
+)

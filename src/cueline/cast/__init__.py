@@ -1,0 +1,1 @@
+"""The characters of a document, which storyboards and comics share."""

@@ -1,0 +1,153 @@
+"""A document's characters: who they are, how they look and which voice each has."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from cueline.cast import gender
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.items import Item
+from cueline.core.documents.kinds import Field, ItemKind, Slot
+from cueline.core.renders.recipes import Recipe
+from cueline.prompts import portrait
+from cueline.speech.prepare import speech
+
+CAST = "cast"
+_PLAIN_NAME = re.compile(r"[a-z0-9]{1,30}( [a-z0-9]{1,30}){0,4}")
+
+
+def _preview(character: Item) -> Recipe | None:
+    text = f"I am {character['name'].title()}, and this is how I sound."
+    return speech(character, text, voice_of(character, character["name"]))
+
+
+CHARACTER = ItemKind(
+    "character",
+    {"name": Field(str, ""), "voice": Field(str), "description": Field(str, "")},
+    {
+        "reference": Slot(portrait, required=False, holds="image"),
+        "preview": Slot(_preview, required=False, holds="audio"),
+    },
+    group=CAST,
+)
+
+
+@lru_cache(maxsize=4096)
+def character_id(name: str) -> str:
+    """It follows from the name, so that peers who each meet a speaker agree."""
+    key = _key(name)
+    plain = _PLAIN_NAME.fullmatch(key)
+    return f"character-{key.replace(' ', '-')}" if plain else f"character_{_checksum(key):08x}"
+
+
+def member(item: Item, name: str) -> Item | None:
+    """The cast entry for a speaker. One that was renamed still answers to its first name."""
+    first = item.find(character_id(name))
+    if first and first.kind != CHARACTER.name:
+        first = None
+    if first and _key(first["name"]) == _key(name):
+        return first
+    named = (each for each in item.root.children(CAST) if _key(each["name"]) == _key(name))
+    return next(named, first)
+
+
+def present(item: Item, text: str, speakers: Iterable[str] = ()) -> list[Item]:
+    """The characters in a picture: those seen speaking, then those that its text names."""
+    found = [each for name in speakers if (each := member(item, name))]
+    if text:
+        folded = text.casefold()
+        for each in item.root.children(CAST):
+            name = each["name"]
+            if name and name.casefold() in folded and _is_named(name, text):
+                found.append(each)
+    return list(dict.fromkeys(found))
+
+
+def voice_of(item: Item, name: str) -> str | None:
+    """None leaves the choice to an engine that lists no voices."""
+    if not name.strip():
+        return narrator_voice(item)
+    if (character := member(item, name)) and character["voice"]:
+        return str(character["voice"])
+    pool = _pool(item.root)
+    return pool[_checksum(_key(name)) % len(pool)] if pool else None
+
+
+def narrator_voice(item: Item) -> str | None:
+    voices = item.root["speech_voices"]
+    return item.root.values.get("narrator_voice") or (voices[0] if voices else None)
+
+
+def enlist(editor: Editor, names: Iterable[str]) -> bool:
+    """For a kind's `fill`: add the speakers who are new. One that was deleted stays deleted."""
+    document = editor.document
+    unseen = [
+        name
+        for name in dict.fromkeys(names)
+        if name.strip() and document.lookup(character_id(name)) is None
+    ]
+    known = {_key(each["name"]) for each in document.children(CAST)} if unseen else set()
+    for name in unseen:
+        if _key(name) not in known:
+            known.add(_key(name))
+            editor.add(CHARACTER.name, {"name": name.strip()}, id=character_id(name))
+    return bool(unseen)
+
+
+def deal_voices(editor: Editor) -> None:
+    """For a kind's `fill`: give each character who lacks a voice the least used that suits."""
+    cast = editor.document.children(CAST)
+    _deal(editor, [each for each in cast if each["voice"] is None])
+
+
+def recast(editor: Editor) -> None:
+    """After the document's list of voices has changed, replace those that are not on it."""
+    root = editor.document.root
+    voices = root["speech_voices"] or ()
+    if root.values.get("narrator_voice") not in (None, *voices):
+        editor.change(root, {"narrator_voice": None})
+    _deal(editor, [each for each in root.children(CAST) if each["voice"] not in voices])
+
+
+def _deal(editor: Editor, characters: Sequence[Item]) -> None:
+    pool = _pool(editor.document.root)
+    uses = Counter(each["voice"] for each in editor.document.children(CAST))
+    sounds = {voice: gender.of_voice(voice) for voice in pool}
+    genders = _genders(editor) if characters and any(sounds.values()) else {}
+    for character in characters:
+        wanted = genders.get(character["name"])
+        suiting = [voice for voice in pool if wanted and sounds[voice] in (wanted, None)]
+        voice = min(suiting or pool, key=uses.__getitem__, default=None)
+        editor.change(character, {"voice": voice})
+        uses[voice] += 1
+
+
+def _genders(editor: Editor) -> dict[str, gender.Gender | None]:
+    document = editor.document.load_all()
+    looks = {each["name"]: each["description"] for each in document.children(CAST) if each["name"]}
+    parts = (item for item in document.root.walk() if item.kind != CHARACTER.name)
+    return gender.of_characters(looks, (item.values.get("description") or "" for item in parts))
+
+
+def _pool(root: Item) -> Sequence[str]:
+    voices: list[str] = root["speech_voices"] or []
+    narrator = narrator_voice(root)
+    return [voice for voice in voices if voice != narrator] or voices
+
+
+def _is_named(name: str, text: str) -> bool:
+    """Will is named by `WILL` and `Will`, but not by `will`. Some scripts have no spaces."""
+    edge = "" if name.upper() == name.lower() else r"\b"
+    mentions = re.finditer(rf"{edge}{re.escape(name)}(?:{edge}|(?<=\W))", text, re.IGNORECASE)
+    return any(not found[0].islower() or found[0] == name for found in mentions)
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _checksum(key: str) -> int:
+    return zlib.crc32(key.encode())

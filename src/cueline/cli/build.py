@@ -1,0 +1,176 @@
+"""The steps of `cueline render`: import, ask, wait and export, once or at every change."""
+
+import shlex
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+
+from cueline.cli.common import counted, plain, print_table, say
+from cueline.cli.delivery import Delivery, latest_change
+from cueline.cli.progress import Follower
+from cueline.cli.reports import differences, tell_import
+from cueline.core.renders.status import SlotStatus
+from cueline.errors import CuelineError, InvalidInput, RenderFailed
+from cueline.formats.exporting import described
+from cueline.formats.options import Options
+from cueline.formats.registry import import_suffixes
+from cueline.workspace import Workspace
+
+UNCONFIRMED_RUNS = 20
+# A file is read once it has stood still for this long, so that a save is seldom caught half done.
+_WATCH_SECONDS = 0.2
+
+
+@dataclass
+class Build:
+    """`target` is a file, a folder, an address or a document's name."""
+
+    workspace: Workspace
+    target: str
+    name: str | None
+    kind: str | None
+    options: Options
+    only: str | None
+    delivery: Delivery | None
+    confirmed: bool
+
+    def __post_init__(self) -> None:
+        self._file = self._as_file()
+        self._names = [] if self._file else [self.target]
+        self._seen: object = None
+
+    def estimate(self) -> None:
+        for name in self._import():
+            costs = self.workspace.dry_run(name, only=self.only)
+            rows = [(c.capability, c.engine or "none", c.runs, "yes" * c.paid) for c in costs]
+            if rows:
+                print_table(("CAPABILITY", "ENGINE", "RUNS", "API KEY"), rows)
+            else:
+                typer.echo(plain(f"{name}: nothing to render"))
+
+    def run(self, follower: Follower, interrupted: Callable[[], bool] = bool) -> None:
+        names = self._import()
+        if self.delivery and len(names) != 1:
+            raise InvalidInput("That holds several documents. Export each one by its name.")
+        for name in names:
+            if self.delivery:
+                self.delivery.check(name)
+            self._mention_other_engines(name)
+            self._confirm(name)
+            # A part is wanted before whatever an earlier, wider render left in the queue.
+            asked = self.workspace.render(
+                name, only=self.only, urgency="soon" if self.only else "normal"
+            )
+            if (gaps := follower.follow(name, asked, interrupted)) is None:
+                return
+            self._seen = self._changes()
+            self._finish(name, len(asked), gaps)
+
+    def watch(self, follower: Follower) -> None:
+        while True:
+            saved = self._settled_file()
+            self._seen = None
+            try:
+                self.run(follower, lambda: self._file_state() != saved)  # noqa: B023
+            except CuelineError as error:
+                say(f"cueline: {error}")
+            seen = self._seen or self._changes()
+            if self._file_state() == saved:
+                say(f"Watching {self.target}. Ctrl-C stops.")
+            while self._file_state() == saved and self._changes() == seen:
+                time.sleep(_WATCH_SECONDS)
+
+    def _as_file(self) -> bool:
+        path = Path(self.target)
+        if "://" in self.target or path.is_file():
+            return True
+        if self.target in self.workspace.names():
+            return False
+        return path.exists() or "/" in self.target or path.suffix.lower()[1:] in import_suffixes()
+
+    def _import(self) -> list[str]:
+        if self._file:
+            reports = self.workspace.import_file(
+                self.target, name=self.name, kind=self.kind, options=self.options
+            )
+            for report in reports:
+                tell_import(self.workspace, report)
+            self._names = [report.name for report in reports]
+        return self._names
+
+    def _mention_other_engines(self, name: str) -> None:
+        if not (self.workspace.config.engines or self.workspace.workers()):
+            return
+        engines = [each for each in self.workspace.engines() if each.state.in_service]
+        with self.workspace.read() as view:
+            for engine in differences(view.document(name), engines):
+                say(
+                    f"{name} keeps the {engine.capability} settings that it began with. To use "
+                    f"those of {engine.name}: cueline switch {shlex.quote(name)}"
+                )
+
+    def _confirm(self, name: str) -> None:
+        if self.confirmed or not self._has_paid_engine():
+            return
+        costs = self.workspace.dry_run(name, only=self.only)
+        paid = [cost for cost in costs if cost.paid]
+        if sum(cost.runs for cost in paid) <= UNCONFIRMED_RUNS:
+            return
+        bill = " and ".join(f"{counted(cost.runs, 'run')} on {cost.engine}" for cost in paid)
+        warning = plain(f"{name} needs {bill}, with your API key.")
+        if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?", err=True)):
+            raise InvalidInput(f"{warning} Nothing was asked for. To confirm, add --yes.")
+
+    def _has_paid_engine(self) -> bool:
+        running = (engine for worker in self.workspace.workers() for engine in worker.engines)
+        own = (member.engine for member in self.workspace.roster().values())
+        return any(each.paid for each in running) or any(each.api_key_env for each in own)
+
+    def _finish(self, name: str, asked: int, gaps: Sequence[SlotStatus]) -> None:
+        if not gaps:
+            made = f"{counted(asked, 'slot')} filled" if asked else "nothing to render"
+            typer.echo(plain(f"{name}: {made}"))
+        problems = self._explain(gaps) if gaps else []
+        if self.delivery:
+            # The exporter knows which takes it needs: a PDF does without the voices.
+            try:
+                self.delivery.refresh(name)
+            except RenderFailed:
+                if not gaps:
+                    raise
+                output = self.delivery.output
+                problems.append(f"{output} was not written. --draft writes it with gaps.")
+        if problems:
+            raise RenderFailed("\n".join(problems))
+
+    def _explain(self, gaps: Sequence[SlotStatus]) -> list[str]:
+        lines = [f"{counted(len(gaps), 'slot')} could not be filled:"]
+        # Failures first, since only the first few are named.
+        lines.append(described(sorted(gaps, key=lambda gap: gap.unfinished)))
+        if any(gap.unfinished for gap in gaps):
+            lines.append("No engine came within --wait. They stay queued until `cueline cancel`.")
+        return lines
+
+    def _changes(self) -> list[int | None]:
+        return [latest_change(self.workspace, name) for name in self._names]
+
+    def _settled_file(self) -> object:
+        state = self._file_state()
+        while True:
+            time.sleep(_WATCH_SECONDS)
+            before, state = state, self._file_state()
+            if state == before:
+                return state
+
+    def _file_state(self) -> object:
+        """Polled, which also sees saves by renaming and files on a network share."""
+        path = Path(self.target)
+        try:
+            files = sorted(path.iterdir()) if self._file and path.is_dir() else [path] * self._file
+            return [(each, (about := each.stat()).st_mtime_ns, about.st_size) for each in files]
+        except OSError:
+            return None

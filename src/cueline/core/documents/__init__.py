@@ -1,0 +1,1 @@
+"""Documents and their items: how they are declared, read and edited."""

@@ -1,0 +1,142 @@
+"""What the end of a run does to its renders. Only the holder of the claim can end it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from cueline.core.policy import LOSSES_TO_FAIL, Outcome, judge
+from cueline.core.queue import runs as queue
+from cueline.core.queue.runs import Claim
+from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.records import (
+    SELECT,
+    Render,
+    RenderState,
+    latest_of_each_slot,
+    renders_by_id,
+    renders_wanting,
+    select_renders,
+)
+from cueline.core.renders.takes import Take
+from cueline.core.write import Write
+from cueline.store.files import Media
+from cueline.store.keys import in_keys
+from cueline.store.schema import renders, runs, takes
+
+_HISTORY_LENGTH = 20
+_TURNED_AWAY = (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
+
+_CLAIMED = sa.select(
+    *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"]
+).where(in_keys(runs.c.id))
+_LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`vouched` says that the engine passed a known-good sample just before this run."""
+
+    claim: Claim
+    outcome: Outcome
+    cause: str | None = None
+    media: Media | None = None
+    vouched: bool = False
+
+
+def settle(write: Write, results: Sequence[Result]) -> dict[Claim, list[int]]:
+    """Returns the renders that were handed back, for each claim that still held."""
+    transaction = write.transaction
+    rows = transaction.among(_CLAIMED, [result.claim.run for result in results])
+    held = {Claim(row.id, row.token): row for row in rows}
+    accepted = [(result, held.pop(result.claim)) for result in results if result.claim in held]
+
+    write.finish({run.recipe: _take(write, r.media, run) for r, run in accepted if r.media})
+    transaction.among(queue.DELETE, [run.id for result, run in accepted if result.media])
+    return {r.claim: _hand_back(write, r, run) for r, run in accepted if not r.media}
+
+
+def refund(write: Write, charged: Iterable[int]) -> None:
+    """Give back attempts that were the engine's fault, and reopen renders that they ended."""
+    counts = Counter(charged)
+    for render in renders_by_id(write.transaction, counts):
+        attempts = max(render.attempts - counts[render.id], 0)
+        refunded = _noted(render, write.now, "refunded", "the engine failed a sample too", attempts)
+        write.save_renders([(render, refunded)])
+        document = write.document(render.document, deleted=True)
+        latest = document.render_of(render.item, render.slot)
+        if render.state is RenderState.FAILED and latest and latest.id == render.id:
+            write.wish(render.address, Wish(render.urgency, render.deadline, attempts=attempts))
+            for dependant in _ended_with(write, render):
+                write.wish(dependant.address, Wish.of(dependant))
+
+
+def _ended_with(write: Write, render: Render) -> list[Render]:
+    """The renders that ended for want of this one, directly or through another."""
+    same_moment = SELECT.where(
+        latest_of_each_slot(renders.c.document == render.document),
+        renders.c.ended_at == render.ended_at,
+        renders.c.state == RenderState.FAILED.value,
+    )
+    others = select_renders(write.transaction, same_moment)
+    direct = [other for other in others if (render.item, render.slot) in other.needs]
+    return direct + [each for other in direct for each in _ended_with(write, other)]
+
+
+def _take(write: Write, media: Media, run: Any) -> Take:
+    return Take.of(media, write.now, run.recipe, placeholder=run.spec.get("placeholder", False))
+
+
+def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
+    wanting = renders_wanting(write.transaction, [run.recipe])
+    changes: dict[str, Any] = {"token": None, "worker": None, "lease_until": None}
+    cause = result.cause
+    if result.outcome is Outcome.LOST:
+        changes |= _after_loss(write, result, run)
+        if changes["suspicions"] >= LOSSES_TO_FAIL:
+            cause = f"lost {LOSSES_TO_FAIL} times while other renders succeeded, so it is the "
+            cause += f"likely cause ({result.cause})"
+    before = (render.history[-1]["outcome"] for render in wanting if render.history)
+    if result.outcome in _TURNED_AWAY and any(each in _TURNED_AWAY for each in before):
+        # To the back, since it may be the only run that its engine cannot take.
+        changes["queued_at"] = write.now
+
+    judged, rest = [], 0.0
+    for render in wanting:
+        verdict = judge(result.outcome, render.attempts, changes.get("suspicions", 0))
+        noted = _noted(render, write.now, result.outcome.value, cause, verdict.attempts)
+        new = replace(noted, reason=cause)
+        judged.append(
+            (render, write.ended(new, RenderState.FAILED, cause) if verdict.final else new)
+        )
+        rest = max(rest, verdict.rest_seconds)
+    changes["not_before"] = write.now + rest if rest else None
+
+    write.transaction.execute(queue.UPDATE, run_id=run.id, **changes)
+    write.save_renders(judged)
+    write.record_each("returned", [new.address for _, new in judged if new.unfinished])
+    write.queue_changed = True
+    return [render.id for render in wanting]
+
+
+def _after_loss(write: Write, result: Result, run: Any) -> dict[str, Any]:
+    """A loss counts against a run only if something else has worked since its last one."""
+    last_take = write.transaction.execute(_LAST_TAKE).scalar_one()
+    others_succeeded = result.vouched or last_take != run.last_take_when_lost
+    return {
+        "losses": run.losses + 1,
+        "suspicions": run.suspicions + others_succeeded,
+        "last_take_when_lost": last_take,
+        "queued_at": write.now,
+    }
+
+
+def _noted(render: Render, at: float, outcome: str, cause: str | None, attempts: int) -> Render:
+    """A wait that goes on for one cause is one entry, however often it is tried."""
+    entry = {"at": at, "outcome": outcome, "cause": cause, "attempts": attempts}
+    if outcome in _TURNED_AWAY and render.history and {**render.history[-1], "at": at} == entry:
+        return render
+    history = (*render.history, entry)[-_HISTORY_LENGTH:]
+    return replace(render, attempts=attempts, history=history)

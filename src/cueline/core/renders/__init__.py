@@ -1,0 +1,1 @@
+"""Recipes, renders and takes: what each slot should hold, and what it does."""

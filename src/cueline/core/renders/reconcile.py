@@ -1,0 +1,234 @@
+"""Turns asks into renders, and keeps unfinished renders true to the document."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from cueline.core.documents.document import Document
+from cueline.core.documents.ids import ROOT
+from cueline.core.documents.kinds import UnknownKind
+from cueline.core.renders.recipes import Recipe
+from cueline.core.renders.records import (
+    EDITED,
+    PINNED,
+    REMOVED,
+    Address,
+    Render,
+    RenderState,
+    Urgency,
+)
+from cueline.core.renders.slots import (
+    Contents,
+    Pending,
+    contents,
+    noting_reads,
+    recipe_fault,
+    slot_key,
+)
+from cueline.core.renders.takes import Take, already_rendered
+from cueline.core.view import UNPLANNED
+from cueline.errors import InvalidInput
+from cueline.store.facts import set_fact
+from cueline.store.files import Media
+
+if TYPE_CHECKING:
+    from cueline.core.write import Write
+
+# Past this many slots, reading the whole document is quicker than reading what each one needs.
+_MANY_SLOTS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    urgency: Urgency = Urgency.NORMAL
+    deadline: float | None = None
+    implied: bool = False
+    attempts: int = 0
+
+    @classmethod
+    def of(cls, render: Render) -> "Wish":
+        return cls(render.urgency, render.deadline, render.implied)
+
+    @classmethod
+    def checked(cls, urgency: Urgency | str, deadline: float | None) -> "Wish":
+        is_time = isinstance(deadline, int | float) and math.isfinite(deadline)
+        if not (deadline is None or is_time):
+            raise InvalidInput(f"A deadline is a Unix time, as `time.time() + 60`: {deadline!r}.")
+        return cls(Urgency.of(urgency), deadline)
+
+    def joined(self, other: "Wish") -> "Wish":
+        """What satisfies both: as urgent as either, and wanted for as long as either."""
+        deadlines = (self.deadline, other.deadline)
+        return Wish(
+            min(self.urgency, other.urgency),
+            None if None in deadlines else max(each or 0 for each in deadlines),
+            self.implied and other.implied,
+        )
+
+
+def reconcile(
+    write: "Write", name: str, touched: Collection[str], asked: Mapping[Address, Wish]
+) -> None:
+    """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
+    document = write.document(name, deleted=True)
+    slots = _loaded(document, touched, asked, forgiving=write.forgiving)
+    if slots is None:
+        set_fact(write.transaction, UNPLANNED + name, document.kind.name)
+        return
+
+    plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
+    recipes = [plan.recipe.hash for plan in plans if plan.recipe]
+    batch = _Batch(write, asked, already_rendered(write.transaction, recipes))
+    for plan in plans:
+        batch.apply(plan)
+    write.save_renders(batch.renders)
+    write.attach(batch.takes)
+
+
+def _loaded(
+    document: Document, touched: Collection[str], asked: Collection[Address], *, forgiving: bool
+) -> list[Address] | None:
+    """The slots to plan, or None if this process lacks the kind or has an older form of it."""
+    if isinstance(document.kind, UnknownKind):
+        return None
+    slots = list(dict.fromkeys([*asked, *(each.address for each in document.readers(touched))]))
+    try:
+        if len(slots) > _MANY_SLOTS:
+            document.load_all()
+        for load in (document.load_items, document.load_takes, document.load_renders):
+            load([address.item for address in slots])
+    except InvalidInput:
+        if forgiving:
+            return None
+        raise
+    return slots
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """One slot as it now stands. `held` is None if its item is deleted."""
+
+    address: Address
+    wish: Wish
+    old: Render | None
+    held: Contents | None
+    reads: tuple[str, ...] = ()
+    error: str | None = None
+
+    @classmethod
+    def of(cls, write: "Write", document: Document, address: Address, wish: Wish | None) -> "_Plan":
+        _, item_id, slot = address
+        latest = document.render_of(item_id, slot)
+        old = latest if latest and latest.unfinished else None
+        if old:
+            wish = Wish.of(old).joined(wish or Wish.of(old))
+        item = document.stored(item_id)
+        if not item.alive:
+            return cls(address, wish or Wish(), old, None)
+        try:
+            with noting_reads() as keys:
+                held = contents(item, slot)
+        except Exception as error:
+            # A slot that its kind has dropped is no fault of the edit that finds its render.
+            forgiven = write.forgiving or slot not in item.spec.slots
+            if not forgiven or isinstance(error, SQLAlchemyError):
+                raise
+            return cls(address, wish or Wish(), old, None, error=recipe_fault(error))
+        keys -= {ROOT, item_id, slot_key(item_id, slot)}
+        return cls(address, wish or Wish(), old, held, tuple(sorted(keys)))
+
+    @property
+    def recipe(self) -> Recipe | None:
+        wanted = self.held.plan if self.held and self.held.wants_render else None
+        return wanted if isinstance(wanted, Recipe) else None
+
+
+class _Batch:
+    def __init__(
+        self, write: "Write", asked: Collection[Address], rendered: Mapping[str, Media]
+    ) -> None:
+        self._write = write
+        self._asked = asked
+        self._rendered = rendered
+        self.renders: list[tuple[Render | None, Render]] = []
+        self.takes: list[tuple[Address, Take]] = []
+
+    def apply(self, plan: _Plan) -> None:
+        old, held, recipe = plan.old, plan.held, plan.recipe
+        if held is None or not held.wants_render:
+            if old:
+                self.renders.append((old, self._write.ended(old, *_why_unwanted(old, plan))))
+            return
+
+        if old and old.recipe not in (None, recipe and recipe.hash):
+            self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, EDITED)))
+            old = None
+        wish = plan.wish
+        terms: dict[str, Any] = {
+            "urgency": wish.urgency,
+            "deadline": wish.deadline,
+            "implied": wish.implied,
+            "reads": plan.reads,
+        }
+        if old:
+            new = replace(old, **terms)
+        else:
+            terms |= {"asked_at": self._write.now, "attempts": wish.attempts}
+            new = Render(0, *plan.address, RenderState.WAITING, **terms)
+        if recipe:
+            new = self._with_recipe(new, recipe)
+        elif isinstance(held.plan, Pending):
+            new = self._pending(new, held.plan)
+        if new != old:
+            self.renders.append((old, new))
+
+    def _with_recipe(self, render: Render, recipe: Recipe) -> Render:
+        render = replace(render, recipe=recipe.hash, needs=(), awaits=None)
+        if media := self._rendered.get(recipe.hash):
+            take = Take.of(media, self._write.now, recipe.hash, placeholder=recipe.placeholder)
+            self.takes.append((render.address, take))
+            return self._write.ended(render, RenderState.DONE)
+        self._write.want_run(recipe)
+        return render
+
+    def _pending(self, render: Render, pending: Pending) -> Render:
+        write = self._write
+        document = write.document(render.document)
+        inputs = [Address(render.document, *slot_id) for slot_id in pending.needs]
+        awaited = {
+            address: document.render_of(address.item, address.slot)
+            for address in inputs
+            if address[1:] in render.needs and address not in self._asked
+        }
+        for address in inputs:
+            if (last := awaited.get(address)) and (last.ended_badly or last.withdrawn):
+                cause = f"its input {address.owner} {last.state}: {last.reason}"
+                return write.ended(render, last.state, cause)
+            if contents(document.stored(address.item), address.slot).plan is None:
+                cause = f"its input {address.owner} is empty, and cannot be rendered"
+                return write.ended(render, RenderState.FAILED, cause)
+        wish = Wish(render.urgency, render.deadline, implied=True)
+        for address in inputs:
+            # Asking again for one that is coming would revive it, if it ends in this batch.
+            last = awaited.get(address)
+            if not (last and last.unfinished and Wish.of(last).joined(wish) == Wish.of(last)):
+                write.wish(address, wish)
+        if pending.awaits:
+            write.queue_changed = True
+        return replace(render, needs=pending.needs, awaits=pending.awaits)
+
+
+def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:
+    held = plan.held
+    if plan.error:
+        return RenderState.FAILED, plan.error
+    if held is None:
+        return RenderState.CANCELLED, REMOVED
+    if held.pinned:
+        return RenderState.CANCELLED, PINNED
+    if held.take and render.recipe in (None, held.take.recipe):
+        return RenderState.DONE, None
+    return RenderState.CANCELLED, EDITED

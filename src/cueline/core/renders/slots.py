@@ -1,0 +1,169 @@
+"""What a slot should hold, and what it does. All of it is derived; none is stored."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from cueline.core.renders.recipes import Recipe
+from cueline.core.renders.takes import Take
+from cueline.errors import CuelineError, RecipeCycle
+
+if TYPE_CHECKING:
+    from cueline.core.documents.items import Item
+
+SlotId = tuple[str, str]
+
+_reads: ContextVar[set[str] | None] = ContextVar("reads", default=None)
+_planning: ContextVar[tuple[SlotId, ...]] = ContextVar("planning", default=())
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """A recipe that cannot be fixed yet: it lacks inputs, or a model for its capability."""
+
+    needs: tuple[SlotId, ...] = ()
+    awaits: str | None = None
+    subject: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    plan: Recipe | Pending | None
+    take: Take | None = None
+    fresh: bool = False
+    pinned: bool = False
+
+    @property
+    def wants_render(self) -> bool:
+        return self.plan is not None and not self.fresh and not self.pinned
+
+
+class _InputsMissing(BaseException):
+    """Not an `Exception`, so that a recipe's own error handling lets it through."""
+
+
+def pin_field(slot: str) -> str:
+    return f"@pin.{slot}"
+
+
+def seed_field(slot: str) -> str:
+    return f"@seed.{slot}"
+
+
+def children_key(parent_id: str, group: str) -> str:
+    return f"{parent_id}/{group}"
+
+
+def slot_key(item_id: str, slot: str) -> str:
+    return f"{item_id}/#{slot}"
+
+
+def note_read(key: str) -> None:
+    if (keys := _reads.get()) is not None:
+        keys.add(key)
+
+
+@contextmanager
+def noting_reads() -> Iterator[set[str]]:
+    keys: set[str] = set()
+    token = _reads.set(keys)
+    try:
+        yield keys
+    finally:
+        _reads.reset(token)
+
+
+def contents(item: "Item", slot: str) -> Contents:
+    note_read(item.id)
+    note_read(slot_key(item.id, slot))
+    plan = _plan(item, slot)
+    takes = item.document.takes_of(item.id, slot)
+
+    if pin := item.values.get(pin_field(slot)):
+        for take in takes:
+            if take.sha256 == pin["take"]:
+                return Contents(plan, take, _pin_holds(pin, plan), pinned=True)
+    if plan is None:
+        return Contents(None)
+
+    placeholder = item.spec.slots[slot].placeholder
+    awaits = plan.awaits if isinstance(plan, Pending) else None
+    if placeholder and awaits and not item.document.view.serves(awaits):
+        if real := [take for take in takes if not take.placeholder]:
+            return Contents(plan, real[-1], fresh=True)
+        plan = replace(placeholder(item), placeholder=True, seed=_seed(item, slot))
+    return _unpinned(plan, takes)
+
+
+def need(wanted: Iterable[tuple["Item", str]]) -> list[Take]:
+    found = [((item.id, slot), contents(item, slot)) for item, slot in wanted]
+    if missing := tuple(slot_id for slot_id, held in found if held.wants_render or not held.take):
+        raise _InputsMissing(missing)
+    return [held.take for _, held in found if held.take]
+
+
+def pin_for(item: "Item", slot: str, sha256: str) -> dict[str, Any]:
+    """A pin remembers the recipe of its time, as far as that was fixed."""
+    plan = _plan(item, slot)
+    return {
+        "take": sha256,
+        "subject": plan and plan.subject,
+        "recipe": plan.hash if isinstance(plan, Recipe) else None,
+    }
+
+
+def recipe_fault(error: Exception) -> str:
+    return str(error) if isinstance(error, CuelineError) else f"its recipe raised {error!r}"
+
+
+def _pin_holds(pin: dict[str, Any], plan: Recipe | Pending | None) -> bool:
+    if plan is None or not pin.get("subject"):
+        return True
+    if isinstance(plan, Recipe) and pin.get("recipe"):
+        return bool(pin["recipe"] == plan.hash)
+    return bool(pin["subject"] == plan.subject)
+
+
+def _unpinned(plan: Recipe | Pending, takes: Sequence[Take]) -> Contents:
+    if isinstance(plan, Recipe):
+        # Hashed even with no take, so that a recipe which is not JSON raises as any bad one does.
+        wanted = plan.hash
+        # The lowest hash, so that peers who each rendered the recipe point at the same take.
+        if matching := [take for take in takes if take.recipe == wanted]:
+            return Contents(plan, min(matching, key=lambda take: take.sha256), fresh=True)
+    newest = max(reversed(takes), key=lambda take: not take.placeholder, default=None)
+    return Contents(plan, newest)
+
+
+def _plan(item: "Item", slot: str) -> Recipe | Pending | None:
+    make = item.spec.slot(slot).recipe
+    if make is None:
+        return None
+    path = (*_planning.get(), (item.id, slot))
+    if path[-1] in path[:-1]:
+        steps = " needs ".join("/".join(step) for step in path)
+        raise RecipeCycle(f"These slots need each other: {steps}.")
+
+    token = _planning.set(path)
+    try:
+        recipe = make(item)
+    except _InputsMissing as missing:
+        return Pending(needs=missing.args[0])
+    finally:
+        _planning.reset(token)
+
+    if recipe is None:
+        return None
+    if recipe.model is not None:
+        return replace(recipe, seed=_seed(item, slot))
+    settings = item.root.values
+    if not (model := settings.get(f"{recipe.capability}_model")):
+        return Pending(awaits=recipe.capability, subject=recipe.subject)
+    options = {**(settings.get(f"{recipe.capability}_options") or {}), **recipe.options}
+    return replace(recipe, model=model, options=options, seed=_seed(item, slot))
+
+
+def _seed(item: "Item", slot: str) -> int:
+    return item.values.get(seed_field(slot)) or 0

@@ -1,1 +1,0 @@
-"""What kinds of document share in directing engines: the cast, prompts and speech."""

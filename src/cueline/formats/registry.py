@@ -1,0 +1,105 @@
+"""Chooses importers and exporters by suffix, from the entry points of all that is installed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from cueline.core.store import Ledger
+from cueline.errors import InvalidInput, NotFound
+from cueline.formats.exporting import Export, Exporter, select
+from cueline.formats.importing import Importer
+from cueline.formats.options import Options
+from cueline.formats.reimport import ImportReport
+from cueline.formats.source import Source
+from cueline.plugins import load_plugin, plugin_names
+from cueline.store.files import make_folder, replacing
+
+_FOLDER = "folder"
+
+
+def import_suffixes() -> list[str]:
+    return sorted({name.partition(".")[0] for name in plugin_names("importers")})
+
+
+def export_suffixes(kind: str) -> list[str]:
+    named = (name.partition(".") for name in plugin_names("exporters"))
+    return sorted({suffix for suffix, _, made_for in named if made_for in (kind, "any")})
+
+
+def exporter_for(kind: str, output: Path) -> Exporter:
+    suffix = output.suffix.lower().removeprefix(".")
+    for name in (f"{suffix}.{kind}", f"{suffix}.any"):
+        if name in plugin_names("exporters"):
+            exporter: Exporter = load_plugin("exporters", name)
+            return exporter
+    known = ", ".join(f".{each}" for each in export_suffixes(kind))
+    raise InvalidInput(f"A {kind} cannot be exported as {output.name!r}. End the name in {known}.")
+
+
+def run_import(
+    ledger: Ledger,
+    location: str | Path,
+    *,
+    name: str | None = None,
+    kind: str | None = None,
+    options: Mapping[str, str] | None = None,
+    uploaded: bool = False,
+) -> Sequence[ImportReport]:
+    scheme, is_url, _ = str(location).partition("://")
+    path = Path(location).absolute()
+    if is_url:
+        suffix, stem, origin = scheme, "", None
+    elif path.is_dir():
+        suffix, stem, origin = _FOLDER, path.resolve().name, str(path.resolve())
+    elif path.is_file():
+        suffix, stem, origin = path.suffix.lower().removeprefix("."), path.stem, str(path.resolve())
+    else:
+        raise NotFound(f"There is no file or folder {str(location)!r}.")
+    source = Source(
+        str(location if is_url else path),
+        name or stem,
+        ledger.files,
+        named=bool(name),
+        origin=None if uploaded else origin,
+        options=Options.of(options),
+    )
+    return _importer_for(source, suffix, kind).run(ledger, source)
+
+
+def run_export(
+    ledger: Ledger,
+    name: str,
+    output: Path,
+    *,
+    only: str | None = None,
+    draft: bool = False,
+    options: Mapping[str, str] | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> list[str]:
+    document = ledger.snapshot(name)
+    exporter = exporter_for(document.kind.name, output)
+    selection = select(document, only)
+    if output.is_dir():
+        raise InvalidInput(f"{output} is a folder.")
+    make_folder(output.absolute().parent)
+    with replacing(output) as partial:
+        export = Export(ledger, document, selection, output, partial, draft, Options.of(options))
+        export.progress = progress or export.progress
+        exporter(export)
+        export.options.refuse_unasked()
+    return export.notes
+
+
+def _importer_for(source: Source, suffix: str, kind: str | None) -> Importer:
+    names = [name for name in plugin_names("importers") if name.partition(".")[0] == suffix]
+    importers: list[Importer] = [load_plugin("importers", name) for name in names]
+    if kind and (chosen := [each for each in importers if each.kind == kind]):
+        importers = chosen
+    elif kind and importers:
+        kinds = " or ".join(sorted({each.kind for each in importers if each.kind}))
+        advice = f"The kind may be {kinds}." if kinds else "It says its own kind."
+        raise InvalidInput(f"{source.path.name} cannot be imported as {kind!r}. {advice}")
+    for importer in sorted(importers, key=lambda each: each.recognises is None):
+        if len(importers) == 1 or importer.recognises is None or importer.recognises(source):
+            return importer
+    what = f"{suffix}:// addresses" if "://" in source.location else repr(source.path.name)
+    raise InvalidInput(f"Cannot import {what}. Importers are for: {', '.join(import_suffixes())}.")

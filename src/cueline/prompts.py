@@ -1,0 +1,109 @@
+"""Composes what image, video and text engines are asked for.
+
+The recipes carry these parameters, as `cueline.engines.capabilities` describes them:
+
+- image: `prompt`, `width`, `height` and an optional `negative`. The inputs `reference-1` and on
+  are pictures of the characters present.
+- video: `prompt`, `seconds`, `width`, `height`, `fps` and an optional `camera`. The input `image`
+  is the start frame.
+- text: `system`, `prompt` and `max_tokens`.
+
+A document that uses them has the fields `style` and `negative`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.items import Item
+from cueline.core.renders.recipes import Recipe
+from cueline.errors import NotFound
+
+Size = tuple[int, int]
+
+_PORTRAIT_SIZE = (768, 768)
+_REFINER = (
+    "You write prompts for an image model. Rewrite the action as one still picture, in at most "
+    "50 words: who is where, their pose and expression, and the light. Keep every name. Add no "
+    "people or events. Answer with the prompt alone."
+)
+# Reasoning models spend tokens before they answer.
+_REFINER_TOKENS = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What one picture shows. `characters` are cast entries, from `cast.present`."""
+
+    action: str
+    place: str = ""
+    framing: str = ""
+    characters: Sequence[Item] = ()
+
+
+def compose(item: Item, subject: Subject) -> str:
+    """The action comes early, since some models read only the first 77 tokens."""
+    parts = [item.root["style"], subject.framing, subject.action, subject.place]
+    return _sentences([*parts, *_looks(subject.characters)])
+
+
+def picture(item: Item, subject: Subject, size: Size) -> Recipe:
+    references = [take for each in subject.characters if (take := each.take("reference"))]
+    inputs = {f"reference-{number}": take.sha256 for number, take in enumerate(references, 1)}
+    return Recipe("image", _image_params(item, compose(item, subject), size), inputs)
+
+
+def portrait(character: Item) -> Recipe | None:
+    """A character's reference picture, drawn from their description."""
+    if not (looks := _looks([character])):
+        return None
+    subject = Subject(looks[0], "Plain background", "Portrait, facing the viewer")
+    return Recipe("image", _image_params(character, compose(character, subject), _PORTRAIT_SIZE))
+
+
+def motion(
+    item: Item, subject: Subject, size: Size, *, start: str, seconds: float, fps: float, camera: str
+) -> Recipe:
+    """`start` is the hash of the start frame."""
+    params = {"prompt": compose(item, subject), "width": size[0], "height": size[1]}
+    params |= {"seconds": float(seconds), "fps": float(fps)}
+    return Recipe("video", params | ({"camera": camera} if camera else {}), {"image": start})
+
+
+def refinement(subject: Subject) -> Recipe | None:
+    """Asks for better words for the subject's action."""
+    facts = {
+        "Place": subject.place,
+        "Framing": subject.framing,
+        "Characters": _sentences(_looks(subject.characters)),
+        "Action": subject.action,
+    }
+    prompt = "\n".join(f"{label}: {text}" for label, text in facts.items() if text)
+    params = {"system": _REFINER, "prompt": prompt, "max_tokens": _REFINER_TOKENS}
+    return Recipe("text", params) if prompt else None
+
+
+def accept_suggestion(editor: Editor, target: Item | str) -> str:
+    """Make an item's `suggestion` its `prompt`. Only a person does this."""
+    item = editor.item(target)
+    take = item.take("suggestion")
+    if take is None or not take.text:
+        raise NotFound(f"{item.document.name}/{item.id} has no suggestion. Render one first.")
+    prompt = take.text.strip().strip('"“”')
+    editor.change(item, {"prompt": prompt})
+    return prompt
+
+
+def _image_params(item: Item, prompt: str, size: Size) -> dict[str, object]:
+    params = {"prompt": prompt, "width": size[0], "height": size[1]}
+    return params | ({"negative": negative} if (negative := item.root["negative"]) else {})
+
+
+def _looks(characters: Iterable[Item]) -> list[str]:
+    described = (each for each in characters if each["description"].strip())
+    return [f"{each['name'].title()}: {each['description']}" for each in described]
+
+
+def _sentences(parts: Iterable[str | None]) -> str:
+    tidied = (" ".join(part.split()).rstrip(",;:") for part in parts if part)
+    return " ".join(each if each[-1] in ".!?。" else f"{each}." for each in tidied if each)

@@ -1,0 +1,1 @@
+"""Turns written text into what a speech engine is given."""
