@@ -85,7 +85,7 @@ def _sentence(chance):
 def _kept(workspace, sizes):
     def keep(seed, size):
         data = _painting(seed, size)
-        return Media(workspace.ledger.files.put(data), "image/png", len(data), None, *size)
+        return Media(workspace.store.files.put(data), "image/png", len(data), None, *size)
 
     with ThreadPoolExecutor() as pool:
         return list(pool.map(keep, range(len(sizes)), sizes))

@@ -61,7 +61,7 @@ def _board(folder, shots):
 
 
 def _sync(workspace, remote):
-    [outcome] = sync(workspace.ledger, remote)
+    [outcome] = sync(workspace.store, remote)
     assert not outcome.error, outcome.error
 
 

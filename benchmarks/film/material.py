@@ -18,7 +18,7 @@ NAME = "film"
 
 _CAST = ["Mara", "Tobias", "Edith", "Osric"]
 _PLACES = ["KITCHEN", "ORCHARD", "SIGNAL BOX", "LIBRARY", "BOAT SHED", "MARKET HALL", "ATTIC"]
-_THINGS = ["lantern", "ledger", "violin", "parcel", "compass", "teapot", "ladder", "blue coat"]
+_THINGS = ["lantern", "store", "violin", "parcel", "compass", "teapot", "ladder", "blue coat"]
 _DEEDS = ["picks up", "studies", "hides", "polishes", "drops", "unwraps", "carries in", "mends"]
 _WHERE = ["by the window", "under the stairs", "near the gate", "in the dark", "on the table"]
 _OPENINGS = ["I never saw", "Somebody moved", "We could sell", "You promised me", "Go and find"]

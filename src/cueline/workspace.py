@@ -22,7 +22,7 @@ from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
 from cueline.core.renders.status import SlotStatus
 from cueline.core.renders.takes import Take
 from cueline.core.renders.wait import Wait, statuses
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.engines.base import Engine
@@ -77,7 +77,7 @@ class Workspace:
             on_error.callback(opened.close)
             mark = pair(opened, files, inseparable=not (database or media))
             signals, cache = open_signals(self.folder, opened), self.state / "cache"
-            self.ledger = Ledger(opened, files, mark, cache, signals, self.kind, self._serves)
+            self.store = Store(opened, files, mark, cache, signals, self.kind, self._serves)
             on_error.pop_all()
 
     def __enter__(self) -> Self:
@@ -87,13 +87,13 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        self.ledger.signals.close()
-        self.ledger.database.close()
+        self.store.signals.close()
+        self.store.database.close()
 
     @property
     def sql(self) -> sa.Engine:
         """For your own tables and transactions, in the same database."""
-        return self.ledger.database.engine
+        return self.store.database.engine
 
     def kind(self, name: str) -> DocumentKind:
         if name not in self._kinds and name in plugin_names("kinds"):
@@ -104,7 +104,7 @@ class Workspace:
 
     def read(self) -> AbstractContextManager[View]:
         """A consistent view that loads only what is looked at, for use inside its block."""
-        return self.ledger.read()
+        return self.store.read()
 
     def names(self, *, deleted: bool = False) -> list[str]:
         with self.read() as view:
@@ -112,7 +112,7 @@ class Workspace:
 
     def document(self, name: str) -> Document:
         """A whole document as it stands now."""
-        return self.ledger.snapshot(name)
+        return self.store.snapshot(name)
 
     def status(self, address: Address) -> SlotStatus:
         with self.read() as view:
@@ -120,13 +120,13 @@ class Workspace:
 
     def path(self, media: Media) -> Path:
         """A take's file, to read only. Text has none: see `Media.text`."""
-        return self.ledger.files.path(media.sha256)
+        return self.store.files.path(media.sha256)
 
     # Writing
 
     def write(self, connection: sa.Connection | None = None) -> AbstractContextManager[Write]:
         """One transaction over any number of documents."""
-        return self.ledger.write(connection)
+        return self.store.write(connection)
 
     @contextmanager
     def edit(
@@ -153,8 +153,8 @@ class Workspace:
     def keep(self, content: bytes | str | Path) -> Media:
         """Decode and store a file, its bytes, or text, for `Editor.upload`."""
         if isinstance(content, Path):
-            return keep_file(self.ledger.files, content)
-        return keep(self.ledger.files, content)
+            return keep_file(self.store.files, content)
+        return keep(self.store.files, content)
 
     def import_file(
         self,
@@ -167,7 +167,7 @@ class Workspace:
     ) -> Sequence[ImportReport]:
         """Create or update a document, or several. `uploaded` says that the path means nothing."""
         return run_import(
-            self.ledger, location, name=name, kind=kind, options=options, uploaded=uploaded
+            self.store, location, name=name, kind=kind, options=options, uploaded=uploaded
         )
 
     def export(
@@ -182,7 +182,7 @@ class Workspace:
     ) -> list[str]:
         """Write the file that `output`'s suffix asks for, and return any notes on it."""
         return run_export(
-            self.ledger,
+            self.store,
             name,
             Path(output),
             only=only,
@@ -229,10 +229,10 @@ class Workspace:
         return self.wait_all([address], timeout)[0]
 
     def wait_all(self, addresses: Iterable[Address], timeout: float | None = None) -> list[Take]:
-        return Wait(self.ledger, addresses, timeout).blocking()
+        return Wait(self.store, addresses, timeout).blocking()
 
     async def wait_async(self, address: Address, timeout: float | None = None) -> Take:
-        return (await Wait(self.ledger, [address], timeout).awaited())[0]
+        return (await Wait(self.store, [address], timeout).awaited())[0]
 
     def renders(
         self,
@@ -259,7 +259,7 @@ class Workspace:
     # Engines and workers
 
     def worker(self, spawn: Spawn | None = None, spawn_render: Spawn | None = None) -> Worker:
-        return Worker(self.ledger, self._roster, self._presence, spawn, spawn_render)
+        return Worker(self.store, self._roster, self._presence, spawn, spawn_render)
 
     def workers(self) -> Sequence[WorkerStatus]:
         departed = self._presence.departed()
@@ -285,17 +285,17 @@ class Workspace:
     ) -> Media:
         """Make one real sample, or raise `RenderFailed` with what is wrong."""
         _require_engine(name, roster := self.roster())
-        return render_sample(self.ledger.files, name, roster[name].engine, progress)
+        return render_sample(self.store.files, name, roster[name].engine, progress)
 
     # Upkeep
 
     def check(self, *, deep: bool = False) -> list[Breach]:
-        return audit(self.ledger, deep=deep)
+        return audit(self.store, deep=deep)
 
     def gc(
         self, *, old_takes: bool = False, grace_seconds: float = upkeep.GRACE_SECONDS
     ) -> upkeep.Collected:
-        return upkeep.collect_garbage(self.ledger, old_takes=old_takes, grace_seconds=grace_seconds)
+        return upkeep.collect_garbage(self.store, old_takes=old_takes, grace_seconds=grace_seconds)
 
     def _serves(self, capability: str) -> bool:
         return capability in default_names(self.roster())

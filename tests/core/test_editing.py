@@ -261,7 +261,7 @@ def test_a_wait_follows_a_slot_that_is_asked_for_again(workspace, stepper):
     a, b, c = add_notes(workspace, *"abc")
     stepper.step()
     stepper.step()
-    wait = Wait(workspace.ledger, [c, a, b], None)
+    wait = Wait(workspace.store, [c, a, b], None)
     assert wait.look() is None
     with workspace.edit("doc") as editor:
         editor.new_take("a", "words")

@@ -32,10 +32,10 @@ def test_gc_keeps_every_take_unless_asked(workspace, stepper):
     with workspace.edit("doc") as editor:
         editor.new_take("a", "reading")
     stepper.drain()
-    stray = workspace.ledger.files.put(b"never attached")
+    stray = workspace.store.files.put(b"never attached")
     assert workspace.gc().files == 0
     assert workspace.gc(grace_seconds=0).files == 1
-    assert not workspace.ledger.files.has(stray)
+    assert not workspace.store.files.has(stray)
     assert workspace.path(old).exists()
 
     assert workspace.gc(old_takes=True, grace_seconds=0).takes == 1
@@ -48,7 +48,7 @@ def test_a_purge_leaves_nothing_of_an_item(workspace, stepper):
     stepper.drain()
     with workspace.write() as write:
         media = purge(write, "doc", ["a"])
-    assert len(discard_unused(workspace.ledger, media, 0)) == 1
+    assert len(discard_unused(workspace.store, media, 0)) == 1
     assert workspace.document("doc").lookup("a") is None
     assert {render.item for render in workspace.renders()} == {"b"}
 
@@ -67,7 +67,7 @@ def test_check_finds_lost_media_and_a_render_with_no_run(open_workspace, engine,
 
 def test_gc_clears_a_cache_beside_an_export_that_is_filling_it(open_workspace):
     workspace = open_workspace()
-    make_folder(pieces := workspace.ledger.cache / "pieces")
+    make_folder(pieces := workspace.store.cache / "pieces")
     (pieces / "old").touch()
     with replacing(pieces / "new") as partial:
         partial.touch()

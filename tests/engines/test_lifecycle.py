@@ -242,7 +242,7 @@ def test_progress_and_previews_reach_listeners_with_no_event(serve, working):
     at_step = forge.server.post_internal_progress
     forge.server.post_internal_progress = lambda r: at_step(r) | {"progress": next(steps) / 10_000}
     workspace = working(forge=forge.table())
-    with workspace.ledger.signals.listening(heard.append):
+    with workspace.store.signals.listening(heard.append):
         ask(workspace, "image", "fox")
         eventually(lambda: any(signal.get("preview") for signal in heard))
         eventually(lambda: engine_of(workspace, "forge").loaded)

@@ -234,7 +234,7 @@ def test_a_list_reads_nothing_outside_its_folder(imported, studio, files, tmp_pa
     (files / "link.png").symlink_to(outside)
     with pytest.raises(InvalidInput, match=r"line 2: .* is outside the folder"):
         imported("shots.csv", f"Description,Picture\nRain,{name.format(outside=outside)}\n")
-    assert list(studio.ledger.files.listing()) == []
+    assert list(studio.store.files.listing()) == []
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_gc_removes_only_what_no_take_has(open_workspace, media):
     stray = workspace.keep(picture_of("stray"))
     assert workspace.gc().files == 0
     assert workspace.gc(grace_seconds=0).files == 1
-    assert not workspace.ledger.files.has(stray.sha256)
+    assert not workspace.store.files.has(stray.sha256)
     assert workspace.path(workspace.wait(slot)).read_bytes() == picture_of("rain")
 
 
@@ -86,7 +86,7 @@ def test_gc_leaves_media_alone_that_another_database_uses(open_workspace, tmp_pa
     theirs = other.keep(picture_of("theirs"))
     with pytest.raises(ConfigError, match="Another database"):
         one.gc(grace_seconds=0)
-    assert other.ledger.files.has(theirs.sha256)
+    assert other.store.files.has(theirs.sha256)
 
 
 def test_a_machine_with_other_media_than_the_rest_is_refused(open_workspace, tmp_path, postgres):
@@ -96,7 +96,7 @@ def test_a_machine_with_other_media_than_the_rest_is_refused(open_workspace, tmp
     Stepper(first).drain()
     with pytest.raises(ConfigError, match="keeps its media somewhere else"):
         open_workspace(tmp_path / "second", database=database)
-    open_workspace(tmp_path / "second", database=database, media=first.ledger.files.location)
+    open_workspace(tmp_path / "second", database=database, media=first.store.files.location)
 
 
 def test_a_result_is_held_through_an_outage_and_spends_no_attempt(open_workspace, s3, bucket):

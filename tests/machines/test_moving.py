@@ -45,7 +45,7 @@ def test_a_workspace_moves_out_and_back_with_its_unfinished_renders(
     assert "# Mine" in (tmp_path / "cueline.toml").read_text()
 
     away = reopen()
-    assert (away.sql.dialect.name, away.ledger.files.location) == ("postgresql", bucket)
+    assert (away.sql.dialect.name, away.store.files.location) == ("postgresql", bucket)
     assert (tree(away), last_event(away)) == (before, events)
     stepper = Stepper(away)
     assert stepper.step()

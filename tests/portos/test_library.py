@@ -210,7 +210,7 @@ def test_what_cannot_be_read_is_listed_and_the_rest_is_imported(portos, studio, 
     for part in ("issue list", "issue huge", "Entry 1 of scenes", "queue", *names):
         assert part in listed
     assert studio.names() == [BOARD]
-    assert list(studio.ledger.files.listing()) == []
+    assert list(studio.store.files.listing()) == []
 
 
 @pytest.mark.parametrize("portos", ["postgresql"], indirect=True)

@@ -141,7 +141,7 @@ def test_over_thirty_days_only_the_log_grows(studio, clock):
             editor.delete(radio.upcoming("track")[-1]["id"])
         radio.listeners = 0
         rest(radio, dawn + DAY)
-        prune(studio.ledger, NAME, grace_seconds=0)
+        prune(studio.store, NAME, grace_seconds=0)
         sizes.append(sizes_of(studio))
 
     assert sizes[-1].pop("station_log") > 2.5 * sizes[9].pop("station_log")
@@ -163,5 +163,5 @@ def sizes_of(workspace):
             if name != "events"
         }
         memory = view.transaction.execute(metadata.tables["stations"].select()).one().memory
-    files = len(list(workspace.ledger.files.listing()))
+    files = len(list(workspace.store.files.listing()))
     return {**rows, "media files": files, "memory": len(str(memory))}

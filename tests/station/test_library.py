@@ -27,7 +27,7 @@ def music(tmp_path):
 
 
 def scan(workspace, source):
-    done = Scan(workspace.ledger, NAME, source)
+    done = Scan(workspace.store, NAME, source)
     list(done.steps())
     return done
 
@@ -50,7 +50,7 @@ def test_every_format_gives_its_tags_and_is_left_untouched(workspace, music):
     assert labels(workspace, "FLAC зима") == ["Кино - Зима.flac"]
     assert labels(workspace, "%") == []
     assert before == {path: path.read_bytes() for path in before}
-    assert list(workspace.ledger.files.listing()) == []
+    assert list(workspace.store.files.listing()) == []
 
 
 def test_a_rescan_reads_only_what_changed(studio, music):
@@ -154,7 +154,7 @@ def playing(studio, music, tune_in):
     for name in "abcde":
         write_track(music / f"{name}.wav", tone(440, 8))
     scan(studio, music)
-    radio = tune_in([], sounds=Sounds(studio.ledger.files), breaks=[])
+    radio = tune_in([], sounds=Sounds(studio.store.files), breaks=[])
     # As during a first scan, which keeps the order short.
     radio.lease.report.scanning = True
     radio.run(1)

@@ -184,7 +184,7 @@ def test_a_deleted_order_stops_its_station_and_frees_the_lease(tune_in):
 def test_one_process_holds_the_lease_and_a_stalled_one_can_write_nothing(workspace, tune_in, clock):
     radio = tune_in(workspace=workspace, breaks=[])
     radio.run(190, stride=200)
-    rival = Lease(workspace.ledger, NAME)
+    rival = Lease(workspace.store, NAME)
     clock.advance(LEASE_SECONDS - 0.5)
     assert not rival.take()
     # The holder has fallen silent before anyone else can start.

@@ -102,7 +102,7 @@ def radio(studio, tmp_path, tune_in, voice):
     voice.otherwise = humming
     for number, (title, hertz) in enumerate(HERTZ.items()):
         write_track(tmp_path / "music" / f"{number}.flac", tone(hertz, 30), title=title)
-    list(Scan(studio.ledger, NAME, tmp_path / "music").steps())
+    list(Scan(studio.store, NAME, tmp_path / "music").steps())
     radio = tune_in([], templates={"link": ["That was {previous_title}."]})
     radio.step()
     return radio

@@ -83,7 +83,7 @@ def test_a_commit_is_heard_on_another_host_whatever_the_password(
     store = {"database": with_password(postgres.new_database(), "a b"), "media": str(tmp_path)}
     here, there = (open_workspace(tmp_path / name, **store) for name in ("here", "there"))
     heard = threading.Semaphore(0)
-    with there.ledger.signals.listening(lambda _: heard.release()):
+    with there.store.signals.listening(lambda _: heard.release()):
         assert heard.acquire(timeout=20), "it never began to listen"
         add_notes(here, "rain")
         assert heard.acquire(timeout=20)

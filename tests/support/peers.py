@@ -26,7 +26,7 @@ class Line:
     """A connection to a workspace. It drops at each step for which `drops` is true."""
 
     def __init__(self, workspace, caller=None, drops=lambda step: False):
-        self.answerer = Answerer(workspace.ledger, caller)
+        self.answerer = Answerer(workspace.store, caller)
         self.drops = drops
         self.steps = []
         self.bytes = 0
@@ -65,7 +65,7 @@ class Line:
 def synced(caller, called):
     """Sync everything, which must go well. `called` is a workspace, or a line to one."""
     line = called if isinstance(called, Line) else Line(called)
-    outcomes = list(sync(caller.ledger, line))
+    outcomes = list(sync(caller.store, line))
     assert [outcome.error for outcome in outcomes if outcome.error] == []
     return outcomes
 

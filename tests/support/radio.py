@@ -60,14 +60,14 @@ class Radio:
         self.stepper = Stepper(workspace)
         self.heard = []
         self._random = Random(1)
-        open_order(workspace.ledger, NAME, {"timezone": "UTC", **fields})
+        open_order(workspace.store, NAME, {"timezone": "UTC", **fields})
         with workspace.write() as write:
             files = [SongFile(song, Path(song.title), "") for song in library]
             Catalog(write.transaction, NAME).put(files, self._random)
         self.start()
 
     def start(self, dead=()):
-        self.lease = Lease(self.workspace.ledger, NAME)
+        self.lease = Lease(self.workspace.store, NAME)
         assert self.lease.take(dead)
         self.director = Director(self.lease, self.sounds, self._random)
         self._seen = set()

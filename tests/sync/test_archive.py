@@ -99,7 +99,7 @@ def test_an_unrelated_document_of_its_name_needs_another_name(original, archive,
     add_notes(other, "mine", ask=None)
     with pytest.raises(Conflict, match="--name"):
         other.import_file(archive)
-    assert list(other.ledger.files.listing()) == []
+    assert list(other.store.files.listing()) == []
     other.import_file(archive, name="theirs")
     assert (outline(other), outline(other, "theirs")) == (["mine"], outline(original))
     assert other.document("theirs").identity != original.document("doc").identity

@@ -136,7 +136,7 @@ def test_peers_end_identical_and_nothing_typed_is_lost(new_peer, seed):
     peers = [new_peer(skew, kinds=[NESTED]) for skew in SKEWS]
     for number, peer in enumerate(peers):
         # A writer's name breaks ties, so a seed repeats only if the names do.
-        peer.ledger.peer = f"peer-{number}"
+        peer.store.peer = f"peer-{number}"
     world = World(peers, seed)
     for _ in range(STEPS):
         world.step()

@@ -180,7 +180,7 @@ def test_unrelated_documents_with_one_name_are_not_blended(new_peer):
     import_notes(b, {"other": ["story"]})
     add_notes(a, "x", name="fine", ask=None)
     before = state(a), state(b)
-    clash, fine = sync(a.ledger, Line(b))
+    clash, fine = sync(a.store, Line(b))
     assert "unrelated" in clash.error
     assert (fine.error, outline(b, "fine")) == (None, ["x"])
     assert (state(a), state(b)) == before
@@ -191,7 +191,7 @@ def test_a_kind_that_does_not_sync_stays(new_peer):
     a, b = new_peer(kinds=[local]), new_peer(kinds=[local])
     import_notes(a, SCRIPT)
     assert synced(a, b) == synced(b, a) == []
-    assert "stays" in next(sync(a.ledger, Line(b), names=["doc"])).error
+    assert "stays" in next(sync(a.store, Line(b), names=["doc"])).error
     assert b.names() == []
 
 
@@ -281,7 +281,7 @@ def test_an_interrupted_sync_resumes_and_moves_no_file_twice(new_peer, cut):
             edit(peer, "render", note, "reading")
         peer.stepper.drain()
     # Of two files, one gets through.
-    spared = {f"{cut} {min(dict(peer.ledger.files.listing()))}" for peer in (a, b)}
+    spared = {f"{cut} {min(dict(peer.store.files.listing()))}" for peer in (a, b)}
     line = Line(b, drops=lambda step: step.startswith(cut) and step not in spared)
     with pytest.raises(PeerUnreachable):
         synced(a, line)
@@ -326,7 +326,7 @@ def test_a_database_put_back_from_a_backup_catches_up(new_peer, tmp_path, restor
     call(a)
 
     restored = new_peer(folder=backup)
-    restored.ledger.peer = a.ledger.peer
+    restored.store.peer = a.store.peer
     edit(restored, "change", SECOND, {"text": "after the restore"})
     call(restored)
     assert state(restored) == state(b)

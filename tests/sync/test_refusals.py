@@ -39,7 +39,7 @@ def offer(new_peer):
 
 def deliver(peer, offer, caller=None):
     message = unpack(Offer, gzip.compress(orjson.dumps(offer)))
-    return Answerer(peer.ledger, caller).exchange(message)
+    return Answerer(peer.store, caller).exchange(message)
 
 
 def altered(value, path, replacement):
@@ -150,16 +150,16 @@ def test_media_that_arrives_damaged_is_not_kept(new_peer):
     with_reading(b, "doc")
     line = Line(b)
     line.get_media = lambda sha256: line.answerer.get_media(sha256)[:-2]
-    [outcome] = sync(a.ledger, line)
+    [outcome] = sync(a.store, line)
     assert "damaged" in outcome.error
-    assert (a.names(), list(a.ledger.files.listing())) == ([], [])
+    assert (a.names(), list(a.store.files.listing())) == ([], [])
 
 
 def test_a_file_that_is_no_media_is_not_kept(new_peer):
     peer, page = new_peer(), "<script>alert(1)</script>"
     with pytest.raises(InvalidInput, match="not a picture"):
-        Answerer(peer.ledger).put_media(Media.of_text(page).sha256, page.encode())
-    assert list(peer.ledger.files.listing()) == []
+        Answerer(peer.store).put_media(Media.of_text(page).sha256, page.encode())
+    assert list(peer.store.files.listing()) == []
 
 
 def test_a_peer_reaches_only_what_is_shared_with_it(new_peer, offer):
@@ -170,7 +170,7 @@ def test_a_peer_reaches_only_what_is_shared_with_it(new_peer, offer):
     line = Line(owner, caller := Peer("friend", documents=["ours"]))
     assert [outcome.name for outcome in synced(friend, line)] == ["ours"]
     assert (friend.names(), owner.names()) == (["ours", "theirs"], ["doc", "ours"])
-    assert "not shared" in next(sync(friend.ledger, line, names=["doc"])).error
+    assert "not shared" in next(sync(friend.store, line, names=["doc"])).error
     with pytest.raises(NotShared):
         deliver(owner, offer, caller)
     with pytest.raises(NotFound):
@@ -186,9 +186,9 @@ def test_a_take_that_names_private_media_does_not_open_it(new_peer, open_workspa
         editor.upload("x", "reading", private)
     sharing = Peer("friend", documents=["ours"])
     if owner_calls:
-        [outcome] = sync(owner.ledger, Line(friend), sharing)
+        [outcome] = sync(owner.store, Line(friend), sharing)
     else:
-        [outcome] = sync(friend.ledger, Line(owner, sharing))
+        [outcome] = sync(friend.store, Line(owner, sharing))
     assert "missing" in outcome.error
     assert owner.names() == ["doc"]
 

@@ -147,7 +147,7 @@ def test_a_refused_document_is_logged_once_while_the_rest_keep_syncing(new_peer,
     with serving(theirs) as listening:
         config = f'[peers.home]\nurl = "{listening.url}"\nevery_seconds = 0.1\n'
         (mine.folder / "cueline.toml").write_text(config)
-        with syncing(mine.ledger, mine.folder):
+        with syncing(mine.store, mine.folder):
             for name in ("first", "second"):
                 add_notes(mine, "x", name=name, ask=None)
                 eventually(lambda name=name: name in theirs.names())

@@ -86,7 +86,7 @@ def test_a_request_sent_again_with_its_key_is_made_once(api, workspace):
 
 
 def test_a_key_is_forgotten_after_two_days_and_not_spent_by_a_refusal(api, workspace, clock):
-    workspace.ledger.database.clock = clock
+    workspace.store.database.clock = clock
 
     def create(name):
         return api.post("/documents", json={"name": name}, headers={"Idempotency-Key": "k"})

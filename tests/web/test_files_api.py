@@ -35,7 +35,7 @@ def test_media_is_served_in_ranges_and_scaled_on_request(api):
 def test_an_upload_that_is_no_picture_is_refused_and_not_kept(api, workspace, content):
     answer = api.post(f"{FRAME}/takes", content=content, headers={"Content-Type": "image/png"})
     assert (answer.status_code, answer.json()["code"]) == (422, "invalid_input")
-    assert list(workspace.ledger.files.listing()) == []
+    assert list(workspace.store.files.listing()) == []
 
 
 @pytest.mark.parametrize("claimed", ["image/svg+xml", "image/png, text/html"])

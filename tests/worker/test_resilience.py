@@ -24,7 +24,7 @@ def run_for(stepper, clock, seconds):
 def test_a_claim_whose_commit_was_never_answered_runs(workspace, stepper, clock, monkeypatch):
     stepper.start()
     (slot,) = add_notes(workspace, "a", model="scripted")
-    write = workspace.ledger.database.write
+    write = workspace.store.database.write
 
     @contextmanager
     def unanswered():
@@ -33,7 +33,7 @@ def test_a_claim_whose_commit_was_never_answered_runs(workspace, stepper, clock,
             yield transaction
         raise StoreUnavailable("server closed the connection unexpectedly")
 
-    monkeypatch.setattr(workspace.ledger.database, "write", unanswered)
+    monkeypatch.setattr(workspace.store.database, "write", unanswered)
     run_for(stepper, clock, 2)
     assert (workspace.status(slot).state, workspace.status(slot).attempts) == ("ready", 0)
 
@@ -117,7 +117,7 @@ def test_a_bad_answer_to_a_probe_takes_out_only_its_engine(
 
 def test_an_engine_starts_its_next_run_while_a_result_is_stored(open_workspace, clock, voice):
     workspace = open_workspace(engines={"pen": ScriptedEngine(), "voice": voice}, clock=clock)
-    files, stored = workspace.ledger.files, threading.Event()
+    files, stored = workspace.store.files, threading.Event()
     put, speak = files.put, voice.otherwise
     files.put = lambda data: stored.wait() and put(data)
     # Long enough for the worker to have nothing else to wake for.

@@ -67,7 +67,7 @@ class Delivery:
 
     @property
     def _receipt(self) -> Path:
-        return self.workspace.ledger.cache / "exports" / digest(ascii(self.output.resolve()))
+        return self.workspace.store.cache / "exports" / digest(ascii(self.output.resolve()))
 
     def _written(self) -> list[int]:
         status = self.output.stat()
@@ -78,7 +78,7 @@ class Delivery:
         change = latest_change(self.workspace)
         release = Path(cueline.__file__).stat().st_mtime_ns
         asked = [name, self.only, self.draft, self.options.given]
-        return digest([self.workspace.ledger.peer, change, release, asked]) if change else None
+        return digest([self.workspace.store.peer, change, release, asked]) if change else None
 
 
 def latest_change(workspace: Workspace, name: str | None = None) -> int | None:

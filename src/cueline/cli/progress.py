@@ -44,7 +44,7 @@ class Follower:
         """The slots that are still without their take, or None if it was interrupted."""
         tally = _Tally(asked, max(self._patience, _STARTING_SECONDS))
         if self._unfinished(tally, most=1):
-            signals = self._workspace.ledger.signals
+            signals = self._workspace.store.signals
             with metered(title) as meter, signals.listening(self._hear):
                 if not self._wait(tally, meter, interrupted):
                     return None

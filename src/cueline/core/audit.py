@@ -13,7 +13,7 @@ from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import SELECT, UNFINISHED, Render, select_renders
 from cueline.core.renders.slots import contents, pin_field
 from cueline.core.renders.takes import media_in
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.store.files import Files
 from cueline.store.schema import items, renders, runs, takes
@@ -26,9 +26,9 @@ class Breach:
     problem: str
 
 
-def audit(ledger: Ledger, *, deep: bool = False) -> list[Breach]:
+def audit(store: Store, *, deep: bool = False) -> list[Breach]:
     """`deep` also reads every media file, to see that it still has its hash."""
-    with ledger.read() as view:
+    with store.read() as view:
         breaches = [*_misplaced(view), *_unshared(view)]
         for name in view.names() + view.names(deleted=True):
             breaches += _in_document(view.document(name, deleted=True).load_all())
@@ -36,7 +36,7 @@ def audit(ledger: Ledger, *, deep: bool = False) -> list[Breach]:
             breaches += _unfair(render)
         media = media_in(view.transaction)
     return breaches + [
-        each for sha256 in sorted(media) for each in _lost(ledger.files, sha256, deep)
+        each for sha256 in sorted(media) for each in _lost(store.files, sha256, deep)
     ]
 
 

@@ -18,7 +18,7 @@ from cueline.store.media_mark import require_unmoved
 from cueline.store.signals import Signals
 
 
-class Ledger:
+class Store:
     """All that the layers below a workspace need of it. `cache` holds what can be made again."""
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
-from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import (
     SELECT,
     UNFINISHED,
@@ -20,7 +20,7 @@ from cueline.core.renders.records import (
 )
 from cueline.core.renders.slots import pin_field
 from cueline.core.renders.status import SlotState, explained, slot_status
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.store.files import empty_folder
@@ -73,48 +73,48 @@ def retry(write: Write, prefix: str) -> list[Address]:
         item = write.editor(render.document).document.stored(render.item)
         exists = item.alive and render.slot in item.spec.slots
         if exists and slot_status(item, render.slot).state is SlotState.FAILED:
-            write.wish(render.address, Wish(render.urgency))
+            write.wish(render.address, RenderRequest(render.urgency))
             asked.append(render.address)
     return asked
 
 
 def collect_garbage(
-    ledger: Ledger, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS
+    store: Store, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS
 ) -> Collected:
     """Remove caches, and media that no take has. `old_takes` first forgets the renders' takes
     that no living slot points at; uploads are always kept."""
-    require_sole_user(ledger.files, ledger.mark)
+    require_sole_user(store.files, store.mark)
     forgotten = 0
     if old_takes:
-        with ledger.read() as view:
+        with store.read() as view:
             names = view.names() + view.names(deleted=True)
         for name in names:
-            with ledger.write() as write:
+            with store.write() as write:
                 forgotten += _forget_old_takes(write, write.document(name, deleted=True))
-    with ledger.write() as write:
+    with store.write() as write:
         long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
         write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
-    empty_folder(ledger.cache)
-    ledger.files.tidy(untouched_seconds=grace_seconds)
-    sizes = dict(ledger.files.listing())
-    removed = discard_unused(ledger, sizes, grace_seconds)
+    empty_folder(store.cache)
+    store.files.tidy(untouched_seconds=grace_seconds)
+    sizes = dict(store.files.listing())
+    removed = discard_unused(store, sizes, grace_seconds)
     return Collected(forgotten, len(removed), sum(sizes[sha256] for sha256 in removed))
 
 
 def discard_unused(
-    ledger: Ledger, hashes: Iterable[str], grace_seconds: float = GRACE_SECONDS
+    store: Store, hashes: Iterable[str], grace_seconds: float = GRACE_SECONDS
 ) -> list[str]:
     unused = set(hashes)
-    if not unused or ledger.files.marks() != {ledger.mark}:
+    if not unused or store.files.marks() != {store.mark}:
         return []
-    with ledger.read() as view:
+    with store.read() as view:
         kept = view.transaction.among(
             sa.select(takes.c.sha256).where(in_keys(takes.c.sha256)), unused
         )
         unused.difference_update(row.sha256 for row in kept)
         for spec in view.transaction.execute(sa.select(runs.c.spec)).scalars():
             unused.difference_update(spec.get("inputs", {}).values())
-    return [each for each in unused if ledger.files.discard(each, untouched_seconds=grace_seconds)]
+    return [each for each in unused if store.files.discard(each, untouched_seconds=grace_seconds)]
 
 
 def purge(write: Write, document: str, item_ids: Collection[str]) -> set[str]:

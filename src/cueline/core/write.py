@@ -13,7 +13,7 @@ from cueline.core.documents.ids import ROOT, check_name
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, UnknownKind
 from cueline.core.queue.runs import align_runs
 from cueline.core.renders.recipes import Recipe
-from cueline.core.renders.reconcile import Wish, reconcile
+from cueline.core.renders.reconcile import RenderRequest, reconcile
 from cueline.core.renders.records import STORED_NAMES, UNFINISHED, Address, Render, RenderState
 from cueline.core.renders.slots import slot_key
 from cueline.core.renders.takes import Take
@@ -48,7 +48,7 @@ class Write(View):
         self.closed = False
         self._editors: dict[str, Editor] = {}
         self._touched: defaultdict[str, set[str]] = defaultdict(set)
-        self._wishes: defaultdict[str, dict[Address, Wish]] = defaultdict(dict)
+        self._wishes: defaultdict[str, dict[Address, RenderRequest]] = defaultdict(dict)
         self._released: set[Address] = set()
         self._recipes: dict[str, Recipe | None] = {}
         self._events: list[dict[str, Any]] = []
@@ -99,7 +99,7 @@ class Write(View):
         self._require_open()
         self._touched[document].update(keys)
 
-    def wish(self, address: Address, wish: Wish) -> None:
+    def wish(self, address: Address, wish: RenderRequest) -> None:
         self._require_open()
         wishes = self._wishes[address.document]
         wishes[address] = wish.joined(wishes[address]) if address in wishes else wish

@@ -46,21 +46,21 @@ def move_workspace(
 
     `workspace` cannot be written afterwards. A move that is cut short can be run again.
     """
-    ledger = workspace.ledger
+    store = workspace.store
     _require_idle(workspace)
     files = open_files(workspace.folder, media)
-    same_media = ledger.mark in files.marks() and files.location == ledger.files.location
-    mark = ledger.mark if same_media else digest([ledger.mark, files.location])[:16]
+    same_media = store.mark in files.marks() and files.location == store.files.location
+    mark = store.mark if same_media else digest([store.mark, files.location])[:16]
 
     with closing(open_database(workspace.folder, database)) as target:
-        same_database = _is_same(ledger.database, target)
+        same_database = _is_same(store.database, target)
         if same_database and same_media:
             raise InvalidInput("The workspace is there already.")
         if not same_database:
-            _require_vacant(ledger.database, target)
-        with ledger.database.write_at_length() as source:
+            _require_vacant(store.database, target)
+        with store.database.write_at_length() as source:
             hashes = set() if same_media else media_in(source)
-            for done, _ in enumerate(copy_media(ledger.files, files, hashes), 1):
+            for done, _ in enumerate(copy_media(store.files, files, hashes), 1):
                 progress(done, len(hashes))
             files.mark(str(mark))
             set_fact(source, MARK, mark)
@@ -68,10 +68,10 @@ def move_workspace(
             # Only what has changed: the other may come from the environment, with a password.
             settings = {} if same_database else {"database": database}
             _save_settings(workspace.folder, settings | ({} if same_media else {"media": media}))
-    left = [] if same_database else [f"the database at {ledger.database.location}"]
+    left = [] if same_database else [f"the database at {store.database.location}"]
     if not same_media:
-        ledger.files.unmark(str(ledger.mark))
-        left += [] if ledger.files.marks() else [f"the media at {ledger.files.location}"]
+        store.files.unmark(str(store.mark))
+        left += [] if store.files.marks() else [f"the media at {store.files.location}"]
     return Moved(rows, len(hashes), left)
 
 

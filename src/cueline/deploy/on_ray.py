@@ -46,7 +46,7 @@ class Setup:
                     k: v for k, v in os.environ.items() if k in keys or k.startswith(("AWS_", "PG"))
                 },
                 "CUELINE_DATABASE": workspace.sql.url.render_as_string(hide_password=False),
-                "CUELINE_MEDIA": workspace.ledger.files.location,
+                "CUELINE_MEDIA": workspace.store.files.location,
             },
         )
 

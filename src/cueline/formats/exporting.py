@@ -9,7 +9,7 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import ROOT_KIND
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound, RenderFailed
 from cueline.formats.options import Options
 
@@ -25,7 +25,7 @@ class Export:
     raise to stop the export. What the person should know goes in `notes`.
     """
 
-    ledger: Ledger
+    store: Store
     document: Document
     selection: list[Item]
     output: Path

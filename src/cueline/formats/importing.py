@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
@@ -31,7 +31,7 @@ class Importer(Protocol):
     def recognises(self) -> Callable[[Source], bool] | None:
         """Tells its files from others with the same suffix. With None, it takes what is left."""
 
-    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]: ...
+    def run(self, store: Store, source: Source) -> Sequence[ImportReport]: ...
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class DraftImporter:
     read: Callable[[Source], Draft]
     recognises: Callable[[Source], bool] | None = None
 
-    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
+    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
         draft = self.read(source)
         source.check_options()
-        with ledger.write() as write:
+        with store.write() as write:
             report = import_draft(
                 write, source.name, self.kind, draft, path=source.origin, insist=source.named
             )

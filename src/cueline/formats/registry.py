@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound
 from cueline.formats.exporting import Export, Exporter, select
 from cueline.formats.importing import Importer
@@ -36,7 +36,7 @@ def exporter_for(kind: str, output: Path) -> Exporter:
 
 
 def run_import(
-    ledger: Ledger,
+    store: Store,
     location: str | Path,
     *,
     name: str | None = None,
@@ -57,16 +57,16 @@ def run_import(
     source = Source(
         str(location if is_url else path),
         name or stem,
-        ledger.files,
+        store.files,
         named=bool(name),
         origin=None if uploaded else origin,
         options=Options.of(options),
     )
-    return _importer_for(source, suffix, kind).run(ledger, source)
+    return _importer_for(source, suffix, kind).run(store, source)
 
 
 def run_export(
-    ledger: Ledger,
+    store: Store,
     name: str,
     output: Path,
     *,
@@ -75,14 +75,14 @@ def run_export(
     options: Mapping[str, str] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> list[str]:
-    document = ledger.snapshot(name)
+    document = store.snapshot(name)
     exporter = exporter_for(document.kind.name, output)
     selection = select(document, only)
     if output.is_dir():
         raise InvalidInput(f"{output} is a folder.")
     make_folder(output.absolute().parent)
     with replacing(output) as partial:
-        export = Export(ledger, document, selection, output, partial, draft, Options.of(options))
+        export = Export(store, document, selection, output, partial, draft, Options.of(options))
         export.progress = progress or export.progress
         exporter(export)
         export.options.refuse_unasked()

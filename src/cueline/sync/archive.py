@@ -14,7 +14,7 @@ from typing import IO
 from cueline.core.documents.conflicts import losses
 from cueline.core.documents.ids import ROOT, check_name
 from cueline.core.renders.recipes import digest
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
@@ -45,23 +45,23 @@ class Manifest:
 def export(job: Export) -> None:
     if job.selection != job.document.children():
         raise InvalidInput("An archive holds a whole document, so it cannot be of a range.")
-    with job.ledger.read() as view:
+    with job.store.read() as view:
         bundles = _with_included(view, job.document.name, job.notes)
-    store, media = SharedMedia(job.ledger), _media(bundles)
+    shared, media = SharedMedia(job.store), _media(bundles)
     with zipfile.ZipFile(job.partial, "w") as archive:
         # An entry made this way has a fixed date, so equal documents give equal files.
         manifest = to_json(Manifest(bundles))
         archive.writestr(zipfile.ZipInfo(MANIFEST), manifest, zipfile.ZIP_DEFLATED)
         for done, sha256 in enumerate(media):
             job.progress(done / len(media))
-            archive.writestr(zipfile.ZipInfo(_entry(sha256)), store.read(sha256))
+            archive.writestr(zipfile.ZipInfo(_entry(sha256)), shared.read(sha256))
 
 
 class ArchiveImporter:
     kind = None
     recognises = None
 
-    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
+    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
         with _reading(source.path), zipfile.ZipFile(source.path) as archive:
             with _open(archive, MANIFEST) as stream:
                 bundles = from_json(Manifest, stream, source.path.name).documents
@@ -69,15 +69,15 @@ class ArchiveImporter:
                 raise InvalidInput(f"{source.path.name} must hold each of its documents once.")
             if source.named:
                 bundles[0] = _renamed(bundles[0], source.name)
-            with ledger.read() as view:
+            with store.read() as view:
                 _check_all(view, bundles)
-            store = SharedMedia(ledger)
-            lacking = store.lacking(_media(bundles))
+            shared = SharedMedia(store)
+            lacking = shared.lacking(_media(bundles))
             _check_sizes(archive, lacking, source.path)
             for sha256 in lacking:
                 with _open(archive, _entry(sha256)) as stream:
-                    store.keep(sha256, stream.read(MAX_MEDIA_BYTES))
-        with ledger.write() as write:
+                    shared.keep(sha256, stream.read(MAX_MEDIA_BYTES))
+        with store.write() as write:
             return [_restore(write, bundle) for bundle in bundles]
 
 

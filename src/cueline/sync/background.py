@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cueline.config import Followed
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import CuelineError
 from cueline.store.signals import Signal
 from cueline.sync.client import sync
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def syncing(ledger: Ledger, folder: Path) -> Iterator[None]:
+def syncing(store: Store, folder: Path) -> Iterator[None]:
     """Each peer has a thread, so one that is slow or away holds up no other."""
     peers = Followed(folder, configured_peers)
     stop = threading.Event()
@@ -39,7 +39,7 @@ def syncing(ledger: Ledger, folder: Path) -> Iterator[None]:
             for name in [name for name in callers if callers[name].peer != wanted.get(name)]:
                 callers.pop(name).stop()
             for name in wanted.keys() - callers.keys():
-                callers[name] = _Caller(ledger, wanted[name])
+                callers[name] = _Caller(store, wanted[name])
             stop.wait(_GATHER_SECONDS)
 
     follower = threading.Thread(target=follow_config, name="cueline-peers", daemon=True)
@@ -54,9 +54,9 @@ def syncing(ledger: Ledger, folder: Path) -> Iterator[None]:
 
 
 class _Caller:
-    def __init__(self, ledger: Ledger, peer: Peer) -> None:
+    def __init__(self, store: Store, peer: Peer) -> None:
         self.peer = peer
-        self._ledger = ledger
+        self._store = store
         self._remote = Remote(peer)
         self._stopping = threading.Event()
         self._committed = threading.Event()
@@ -74,7 +74,7 @@ class _Caller:
 
     def _run(self) -> None:
         every, rest = self.peer.every_seconds, 0.0
-        with self._ledger.signals.listening(self._hear):
+        with self._store.signals.listening(self._hear):
             while not self._stopping.is_set():
                 self._committed.clear()
                 if self._reached():
@@ -105,7 +105,7 @@ class _Caller:
     def _sync(self) -> None:
         lately = time.monotonic() - _LONGEST_REST_SECONDS
         resting = [name for name, at in self._refused_at.items() if at > lately]
-        for outcome in sync(self._ledger, self._remote, self.peer, but=resting):
+        for outcome in sync(self._store, self._remote, self.peer, but=resting):
             self._tell(f"{self.peer.name}, {outcome.name}", outcome.error)
             if outcome.error:
                 self._refused_at[outcome.name] = time.monotonic()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from cueline.core.documents.conflicts import losses
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
 from cueline.store.facts import get_fact, set_fact
@@ -52,7 +52,7 @@ class Outcome:
 
 
 def sync(
-    ledger: Ledger,
+    store: Store,
     partner: Partner,
     peer: Peer | None = None,
     names: Sequence[str] = (),
@@ -67,20 +67,20 @@ def sync(
         peer = replace(peer, documents=[*peer.documents, *names])
     asked = list(dict.fromkeys(names)) or (peer.documents if peer else None)
     listing = partner.hello(Hello(asked))
-    if listing.peer == ledger.peer:
+    if listing.peer == store.peer:
         raise Conflict("That peer is this workspace. Give the address of another.")
     theirs = {each.name: each for each in listing.documents if asked is None or each.name in asked}
-    with ledger.read() as view:
+    with store.read() as view:
         mine = [document.name for document in travelling_documents(view, asked)]
     found = {*theirs, *filter(listing.opens, mine)}
 
-    media = SharedMedia(ledger, peer)
+    media = SharedMedia(store, peer)
     for name in dict.fromkeys(names or sorted(found.difference(but))):
         outcome = Outcome(name, Moved(), Moved())
         try:
             if not listing.opens(name):
                 raise NotShared(name)
-            _Call(ledger, partner, media, listing.peer, outcome).run(theirs.get(name))
+            _Call(store, partner, media, listing.peer, outcome).run(theirs.get(name))
         except PeerUnreachable:
             raise
         except CuelineError as error:
@@ -99,10 +99,10 @@ class _Link:
 
 class _Call:
     def __init__(
-        self, ledger: Ledger, partner: Partner, media: SharedMedia, peer: str, outcome: Outcome
+        self, store: Store, partner: Partner, media: SharedMedia, peer: str, outcome: Outcome
     ) -> None:
         self._media = media
-        self._ledger = ledger
+        self._store = store
         self._partner = partner
         self._outcome = outcome
         self._name = outcome.name
@@ -111,12 +111,12 @@ class _Call:
         self._received: Bundle | None = None
 
     def run(self, theirs: Listed | None) -> None:
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             settled = self._is_settled(view, theirs)
         for _ in range(0 if settled else _ROUNDS):
             if self._round(introducing=theirs is None and self._received is None):
                 break
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             self._outcome.conflicts = len(losses(view, self._name))
 
     def _is_settled(self, view: View, theirs: Listed | None) -> bool:
@@ -137,7 +137,7 @@ class _Call:
     def _round(self, *, introducing: bool) -> bool:
         """Whether this exchange left nothing more to send."""
         link, mine, offered = self._link, None, START
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             if document := view.find(self._name):
                 offered = position_of(document)
                 mine = gather(
@@ -146,7 +146,7 @@ class _Call:
         if mine and (hashes := mine.media):
             self._send_media(hashes)
         answer = self._partner.exchange(
-            Offer(self._ledger.peer, self._name, link.pulled, link.receipt, mine)
+            Offer(self._store.peer, self._name, link.pulled, link.receipt, mine)
         )
         if answer.bundle is None:
             self._link, self._received = _Link(), None
@@ -159,7 +159,7 @@ class _Call:
         return self._merge(answer, answer.bundle, offered)
 
     def _merge(self, answer: Answer, theirs: Bundle, offered: Position) -> bool:
-        with self._ledger.write() as write:
+        with self._store.write() as write:
             absorb(write, theirs)
             document = write.document(self._name, deleted=True)
             settled = gather(document, offered, received=theirs).is_empty

@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from cueline.core.renders.recipes import digest
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound
 from cueline.media.intake import keep
 from cueline.store.files import explained_disk_errors, make_folder
@@ -25,19 +25,19 @@ class SharedMedia:
     Knowing a hash opens nothing, so anything else counts as lacking until the peer has sent it.
     """
 
-    def __init__(self, ledger: Ledger, peer: Peer | None = None) -> None:
-        self._ledger = ledger
+    def __init__(self, store: Store, peer: Peer | None = None) -> None:
+        self._store = store
         self._peer = peer.name if peer else ""
         self._shared = peer.documents if peer else None
 
     def lacking(self, hashes: Sequence[str]) -> list[str]:
         opened = self._opened(hashes)
-        return [each for each in hashes if not (each in opened and self._ledger.files.has(each))]
+        return [each for each in hashes if not (each in opened and self._store.files.has(each))]
 
     def read(self, sha256: str) -> bytes:
         if self.lacking([sha256]):
             raise NotFound(f"The media {sha256} is missing, or is not shared. {_ADVICE}")
-        data = self._ledger.files.path(sha256).read_bytes()
+        data = self._store.files.path(sha256).read_bytes()
         if hashlib.sha256(data).hexdigest() != sha256:
             raise InvalidInput(f"The media {sha256} is damaged in its workspace. {_ADVICE}")
         return data
@@ -46,7 +46,7 @@ class SharedMedia:
         """It is decoded as an upload is, so nothing comes in this way that could not in that."""
         if hashlib.sha256(data).hexdigest() != sha256:
             raise InvalidInput(f"The media {sha256} arrived damaged: it does not have that hash.")
-        keep(self._ledger.files, data)
+        keep(self._store.files, data)
         if self._shared is not None:
             with explained_disk_errors(proof := self._proof(sha256)):
                 make_folder(proof.parent)
@@ -55,10 +55,10 @@ class SharedMedia:
     def _opened(self, hashes: Sequence[str]) -> set[str]:
         if self._shared is None or not hashes:
             return set(hashes)
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             rows = view.transaction.among(_HOLDERS, hashes)
         in_shared = {row.sha256 for row in rows if row.document in self._shared}
         return {each for each in hashes if each in in_shared or self._proof(each).exists()}
 
     def _proof(self, sha256: str) -> Path:
-        return self._ledger.cache / "sent" / digest([self._peer, sha256])
+        return self._store.cache / "sent" / digest([self._peer, sha256])

@@ -4,7 +4,7 @@ import secrets
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.kinds import UnknownKind
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.errors import InvalidInput
 from cueline.store.facts import get_fact, set_fact
@@ -24,19 +24,19 @@ _RECEIPTS_KEPT = 8
 class Answerer:
     """`caller` is None for the workspace's owner, to whom everything is open."""
 
-    def __init__(self, ledger: Ledger, caller: Peer | None = None) -> None:
-        self._ledger = ledger
-        self._media = SharedMedia(ledger, caller)
+    def __init__(self, store: Store, caller: Peer | None = None) -> None:
+        self._store = store
+        self._media = SharedMedia(store, caller)
         self._shared = caller.documents if caller else None
 
     def hello(self, hello: Hello) -> Listing:
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             listed = [
                 Listed(each.name, each.kind.name, each.identity, position_of(each))
                 for each in travelling_documents(view, hello.names)
                 if self._opens(each.name)
             ]
-        return Listing(self._ledger.peer, listed, self._shared)
+        return Listing(self._store.peer, listed, self._shared)
 
     def lacking(self, asked: Hashes) -> Hashes:
         return Hashes(self._media.lacking(asked.hashes))
@@ -56,7 +56,7 @@ class Answerer:
         if theirs and (lacking := self._media.lacking(theirs.media)):
             raise InvalidInput(f"The media {lacking[0]} must be sent before its take. Sync again.")
 
-        with self._ledger.write() as write:
+        with self._store.write() as write:
             key = f"sync/receipts/{offer.peer}/{name}"
             receipts = get_fact(write.transaction, key) or []
             # If this database was put back from a backup, the caller's positions are not in it.

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from cueline.core.events import Event, event_bounds, events_after
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import StoreUnavailable
 from cueline.store.signals import Signal
 
@@ -23,8 +23,8 @@ _PROGRESS_KEPT = 16
 class Feed:
     """With no `after`, it starts from now. With `document`, it leaves out other documents."""
 
-    def __init__(self, ledger: Ledger, after: int | None, document: str | None) -> None:
-        self._ledger = ledger
+    def __init__(self, store: Store, after: int | None, document: str | None) -> None:
+        self._store = store
         self._after = after
         self._document = document
         self._opened = False
@@ -40,7 +40,7 @@ class Feed:
         spoke_at = loop.time()
         yield b"retry: 1000\n\n"
         # The reader reconnects by itself, so an outage of the store just ends the stream.
-        with self._ledger.signals.listening(hear), suppress(StoreUnavailable):
+        with self._store.signals.listening(hear), suppress(StoreUnavailable):
             while not should_end():
                 self._woken.clear()
                 chunk, more = await asyncio.to_thread(self._read)
@@ -60,7 +60,7 @@ class Feed:
     def _read(self) -> tuple[bytes, bool]:
         """The next messages, and whether there may be more at once."""
         opened, self._opened = self._opened, True
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             oldest, newest = event_bounds(view.transaction)
             after = newest if self._after is None else self._after
             if not oldest - 1 <= after <= newest:

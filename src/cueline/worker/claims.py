@@ -7,24 +7,24 @@ from dataclasses import dataclass, field
 from cueline.core.queue import runs as queue
 from cueline.core.queue.fleet import EngineStatus, route
 from cueline.core.queue.runs import Claim, Run
-from cueline.core.queue.scheduler import OLDEST_EVERY, Seat, choose
+from cueline.core.queue.scheduler import OLDEST_EVERY, Assignment, choose
 from cueline.core.renders.recipes import Lane
 from cueline.core.renders.records import Address
 from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.job import Job
-from cueline.worker.supervisor import Host
+from cueline.worker.supervisor import EngineSupervisor
 
 
 @dataclass(slots=True)
 class Claims:
     """What to do once the transaction has committed."""
 
-    start: list[tuple[Host, Seat, Claim, Job]] = field(default_factory=list)
-    preempt: list[Seat] = field(default_factory=list)
+    start: list[tuple[EngineSupervisor, Assignment, Claim, Job]] = field(default_factory=list)
+    preempt: list[Assignment] = field(default_factory=list)
     slots: Mapping[str, Sequence[Address]] = field(default_factory=dict)
 
-    def carry_out(self, hosts: Iterable[Host]) -> None:
+    def carry_out(self, hosts: Iterable[EngineSupervisor]) -> None:
         for host in hosts if self.preempt else ():
             for task in host.seated:
                 if task.seat in self.preempt:
@@ -38,7 +38,9 @@ class Claimer:
         self._worker = worker
         self._since_oldest = Counter[str]()
 
-    def claim(self, write: Write, hosts: Sequence[Host], fleet: Sequence[EngineStatus]) -> Claims:
+    def claim(
+        self, write: Write, hosts: Sequence[EngineSupervisor], fleet: Sequence[EngineStatus]
+    ) -> Claims:
         """`fleet` is every engine of every worker, since another may be the one with a voice."""
         claims = Claims()
         if not any(host.capacity for host in hosts):
@@ -49,7 +51,7 @@ class Claimer:
                 if engine.worker == self._worker:
                     lanes.setdefault(engine.name, []).append(lane)
 
-        groups: dict[str, list[Host]] = {}
+        groups: dict[str, list[EngineSupervisor]] = {}
         for host in hosts:
             device = host.engine.device
             groups.setdefault(f"device {device}" if device else host.name, []).append(host)
@@ -68,15 +70,15 @@ class Claimer:
         self,
         write: Write,
         key: str,
-        group: Sequence[Host],
+        group: Sequence[EngineSupervisor],
         lanes: Mapping[str, Sequence[Lane]],
         claims: Claims,
         making_way: set[int],
     ) -> None:
         overdue = self._since_oldest[key] >= OLDEST_EVERY
         open_hosts = {host.name: host for host in group if host.capacity}
-        candidates: list[Seat] = []
-        doubted: list[Seat] = []
+        candidates: list[Assignment] = []
+        doubted: list[Assignment] = []
         for name, host in open_hosts.items():
             # One more than fits, since that one may be urgent enough to pre-empt.
             most = max(host.capacity - len(host.seated), 0) + 1
@@ -84,7 +86,9 @@ class Claimer:
                 found: list[Run] = queue.runnable(write.transaction, lane, most)
                 if overdue and found:
                     found += queue.runnable(write.transaction, lane, 1, by_age=True)
-                seats = [Seat(name, host.capacity, r) for r in found if r.id not in making_way]
+                seats = [
+                    Assignment(name, host.capacity, r) for r in found if r.id not in making_way
+                ]
                 (doubted if host.doubts(lane) else candidates).extend(seats)
         running = [task.seat for host in group for task in host.seated]
         if not (candidates or running):

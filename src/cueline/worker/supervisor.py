@@ -9,10 +9,10 @@ from cueline.core.queue.demand import Demand
 from cueline.core.queue.fleet import EngineState, EngineStatus
 from cueline.core.queue.results import Result
 from cueline.core.queue.runs import NO_DEADLINE, Claim, Run
-from cueline.core.queue.scheduler import Seat
+from cueline.core.queue.scheduler import Assignment
 from cueline.core.renders.recipes import Lane, Offer
 from cueline.core.renders.records import Address, Urgency
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.engines.faults import (
     EngineFault,
     Failed,
@@ -27,7 +27,7 @@ from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.worker.health import PROBE_PATIENCE_SECONDS, Health, engine_status, overdue
 from cueline.worker.runner import Runner
-from cueline.worker.tasks import Performance, Purpose, Task, chore_job
+from cueline.worker.tasks import Execution, Purpose, Task, chore_job
 from cueline.worker.threads import Call, Spawn
 
 # How long an engine has to heed a stop, before its process is killed or its thread abandoned.
@@ -38,7 +38,7 @@ STOP_SECONDS = 3.0
 class Context:
     """What a worker lends its hosts. `post` has a call made on the worker's thread."""
 
-    ledger: Ledger
+    store: Store
     clock: Clock
     post: Callable[[Call], None]
     spawn: Spawn
@@ -47,7 +47,7 @@ class Context:
     refund: Callable[[Sequence[Task]], None]
 
 
-class Host:
+class EngineSupervisor:
     def __init__(self, name: str, member: Member, context: Context) -> None:
         self.name = name
         self.member = member
@@ -55,7 +55,7 @@ class Host:
         self.runner = Runner(self.engine)
         self.health = Health.of(self.engine)
         # The other engines on its device.
-        self.rivals: Sequence[Host] = ()
+        self.rivals: Sequence[EngineSupervisor] = ()
         self.seated: list[Task] = []
         self.storing: list[Task] = []
         self.retired = False
@@ -106,7 +106,7 @@ class Host:
             self._mind_model(now, may_load=free)
         return self.health.due if self.health.due > now else float("inf")
 
-    def start(self, seat: Seat, claim: Claim, job: Job, slots: Sequence[Address]) -> None:
+    def start(self, seat: Assignment, claim: Claim, job: Job, slots: Sequence[Address]) -> None:
         self._launch(Task(seat, Purpose.RENDER, job, self._context.clock(), claim, slots))
 
     def stop(self, task: Task, verdict: EngineFault, *, hurry: bool = False) -> None:
@@ -189,17 +189,17 @@ class Host:
         job = chore_job(self.health.offer, self.engine.capability, model, voice)
         # Nothing pre-empts it or shares the engine with it.
         run = Run(-1, job.recipe.lane, Urgency.NOW, NO_DEADLINE, now, LOSSES_TO_RUN_ALONE, {})
-        self._launch(Task(Seat(self.name, 1, run), purpose, job, now))
+        self._launch(Task(Assignment(self.name, 1, run), purpose, job, now))
 
     def _launch(self, task: Task) -> None:
         context = self._context
         self.seated.append(task)
-        performance = Performance(
+        performance = Execution(
             task,
             self.runner,
             [rival.runner for rival in self.rivals if rival.engine.enabled],
             self.health.offer,
-            context.ledger,
+            context.store,
             context.clock,
             changed=partial(context.post, bool),
             released=partial(context.post, partial(self._release, task)),

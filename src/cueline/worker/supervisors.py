@@ -8,10 +8,10 @@ from cueline.core.queue.fleet import EngineState, EngineStatus
 from cueline.core.renders.recipes import Offer
 from cueline.engines.faults import Unavailable
 from cueline.engines.roster import Member, Roster, default_names
-from cueline.worker.supervisor import Context, Host
+from cueline.worker.supervisor import Context, EngineSupervisor
 
 
-class Hosts:
+class Supervisors:
     """A changed engine is retired, and replaced once its runs are back and it has closed."""
 
     def __init__(self, roster: Followed[Roster], context: Context) -> None:
@@ -19,11 +19,11 @@ class Hosts:
         self._context = context
         self._roster: Roster = {}
         self._defaults: Mapping[str, str] = {}
-        self._hosts: dict[str, Host] = {}
-        self._closing: set[Host] = set()
+        self._hosts: dict[str, EngineSupervisor] = {}
+        self._closing: set[EngineSupervisor] = set()
         self._reload_marks: Mapping[str, str] | None = None
 
-    def __iter__(self) -> Iterator[Host]:
+    def __iter__(self) -> Iterator[EngineSupervisor]:
         return iter(list(self._hosts.values()))
 
     @property
@@ -72,15 +72,15 @@ class Hosts:
             if name not in self._hosts:
                 self._add(name, member)
 
-    def _retire(self, host: Host, reason: str) -> None:
+    def _retire(self, host: EngineSupervisor, reason: str) -> None:
         host.health.state, host.health.reason = EngineState.RELOADING, reason
         host.retire(Unavailable(f"reloading: {reason}"))
 
-    def _close(self, host: Host) -> None:
+    def _close(self, host: EngineSupervisor) -> None:
         host.runner.close(unload=True)
         self._context.post(partial(self._replace, host))
 
-    def _replace(self, old: Host) -> None:
+    def _replace(self, old: EngineSupervisor) -> None:
         self._closing.remove(old)
         del self._hosts[old.name]
         if member := self._roster.get(old.name):
@@ -92,8 +92,8 @@ class Hosts:
         else:
             self._group_by_device()
 
-    def _add(self, name: str, member: Member) -> Host:
-        self._hosts[name] = Host(name, member, self._context)
+    def _add(self, name: str, member: Member) -> EngineSupervisor:
+        self._hosts[name] = EngineSupervisor(name, member, self._context)
         self._group_by_device()
         return self._hosts[name]
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from cueline.core.policy import Outcome
 from cueline.core.queue.results import Result
 from cueline.core.queue.runs import Claim
-from cueline.core.queue.scheduler import Seat
+from cueline.core.queue.scheduler import Assignment
 from cueline.core.renders.recipes import Offer, Recipe
 from cueline.core.renders.records import Address
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.engines.capabilities import MEDIA_OF
 from cueline.engines.faults import EngineFault, Failed, Rejected, Stopped, Unavailable
 from cueline.engines.job import Job, Progress
@@ -40,7 +40,7 @@ class Purpose(Enum):
 class Task:
     """`verdict` is why the worker stopped it, which outranks whatever the engine then says."""
 
-    seat: Seat
+    seat: Assignment
     purpose: Purpose
     job: Job
     heard_at: float
@@ -62,7 +62,7 @@ class Task:
 
 
 @dataclass(slots=True)
-class Performance:
+class Execution:
     """`rivals` share the engine's device. `changed` tells the worker to look at the task again,
     and `released` that the engine is free while the output is stored."""
 
@@ -70,7 +70,7 @@ class Performance:
     runner: Runner
     rivals: Sequence[Runner]
     offer: Offer
-    ledger: Ledger
+    store: Store
     clock: Clock
     changed: Callable[[], None]
     released: Callable[[], None]
@@ -107,7 +107,7 @@ class Performance:
         return media
 
     def _sample(self) -> Media | None:
-        if not (recipe := self.runner.sample(self.offer, self.ledger.files)):
+        if not (recipe := self.runner.sample(self.offer, self.store.files)):
             return None
         job = Job(recipe, report=self._report)
         with self.task.job.on_stop(job.stop):
@@ -119,7 +119,7 @@ class Performance:
         return self.runner.render(job)
 
     def _input(self, sha256: str) -> Path:
-        files = self.ledger.files
+        files = self.store.files
         # `has` tells an outage, which it raises, from a loss.
         if not (path := files.path(sha256)).is_file() and not files.has(sha256):
             raise Rejected(f"its input {sha256} is not among the media; see `cueline check`")
@@ -147,7 +147,7 @@ class Performance:
         task, give_up = self.task, time.monotonic() + STORAGE_PATIENCE_SECONDS
         while True:
             try:
-                return keep(self.ledger.files, output, MEDIA_OF.get(task.job.recipe.capability))
+                return keep(self.store.files, output, MEDIA_OF.get(task.job.recipe.capability))
             except InvalidInput as error:
                 raise Failed(f"its output was refused. {error}") from None
             except StoreUnavailable as error:
@@ -165,7 +165,7 @@ class Performance:
         self._published_at = now
         preview = progress.preview or b""
         fits = 0 < len(preview) <= _MAX_PREVIEW_BYTES
-        self.ledger.signals.publish(
+        self.store.signals.publish(
             {
                 "type": "progress",
                 "engine": task.seat.engine,

@@ -20,7 +20,7 @@ from cueline.core.queue.demand import demands, reload_marks
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.core.queue.results import Result, refund, settle
 from cueline.core.queue.runs import held_by
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.roster import Roster
@@ -30,7 +30,7 @@ from cueline.store.presence import Presence
 from cueline.store.signals import Signal
 from cueline.worker.claims import Claimer
 from cueline.worker.supervisor import STOP_SECONDS, Context
-from cueline.worker.supervisors import Hosts
+from cueline.worker.supervisors import Supervisors
 from cueline.worker.tasks import Task
 from cueline.worker.threads import Call, Spawn, Threads
 
@@ -52,22 +52,22 @@ class Worker:
 
     def __init__(
         self,
-        ledger: Ledger,
+        store: Store,
         roster: Followed[Roster],
         presence: Presence,
         spawn: Spawn | None = None,
         spawn_render: Spawn | None = None,
     ) -> None:
         self.id = secrets.token_hex(6)
-        self._ledger = ledger
+        self._store = store
         self._presence = presence
-        self._clock = ledger.database.clock or time.monotonic
+        self._clock = store.database.clock or time.monotonic
         self._inbox = SimpleQueue[Call]()
         self._ended: list[tuple[Task, Result]] = []
         self._refunds: list[Task] = []
         spawn = spawn or Threads().spawn
         context = Context(
-            ledger,
+            store,
             self._clock,
             self._inbox.put,
             spawn,
@@ -75,7 +75,7 @@ class Worker:
             settle=lambda task, result: self._ended.append((task, result)),
             refund=self._refunds.extend,
         )
-        self.hosts = Hosts(roster, context)
+        self.hosts = Supervisors(roster, context)
         self._claimer = Claimer(self.id)
         self._thread: threading.Thread | None = None
         self._loop_ident: int | None = None
@@ -111,7 +111,7 @@ class Worker:
     def run(self) -> None:
         """Work until `stop` is called, from a signal handler or another thread."""
         self._loop_ident = threading.get_ident()
-        with self._presence.held(self.id), self._ledger.signals.listening(self._hear):
+        with self._presence.held(self.id), self._store.signals.listening(self._hear):
             try:
                 while not self._has_stopped():
                     pause = self.tick() - self._clock()
@@ -153,7 +153,7 @@ class Worker:
         for host in self.hosts:
             host.runner.close(unload=False)
         if self._store_fault is None:
-            with suppress(StoreUnavailable), self._ledger.write(by_worker=True) as write:
+            with suppress(StoreUnavailable), self._store.write(by_worker=True) as write:
                 leases.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
 
@@ -202,7 +202,7 @@ class Worker:
 
     def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
         hosts, departed = list(self.hosts), []
-        with self._ledger.write(by_worker=True) as write:
+        with self._store.write(by_worker=True) as write:
             now = self._clock()
             # What kept this worker from the store kept the others from renewing their leases.
             if now - (self._trying_since or now) > HEARTBEAT_SECONDS:
@@ -245,7 +245,7 @@ class Worker:
         self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
     ) -> list[str]:
         """Renew the leases, and catch up with the other workers. Returns those that have died."""
-        require_unmoved(write.transaction, self._ledger.mark)
+        require_unmoved(write.transaction, self._store.mark)
         status = WorkerStatus(self.id, socket.gethostname(), os.getpid(), write.now, *report)
         leases.heartbeat(write, status)
         if report != self._reported:

@@ -13,7 +13,7 @@ from cueline.core.documents.items import Item
 from cueline.core.renders.records import Address
 from cueline.core.renders.slots import pin_field
 from cueline.core.renders.takes import Take
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.errors import Conflict
 from cueline.formats.baseline import load_baseline
@@ -28,10 +28,10 @@ _LONGEST_NAME = 80
 class Landing:
     """A document is found again by its record's id, since titles and numbers change."""
 
-    def __init__(self, ledger: Ledger, *, with_media: bool) -> None:
-        self._ledger, self._with_media = ledger, with_media
+    def __init__(self, store: Store, *, with_media: bool) -> None:
+        self._store, self._with_media = store, with_media
         self._names: dict[str, str] = {}
-        with ledger.read() as view:
+        with store.read() as view:
             self._taken = {*view.names(), *view.names(deleted=True)}
             for name in sorted(self._taken, reverse=True):
                 document = view.document(name, deleted=True)
@@ -40,7 +40,7 @@ class Landing:
     def land(self, plan: Plan, title: str) -> ImportReport:
         origin = _origin(plan.kind, plan.draft.fields["extra"])
         name = self._names.get(origin) or first_free(_slug(title) or plan.kind, self._taken)
-        with self._ledger.write() as write:
+        with self._store.write() as write:
             self._require_safe(write, name)
             report = import_draft(write, name, plan.kind, plan.draft, path=origin, insist=True)
             editor = write.editor(name)

@@ -11,7 +11,7 @@ from cueline.apps.portos.queue import Queue
 from cueline.apps.portos.records import Record, entries, record, text
 from cueline.apps.portos.stores import data_folder, read_library
 from cueline.apps.portos.storyboards import plan_storyboard
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import Conflict, InvalidInput
 from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
@@ -25,8 +25,8 @@ class _Importer:
     def recognises(self, source: Source) -> bool:
         return data_folder(source.folder) is not None
 
-    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
-        reports = _Import(ledger, source).run()
+    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
+        reports = _Import(store, source).run()
         if not reports:
             advice = "If PortOS keeps its records in PostgreSQL, import its postgresql:// address."
             details = source.notes[:_NOTES_IN_AN_ERROR] + [advice] * ("://" not in source.location)
@@ -39,11 +39,11 @@ IMPORTER = _Importer()
 
 
 class _Import:
-    def __init__(self, ledger: Ledger, source: Source) -> None:
+    def __init__(self, store: Store, source: Source) -> None:
         self._library = read_library(source)
         self._prefix = source.name if source.named else ""
         self._queue = Queue(self._library)
-        self._landing = Landing(ledger, with_media=self._library.data is not None)
+        self._landing = Landing(store, with_media=self._library.data is not None)
         self._reports: list[ImportReport] = []
         self._comics = defaultdict[tuple[str, str], list[str]](list)
 

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.apps.station.memory import Memory, Report
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.errors import Conflict, CuelineError
 from cueline.store.database import Transaction
@@ -33,12 +33,12 @@ class LeaseLost(Conflict):
 class Lease:
     """`memory` and `report` are saved with every renewal."""
 
-    def __init__(self, ledger: Ledger, station: str) -> None:
+    def __init__(self, store: Store, station: str) -> None:
         self.holder = secrets.token_hex(6)
         self.predecessor: str | None = None
-        self.ledger = ledger
+        self.store = store
         self.station = station
-        self.clock = ledger.database.clock or time.monotonic
+        self.clock = store.database.clock or time.monotonic
         self.memory = Memory()
         self.report = Report()
         self.renewed_at = float("-inf")
@@ -50,13 +50,13 @@ class Lease:
 
     def is_free(self, dead: Collection[str] = ()) -> bool:
         """Whether it was released, has lapsed, or is held by one of the `dead`."""
-        with self.ledger.read() as view:
+        with self.store.read() as view:
             row = view.transaction.execute(_ROW, station=self.station).first()
             return _is_free(row, view.now, dead)
 
     def take(self, dead: Collection[str] = ()) -> bool:
         asked_at = self.clock()
-        with self.ledger.write() as write:
+        with self.store.write() as write:
             transaction = write.transaction
             row = transaction.execute(_ROW, station=self.station).first()
             if not _is_free(row, write.now, dead):
@@ -73,7 +73,7 @@ class Lease:
     def write(self, *, release: bool = False) -> Iterator[Write]:
         """A write that renews the lease, and commits only if it was still ours."""
         asked_at = self.clock()
-        with self.ledger.write() as write:
+        with self.store.write() as write:
             yield write
             values = self._values(0 if release else write.now + LEASE_SECONDS)
             ours = {"station": self.station, "holding": self.holder}

@@ -40,11 +40,11 @@ log = logging.getLogger(__name__)
 class Shift:
     def __init__(self, lease: Lease, source: Path, settings: Settings) -> None:
         self.broadcast = Broadcast()
-        self._lease, self._ledger = lease, lease.ledger
+        self._lease, self._store = lease, lease.store
         self._settings = settings
         self._over = threading.Event()
         self._committed = threading.Event()
-        self._director = Director(lease, Sounds(self._ledger.files))
+        self._director = Director(lease, Sounds(self._store.files))
         self._librarian = Librarian(lease, source, self._over)
         self._is_primed = False
         self._last_event = 0
@@ -68,7 +68,7 @@ class Shift:
         jobs += [self._relay.feed, self._relay.watch] if self._relay else []
         threads = [self._start(job) for job in jobs]
         try:
-            with self._ledger.signals.listening(self._hear):
+            with self._store.signals.listening(self._hear):
                 self._direct(stop)
         finally:
             self._over.set()
@@ -109,7 +109,7 @@ class Shift:
 
     def _prune(self) -> None:
         with suppress(CuelineError):
-            prune(self._ledger, self._lease.station)
+            prune(self._store, self._lease.station)
 
     def _listeners(self) -> int | None:
         here, relayed = self.broadcast.listeners, self._relay.listeners if self._relay else 0
@@ -124,7 +124,7 @@ class Shift:
         if not self._committed.is_set():
             return False
         self._committed.clear()
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             after, self._last_event = self._last_event, event_bounds(view.transaction)[1]
             news = view.transaction.execute(_NEWS, after=after, name=self._lease.station)
             return news.first() is not None

@@ -16,7 +16,7 @@ from cueline.apps.station.settings import Settings
 from cueline.apps.station.shift import Shift
 from cueline.apps.station.song import MAX_NAME_CHARACTERS, one_line
 from cueline.core.documents.ids import ROOT
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import Conflict, CuelineError
 from cueline.store.presence import Presence
 
@@ -33,7 +33,7 @@ class Station:
 
     def __init__(
         self,
-        ledger: Ledger,
+        store: Store,
         state: Path,
         music: Path,
         *,
@@ -45,7 +45,7 @@ class Station:
         self.settings = settings or Settings()
         self.name = name or _name_of(self.music)
         self.shift: Shift | None = None
-        self._ledger = ledger
+        self._store = store
         self._presence = Presence(state / "stations")
         self._stop = threading.Event()
         self._has_tried = threading.Event()
@@ -53,7 +53,7 @@ class Station:
         self.settings.mount()
         if next(find_music(self.music, notes := list[str]()), None) is None:
             raise no_music(self.music, notes)
-        open_order(ledger, self.name, fields or {})
+        open_order(store, self.name, fields or {})
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -77,10 +77,10 @@ class Station:
             self._stop.wait(_STANDBY_SECONDS)
 
     def _take_a_shift(self) -> None:
-        lease, dead = Lease(self._ledger, self.name), self._presence.departed()
+        lease, dead = Lease(self._store, self.name), self._presence.departed()
         if not lease.is_free(dead):
             return
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             # This raises while the order is deleted.
             view.document(self.name)
         with ExitStack() as held:
@@ -97,9 +97,9 @@ class Station:
             self.shift.run(self._stop)
 
 
-def open_order(ledger: Ledger, name: str, fields: Mapping[str, Any]) -> None:
+def open_order(store: Store, name: str, fields: Mapping[str, Any]) -> None:
     """Create the running order if there is none, and set these fields on it."""
-    with ledger.write() as write:
+    with store.write() as write:
         editor = write.editor(name) if write.find(name) else write.create(name, RUNNING_ORDER.name)
         if editor.document.kind.name != RUNNING_ORDER.name:
             kind = editor.document.kind.name

@@ -41,4 +41,4 @@ def usual_services(workspace: "Workspace", *, worker: bool = True) -> "list[Serv
     from cueline.sync.background import syncing
 
     workers = [workspace.worker()] if worker else []
-    return [*workers, syncing(workspace.ledger, workspace.folder)]
+    return [*workers, syncing(workspace.store, workspace.folder)]

@@ -55,7 +55,7 @@ def station(
     settings = Settings.of({**workspace.config.station, **_given(public=public, icecast=icecast)})
     fields = _given(title=title, mode=mode)
     playing = Station(
-        workspace.ledger, workspace.state, music, name=name, settings=settings, fields=fields
+        workspace.store, workspace.state, music, name=name, settings=settings, fields=fields
     )
     _allow_descriptors(settings.max_listeners + _SPARE_DESCRIPTORS)
 

@@ -44,7 +44,7 @@ def sync(
     for peer in peers:
         try:
             with Remote(peer) as remote:
-                for outcome in client.sync(workspace.ledger, remote, peer, names or ()):
+                for outcome in client.sync(workspace.store, remote, peer, names or ()):
                     rows.append({"peer": peer.name, **asdict(outcome)})
                     if outcome.error:
                         failed = True

@@ -14,7 +14,7 @@ from cueline.core.documents.document import Document, Target
 from cueline.core.documents.ids import ROOT, check_name, rank_between
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
-from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import Address, Urgency, UrgencyName
 from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field
 from cueline.core.renders.takes import Take
@@ -122,7 +122,7 @@ class Editor:
         item = self.item(target)
         if item.spec.slot(slot).recipe is None:
             raise InvalidInput(f"A {item.kind}'s {slot} is not rendered. Upload one.")
-        wish = Wish.checked(urgency, deadline)
+        wish = RenderRequest.checked(urgency, deadline)
         self.unpin(item, slot)
         return self._ask(item, slot, wish)
 
@@ -138,7 +138,7 @@ class Editor:
         tops = [self.item(target) for target in under]
         if self.document.root in tops:
             self.document.load_all()
-        wish = Wish.checked(urgency, deadline)
+        wish = RenderRequest.checked(urgency, deadline)
         return [
             self._ask(item, slot, wish)
             for top in tops
@@ -214,7 +214,7 @@ class Editor:
                 log.exception("The `fill` of %s has failed", self.document.name)
         self.changes.unfilled.clear()
 
-    def _ask(self, item: Item, slot: str, wish: Wish) -> Address:
+    def _ask(self, item: Item, slot: str, wish: RenderRequest) -> Address:
         address = Address(self.document.name, item.id, slot)
         self.write.wish(address, wish)
         return address

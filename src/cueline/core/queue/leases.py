@@ -13,7 +13,7 @@ from cueline.core.queue.fleet import WorkerStatus
 from cueline.core.queue.results import Result, settle
 from cueline.core.queue.runs import Claim, renew_leases
 from cueline.core.renders.recipes import Offer
-from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import SELECT, UNFINISHED, Render, RenderState, select_renders
 from cueline.core.view import UNPLANNED
 from cueline.core.write import Write
@@ -114,7 +114,7 @@ def reconsider(write: Write) -> None:
     """Plan again what waits for a capability: with its engine gone, a placeholder may do."""
     for row in write.transaction.execute(SELECT.where(_AWAITING)).all():
         render = Render.from_row(row)
-        write.wish(render.address, Wish.of(render))
+        write.wish(render.address, RenderRequest.of(render))
 
 
 def plan_deferred(write: Write) -> None:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from cueline.core.policy import LOSSES_TO_FAIL, Outcome, judge
 from cueline.core.queue import runs as queue
 from cueline.core.queue.runs import Claim
-from cueline.core.renders.reconcile import Wish
+from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import (
     SELECT,
     Render,
@@ -68,9 +68,11 @@ def refund(write: Write, charged: Iterable[int]) -> None:
         document = write.document(render.document, deleted=True)
         latest = document.render_of(render.item, render.slot)
         if render.state is RenderState.FAILED and latest and latest.id == render.id:
-            write.wish(render.address, Wish(render.urgency, render.deadline, attempts=attempts))
+            write.wish(
+                render.address, RenderRequest(render.urgency, render.deadline, attempts=attempts)
+            )
             for dependant in _ended_with(write, render):
-                write.wish(dependant.address, Wish.of(dependant))
+                write.wish(dependant.address, RenderRequest.of(dependant))
 
 
 def _ended_with(write: Write, render: Render) -> list[Render]:

@@ -11,7 +11,7 @@ OLDEST_EVERY = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Assignment:
     """A run on an engine: one that is there, or one that could be."""
 
     engine: str
@@ -25,21 +25,21 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    start: Sequence[Seat]
+    start: Sequence[Assignment]
     # The first run that did not fit, and what must stop for it.
     blocked: Run | None = None
-    preempt: Sequence[Seat] = ()
+    preempt: Sequence[Assignment] = ()
 
 
 def choose(
-    candidates: Sequence[Seat],
-    running: Sequence[Seat],
+    candidates: Sequence[Assignment],
+    running: Sequence[Assignment],
     loaded: Collection[tuple[str, str]],
     oldest: Run | None = None,
 ) -> Choice:
     """Take candidates in order until one does not fit. `oldest` goes first but for a `now`."""
 
-    def order(seat: Seat) -> tuple[float, ...]:
+    def order(seat: Assignment) -> tuple[float, ...]:
         run = seat.run
         overdue = oldest is not None and run.id == oldest.id
         first = (run.urgency is not Urgency.NOW, not overdue)
@@ -60,7 +60,7 @@ def choose(
     return Choice(seated[len(running) :])
 
 
-def _in_the_way(seat: Seat, seated: Sequence[Seat]) -> Sequence[Seat]:
+def _in_the_way(seat: Assignment, seated: Sequence[Assignment]) -> Sequence[Assignment]:
     if not seated:
         return ()
     if seat.run.alone or seated[0].run.alone or seated[0].occupant != seat.occupant:

@@ -42,27 +42,27 @@ _MANY_SLOTS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class RenderRequest:
     urgency: Urgency = Urgency.NORMAL
     deadline: float | None = None
     implied: bool = False
     attempts: int = 0
 
     @classmethod
-    def of(cls, render: Render) -> "Wish":
+    def of(cls, render: Render) -> "RenderRequest":
         return cls(render.urgency, render.deadline, render.implied)
 
     @classmethod
-    def checked(cls, urgency: Urgency | str, deadline: float | None) -> "Wish":
+    def checked(cls, urgency: Urgency | str, deadline: float | None) -> "RenderRequest":
         is_time = isinstance(deadline, int | float) and math.isfinite(deadline)
         if not (deadline is None or is_time):
             raise InvalidInput(f"A deadline is a Unix time, as `time.time() + 60`: {deadline!r}.")
         return cls(Urgency.of(urgency), deadline)
 
-    def joined(self, other: "Wish") -> "Wish":
+    def joined(self, other: "RenderRequest") -> "RenderRequest":
         """What satisfies both: as urgent as either, and wanted for as long as either."""
         deadlines = (self.deadline, other.deadline)
-        return Wish(
+        return RenderRequest(
             min(self.urgency, other.urgency),
             None if None in deadlines else max(each or 0 for each in deadlines),
             self.implied and other.implied,
@@ -70,7 +70,7 @@ class Wish:
 
 
 def reconcile(
-    write: "Write", name: str, touched: Collection[str], asked: Mapping[Address, Wish]
+    write: "Write", name: str, touched: Collection[str], asked: Mapping[Address, RenderRequest]
 ) -> None:
     """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
     document = write.document(name, deleted=True)
@@ -112,22 +112,24 @@ class _Plan:
     """One slot as it now stands. `held` is None if its item is deleted."""
 
     address: Address
-    wish: Wish
+    wish: RenderRequest
     old: Render | None
     held: Contents | None
     reads: tuple[str, ...] = ()
     error: str | None = None
 
     @classmethod
-    def of(cls, write: "Write", document: Document, address: Address, wish: Wish | None) -> "_Plan":
+    def of(
+        cls, write: "Write", document: Document, address: Address, wish: RenderRequest | None
+    ) -> "_Plan":
         _, item_id, slot = address
         latest = document.render_of(item_id, slot)
         old = latest if latest and latest.unfinished else None
         if old:
-            wish = Wish.of(old).joined(wish or Wish.of(old))
+            wish = RenderRequest.of(old).joined(wish or RenderRequest.of(old))
         item = document.stored(item_id)
         if not item.alive:
-            return cls(address, wish or Wish(), old, None)
+            return cls(address, wish or RenderRequest(), old, None)
         try:
             with noting_reads() as keys:
                 held = contents(item, slot)
@@ -136,9 +138,9 @@ class _Plan:
             forgiven = write.forgiving or slot not in item.spec.slots
             if not forgiven or isinstance(error, SQLAlchemyError):
                 raise
-            return cls(address, wish or Wish(), old, None, error=recipe_fault(error))
+            return cls(address, wish or RenderRequest(), old, None, error=recipe_fault(error))
         keys -= {ROOT, item_id, slot_key(item_id, slot)}
-        return cls(address, wish or Wish(), old, held, tuple(sorted(keys)))
+        return cls(address, wish or RenderRequest(), old, held, tuple(sorted(keys)))
 
     @property
     def recipe(self) -> Recipe | None:
@@ -210,11 +212,15 @@ class _Batch:
             if contents(document.stored(address.item), address.slot).plan is None:
                 cause = f"its input {address.owner} is empty, and cannot be rendered"
                 return write.ended(render, RenderState.FAILED, cause)
-        wish = Wish(render.urgency, render.deadline, implied=True)
+        wish = RenderRequest(render.urgency, render.deadline, implied=True)
         for address in inputs:
             # Asking again for one that is coming would revive it, if it ends in this batch.
             last = awaited.get(address)
-            if not (last and last.unfinished and Wish.of(last).joined(wish) == Wish.of(last)):
+            if not (
+                last
+                and last.unfinished
+                and RenderRequest.of(last).joined(wish) == RenderRequest.of(last)
+            ):
                 write.wish(address, wish)
         if pending.awaits:
             write.queue_changed = True

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from cueline.core.renders.records import UNFINISHED, Address
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.core.renders.takes import Take
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.errors import RenderFailed, StoreRefused, StoreUnavailable, WaitTimeout
 from cueline.store.keys import in_keys
@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Wait:
-    def __init__(self, ledger: Ledger, addresses: Iterable[Address], timeout: float | None) -> None:
-        self._ledger = ledger
+    def __init__(self, store: Store, addresses: Iterable[Address], timeout: float | None) -> None:
+        self._store = store
         self._addresses = list(addresses)
         self._pending = {address.owner: address for address in self._addresses}
         self._narrowed = self._warned = False
@@ -36,7 +36,7 @@ class Wait:
 
     def blocking(self) -> list[Take]:
         woken = threading.Event()
-        with self._ledger.signals.listening(lambda _: woken.set()):
+        with self._store.signals.listening(lambda _: woken.set()):
             while (takes := self.look()) is None:
                 woken.wait(self._pause())
                 woken.clear()
@@ -48,7 +48,7 @@ class Wait:
         def wake(_signal: object) -> None:
             loop.call_soon_threadsafe(woken.set)
 
-        with self._ledger.signals.listening(wake):
+        with self._store.signals.listening(wake):
             while (takes := await asyncio.to_thread(self.look)) is None:
                 timer = loop.call_later(self._pause(), woken.set)
                 await woken.wait()
@@ -72,7 +72,7 @@ class Wait:
             return None
 
     def _read(self) -> list[Take] | None:
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             if not (unfinished := self._one_unfinished(view)):
                 return [_take_of(status) for status in statuses(view, self._addresses)]
             if time.monotonic() < self._give_up:

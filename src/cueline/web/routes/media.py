@@ -46,7 +46,7 @@ def read_media(
     inert = _INERT_TYPE.fullmatch(take.media_type)
     media_type = take.media_type if inert else "application/octet-stream"
     if width and media_type.startswith("image/") and (take.width or 0) > width:
-        scaled = workspace.ledger.cache / "thumbnails" / f"{sha256}-{width}.webp"
+        scaled = workspace.store.cache / "thumbnails" / f"{sha256}-{width}.webp"
         path, media_type = _thumbnail(path, scaled, width), "image/webp"
     return FileResponse(path, media_type=media_type, headers=_HEADERS)
 

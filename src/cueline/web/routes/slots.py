@@ -99,7 +99,7 @@ def upload_take(
         found = view.document(name).item(item)
         holds = found.spec.slot(slot).holds
     media = keep(
-        workspace.ledger.files,
+        workspace.store.files,
         decoded(content, "The upload") if holds == "text" else content,
         holds,
     )

@@ -60,7 +60,7 @@ def _in_order(items: Sequence[Item]) -> list[Item]:
 def _opened(export: Export, item: Item) -> list[Item]:
     if item.kind != "issue":
         return [item]
-    return _in_order(collected(export.ledger.snapshot, item["comic"]).children())
+    return _in_order(collected(export.store.snapshot, item["comic"]).children())
 
 
 def _bookmark(export: Export, sheet: Item) -> str | None:

@@ -25,7 +25,7 @@ class Librarian:
 
     def __init__(self, lease: Lease, source: Path, stop: threading.Event) -> None:
         self.nudge = threading.Event()
-        self._ledger, self._station, self._report = lease.ledger, lease.station, lease.report
+        self._store, self._station, self._report = lease.store, lease.station, lease.report
         self._source = source
         self._stop = stop
         self._scan: Iterator[None] | None = None
@@ -50,7 +50,7 @@ class Librarian:
 
     def _scan_a_little(self) -> bool:
         if self._scan is None:
-            with self._ledger.read() as view:
+            with self._store.read() as view:
                 rescans = rescans_asked(view.transaction, self._station)
             if rescans == self._rescans and time.monotonic() < self._scan_at:
                 return False
@@ -60,7 +60,7 @@ class Librarian:
         return self._scan is not None
 
     def _scanning(self) -> Iterator[None]:
-        scan, report = Scan(self._ledger, self._station, self._source), self._report
+        scan, report = Scan(self._store, self._station, self._source), self._report
         for _ in scan.steps():
             report.scanning, report.files, report.library_trouble = True, scan.found, None
             yield
@@ -86,7 +86,7 @@ class Librarian:
         return False
 
     def _upcoming(self) -> list[SongFile]:
-        with self._ledger.read() as view:
+        with self._store.read() as view:
             items = view.document(self._station, deleted=True).children()[:_MEASURED_AHEAD]
             ids = [item["song"] for item in items if item.kind == TRACK.name]
             files = Catalog(view.transaction, self._station).files(ids)
@@ -96,12 +96,12 @@ class Librarian:
         loudness = measure_song(file, go_on=lambda: not self._stop.is_set())
         if not self._stop.is_set():
             seconds = loudness.audible_until - loudness.audible_from
-            with self._ledger.write() as write:
+            with self._store.write() as write:
                 Catalog(write.transaction, self._station).measured(file, asdict(loudness), seconds)
 
     def _blame(self, file: SongFile, problem: str) -> None:
         if not self._stop.is_set():
             lasting = file.is_as_scanned()
-            with self._ledger.write() as write:
+            with self._store.write() as write:
                 Catalog(write.transaction, self._station).blame(file, problem, lasting=lasting)
                 write.record("library", self._station)

@@ -9,7 +9,7 @@ from random import Random
 from cueline.apps.station.library.catalog import Catalog, SongFile, song_id
 from cueline.apps.station.library.music_files import find_music, no_music
 from cueline.apps.station.library.tags import read_song, song_from_name
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import InvalidInput
 
 # The first songs are wanted at once, however large or slow the disk.
@@ -22,7 +22,7 @@ _Found = tuple[str, str, str]
 class Scan:
     """One pass. Each of its `steps` is short and commits, so a station plays while it goes on."""
 
-    ledger: Ledger
+    store: Store
     station: str
     source: Path
     random: Random = field(default_factory=Random)
@@ -32,7 +32,7 @@ class Scan:
 
     def steps(self) -> Iterator[None]:
         """Raises if there is no music, and then forgets no song: its disk may be unplugged."""
-        with self.ledger.read() as view:
+        with self.store.read() as view:
             known = Catalog(view.transaction, self.station).signatures()
         seen: set[str] = set()
         changed: list[_Found] = []
@@ -48,7 +48,7 @@ class Scan:
                 pause_at = time.monotonic() + _SLICE_SECONDS
         if not seen:
             raise no_music(self.source, self.notes)
-        with self.ledger.write() as write:
+        with self.store.write() as write:
             Catalog(write.transaction, self.station).forget(known.keys() - seen)
         while changed:
             self._read_some(changed)
@@ -63,7 +63,7 @@ class Scan:
             changed[index], changed[-1] = changed[-1], changed[index]
             files.append(self._read(*changed.pop()))
         if files:
-            with self.ledger.write() as write:
+            with self.store.write() as write:
                 Catalog(write.transaction, self.station).put(files, self.random)
                 write.record("library", self.station)
             self.read += len(files)

@@ -13,7 +13,7 @@ from cueline.core.documents.clocks import stamp
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, Item
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.store.database import Transaction
 from cueline.store.station_schema import cooldowns, log
 
@@ -98,15 +98,15 @@ def whole_log(transaction: Transaction, station: str) -> Iterator[Logged]:
     return (Logged(*row) for row in transaction.execute(ordered, of=station))
 
 
-def prune(ledger: Ledger, station: str, grace_seconds: float = upkeep.GRACE_SECONDS) -> None:
+def prune(store: Store, station: str, grace_seconds: float = upkeep.GRACE_SECONDS) -> None:
     """Forget what was shelved or deleted over a day ago, with its renders, takes and media."""
-    with ledger.write() as write:
+    with store.write() as write:
         lapsed = cooldowns.delete().where(cooldowns.c.until < write.now)
         write.transaction.execute(lapsed)
         items = write.document(station).everything()
         old = [each.id for each in items if _left_at(each) < write.now - SHELF_SECONDS]
         media = upkeep.purge(write, station, old)
-    upkeep.discard_unused(ledger, media, grace_seconds)
+    upkeep.discard_unused(store, media, grace_seconds)
 
 
 def _left_at(item: Item) -> float:

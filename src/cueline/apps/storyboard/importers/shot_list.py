@@ -16,7 +16,7 @@ from cueline.apps.storyboard.importers.columns import (
 from cueline.apps.storyboard.importers.revision import revise, revises
 from cueline.apps.storyboard.importers.row_cleanup import tidied, with_units
 from cueline.apps.storyboard.importers.shot_rows import ShotRows
-from cueline.core.store import Ledger
+from cueline.core.store import Store
 from cueline.errors import InvalidInput, suggest
 from cueline.formats.drafts import Draft
 from cueline.formats.importing import import_draft
@@ -50,10 +50,10 @@ class _Importer:
     kind = "storyboard"
     recognises = None
 
-    def run(self, ledger: Ledger, source: Source) -> Sequence[ImportReport]:
+    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
         found = read(source)
         source.check_options()
-        with ledger.write() as write:
+        with store.write() as write:
             if revises(write, source, found.mark):
                 report = revise(write.editor(source.name), found.draft, found.columns)
             else:
