@@ -9,15 +9,16 @@ from typing import Self
 import sqlalchemy as sa
 
 from cueline.config import STATE_FOLDER, Followed
-from cueline.core import upkeep
 from cueline.core.audit import Breach, audit
 from cueline.core.documents.conflicts import Loss, decide_loss, losses
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import DocumentKind, UnknownKind
+from cueline.core.gc import GRACE_SECONDS, Collected, collect_garbage
 from cueline.core.queue.demand import ask_reload
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
+from cueline.core.renders import control
 from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
 from cueline.core.renders.status import SlotStatus
 from cueline.core.renders.takes import Take
@@ -244,17 +245,17 @@ class Workspace:
     ) -> list[Render]:
         """Renders whose owner starts with `prefix`, newest first."""
         with self.read() as view:
-            return upkeep.list_renders(
+            return control.list_renders(
                 view, prefix, unfinished=unfinished, before=before, most=most
             )
 
     def cancel(self, prefix: str = "") -> list[Address]:
         with self.write() as write:
-            return upkeep.cancel(write, prefix)
+            return control.cancel(write, prefix)
 
     def retry(self, prefix: str = "") -> list[Address]:
         with self.write() as write:
-            return upkeep.retry(write, prefix)
+            return control.retry(write, prefix)
 
     # Engines and workers
 
@@ -292,10 +293,8 @@ class Workspace:
     def check(self, *, deep: bool = False) -> list[Breach]:
         return audit(self.store, deep=deep)
 
-    def gc(
-        self, *, old_takes: bool = False, grace_seconds: float = upkeep.GRACE_SECONDS
-    ) -> upkeep.Collected:
-        return upkeep.collect_garbage(self.store, old_takes=old_takes, grace_seconds=grace_seconds)
+    def gc(self, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS) -> Collected:
+        return collect_garbage(self.store, old_takes=old_takes, grace_seconds=grace_seconds)
 
     def _serves(self, capability: str) -> bool:
         return capability in default_names(self.roster())

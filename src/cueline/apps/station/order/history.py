@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, Outcome
 from cueline.apps.station.order.lineup import Entry
 from cueline.apps.station.song import Song, one_line
-from cueline.core import upkeep
+from cueline.core import gc
 from cueline.core.documents.clocks import stamp
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
@@ -98,15 +98,15 @@ def whole_log(transaction: Transaction, station: str) -> Iterator[Logged]:
     return (Logged(*row) for row in transaction.execute(ordered, of=station))
 
 
-def prune(store: Store, station: str, grace_seconds: float = upkeep.GRACE_SECONDS) -> None:
+def prune(store: Store, station: str, grace_seconds: float = gc.GRACE_SECONDS) -> None:
     """Forget what was shelved or deleted over a day ago, with its renders, takes and media."""
     with store.write() as write:
         lapsed = cooldowns.delete().where(cooldowns.c.until < write.now)
         write.transaction.execute(lapsed)
         items = write.document(station).everything()
         old = [each.id for each in items if _left_at(each) < write.now - SHELF_SECONDS]
-        media = upkeep.purge(write, station, old)
-    upkeep.discard_unused(store, media, grace_seconds)
+        media = gc.purge(write, station, old)
+    gc.discard_unused(store, media, grace_seconds)
 
 
 def _left_at(item: Item) -> float:

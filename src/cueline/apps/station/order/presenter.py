@@ -20,9 +20,9 @@ from cueline.apps.station.order.words import (
 from cueline.apps.station.song import Song
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
+from cueline.core.renders.control import BY_A_PERSON
 from cueline.core.renders.slots import contents
 from cueline.core.renders.status import SlotState, slot_status
-from cueline.core.upkeep import BY_A_PERSON
 from cueline.errors import Conflict, InvalidInput
 
 # What the voice is left, to say the template, when the model is given up on.

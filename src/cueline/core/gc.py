@@ -1,4 +1,4 @@
-"""Listing, cancelling and retrying renders, and clearing away what nothing uses."""
+"""Clears away the media, takes and render history that nothing uses."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -7,21 +7,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
-from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import (
-    SELECT,
-    UNFINISHED,
-    Address,
-    Render,
-    RenderState,
     latest_of_each_slot,
-    select_renders,
-    under,
 )
 from cueline.core.renders.slots import pin_field
-from cueline.core.renders.status import SlotState, explained, slot_status
 from cueline.core.store import Store
-from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.store.files import empty_folder
 from cueline.store.keys import in_keys
@@ -31,7 +21,6 @@ from cueline.store.schema import conflicts, items, renders, runs, takes
 # Media is stored before its take is committed, so new media may be on its way to one.
 GRACE_SECONDS = 3600.0
 HISTORY_SECONDS = 30 * 86400
-BY_A_PERSON = "cancelled by a person"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,43 +28,6 @@ class Collected:
     takes: int
     files: int
     bytes: int
-
-
-def list_renders(
-    view: View,
-    prefix: str = "",
-    *,
-    unfinished: bool = False,
-    before: int | None = None,
-    most: int | None = None,
-) -> list[Render]:
-    """Newest first. `before` is the id that the previous page ended on."""
-    statement = SELECT.where(under(prefix)).order_by(renders.c.id.desc()).limit(most)
-    if unfinished:
-        statement = statement.where(UNFINISHED)
-    if before is not None:
-        statement = statement.where(renders.c.id < before)
-    return [explained(view, render) for render in select_renders(view.transaction, statement)]
-
-
-def cancel(write: Write, prefix: str) -> list[Address]:
-    unfinished = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
-    write.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
-    return [render.address for render in unfinished]
-
-
-def retry(write: Write, prefix: str) -> list[Address]:
-    """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
-    ended_badly = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
-    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly)
-    asked = []
-    for render in select_renders(write.transaction, statement):
-        item = write.editor(render.document).document.stored(render.item)
-        exists = item.alive and render.slot in item.spec.slots
-        if exists and slot_status(item, render.slot).state is SlotState.FAILED:
-            write.wish(render.address, RenderRequest(render.urgency))
-            asked.append(render.address)
-    return asked
 
 
 def collect_garbage(

@@ -3,7 +3,7 @@ import sqlalchemy as sa
 from support.notes import add_notes
 
 from cueline import Address
-from cueline.core.upkeep import discard_unused, purge
+from cueline.core.gc import discard_unused, purge
 from cueline.store.files import make_folder, replacing
 from cueline.store.schema import runs
 from cueline.testing import Stepper

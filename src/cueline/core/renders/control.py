@@ -1,0 +1,56 @@
+"""Lists, cancels and retries renders."""
+
+from cueline.core.renders.reconcile import RenderRequest
+from cueline.core.renders.records import (
+    SELECT,
+    UNFINISHED,
+    Address,
+    Render,
+    RenderState,
+    latest_of_each_slot,
+    select_renders,
+    under,
+)
+from cueline.core.renders.status import SlotState, explained, slot_status
+from cueline.core.view import View
+from cueline.core.write import Write
+from cueline.store.schema import renders
+
+BY_A_PERSON = "cancelled by a person"
+
+
+def list_renders(
+    view: View,
+    prefix: str = "",
+    *,
+    unfinished: bool = False,
+    before: int | None = None,
+    most: int | None = None,
+) -> list[Render]:
+    """Newest first. `before` is the id that the previous page ended on."""
+    statement = SELECT.where(under(prefix)).order_by(renders.c.id.desc()).limit(most)
+    if unfinished:
+        statement = statement.where(UNFINISHED)
+    if before is not None:
+        statement = statement.where(renders.c.id < before)
+    return [explained(view, render) for render in select_renders(view.transaction, statement)]
+
+
+def cancel(write: Write, prefix: str) -> list[Address]:
+    unfinished = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
+    write.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
+    return [render.address for render in unfinished]
+
+
+def retry(write: Write, prefix: str) -> list[Address]:
+    """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
+    ended_badly = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
+    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly)
+    asked = []
+    for render in select_renders(write.transaction, statement):
+        item = write.editor(render.document).document.stored(render.item)
+        exists = item.alive and render.slot in item.spec.slots
+        if exists and slot_status(item, render.slot).state is SlotState.FAILED:
+            write.wish(render.address, RenderRequest(render.urgency))
+            asked.append(render.address)
+    return asked
