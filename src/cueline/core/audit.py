@@ -11,7 +11,7 @@ from cueline.core.documents.kinds import UnknownKind
 from cueline.core.policy import ATTEMPTS, Outcome
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import SELECT, UNFINISHED, Render, select_renders
-from cueline.core.renders.slots import contents, pin_field
+from cueline.core.renders.slots import contents, earlier_plans, pin_field
 from cueline.core.renders.takes import media_in
 from cueline.core.store import Store
 from cueline.core.view import View
@@ -93,7 +93,9 @@ def _astray(document: Document, render: Render) -> Iterator[Breach]:
     present = held.plan.hash if isinstance(held.plan, Recipe) else None
     # Which engines are up decides between a placeholder and a wait, and no edit records that.
     settled = item.spec.slots[render.slot].placeholder is None or (present and render.recipe)
-    if settled and (not held.wants_render or render.recipe not in (None, present)):
+    # A render that was asked for before an upgrade may finish as it began.
+    earlier = [p.hash for p in earlier_plans(item, render.slot, held.plan) if isinstance(p, Recipe)]
+    if settled and (not held.wants_render or render.recipe not in (None, present, *earlier)):
         yield Breach("no orphan", render.owner, "is unfinished for a recipe that is not wanted")
     if not (render.lane or render.needs or render.awaits):
         yield Breach("nothing waits unseen", render.owner, "has no run, and waits for nothing")

@@ -69,6 +69,9 @@ class Slot:
     when there is nothing to render, and a slot without one takes only uploads. `placeholder`
     stands in while the recipe's capability has no engine. `holds` limits what may be uploaded
     to `audio`, `image`, `video` or `text`.
+
+    `earlier` holds the recipe functions of past releases. They are never rendered, but a take that
+    one of them would still ask for is fresh. A past placeholder's recipe sets `placeholder`.
     """
 
     recipe: Callable[["Item"], Recipe | None] | None = None
@@ -76,6 +79,7 @@ class Slot:
     required: bool = True
     holds: str | None = None
     placeholder: Callable[["Item"], Recipe] | None = None
+    earlier: Sequence[Callable[["Item"], Recipe | None]] = ()
 
 
 @dataclass(frozen=True)

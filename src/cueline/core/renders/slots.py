@@ -1,9 +1,10 @@
 """What a slot should hold, and what it does. All of it is derived; none is stored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from cueline.core.renders.recipes import Recipe
@@ -84,7 +85,9 @@ def contents(item: "Item", slot: str) -> Contents:
     if pin := item.values.get(pin_field(slot)):
         for take in takes:
             if take.sha256 == pin["take"]:
-                return Contents(plan, take, _pin_holds(pin, plan), pinned=True)
+                plans = chain([plan], earlier_plans(item, slot, plan))
+                fresh = any(_pin_holds(pin, each) for each in plans)
+                return Contents(plan, take, fresh, pinned=True)
     if plan is None:
         return Contents(None)
 
@@ -94,7 +97,17 @@ def contents(item: "Item", slot: str) -> Contents:
         if real := [take for take in takes if not take.placeholder]:
             return Contents(plan, real[-1], fresh=True)
         plan = replace(placeholder(item), placeholder=True, seed=_seed(item, slot))
-    return _unpinned(plan, takes)
+    return _unpinned(plan, earlier_plans(item, slot, plan), takes)
+
+
+def earlier_plans(
+    item: "Item", slot: str, plan: Recipe | Pending | None
+) -> Iterator[Recipe | Pending]:
+    """What earlier releases would ask of the document as it stands, in place of `plan`."""
+    for make in item.spec.slots[slot].earlier:
+        earlier = _planned(make, item, slot)
+        if earlier and _is_placeholder(earlier) == _is_placeholder(plan):
+            yield earlier
 
 
 def need(wanted: Iterable[tuple["Item", str]]) -> list[Take]:
@@ -126,10 +139,16 @@ def _pin_holds(pin: dict[str, Any], plan: Recipe | Pending | None) -> bool:
     return bool(pin["subject"] == plan.subject)
 
 
-def _unpinned(plan: Recipe | Pending, takes: Sequence[Take]) -> Contents:
-    if isinstance(plan, Recipe):
+def _is_placeholder(plan: Recipe | Pending | None) -> bool:
+    return isinstance(plan, Recipe) and plan.placeholder
+
+
+def _unpinned(
+    plan: Recipe | Pending, earlier: Iterable[Recipe | Pending], takes: Sequence[Take]
+) -> Contents:
+    for each in chain([plan], earlier if takes else ()):
         # Hashed even with no take, so that a recipe which is not JSON raises as any bad one does.
-        wanted = plan.hash
+        wanted = isinstance(each, Recipe) and each.hash
         # The lowest hash, so that peers who each rendered the recipe point at the same take.
         if matching := [take for take in takes if take.recipe == wanted]:
             return Contents(plan, min(matching, key=lambda take: take.sha256), fresh=True)
@@ -139,8 +158,12 @@ def _unpinned(plan: Recipe | Pending, takes: Sequence[Take]) -> Contents:
 
 def _plan(item: "Item", slot: str) -> Recipe | Pending | None:
     make = item.spec.slot(slot).recipe
-    if make is None:
-        return None
+    return _planned(make, item, slot) if make else None
+
+
+def _planned(
+    make: Callable[["Item"], Recipe | None], item: "Item", slot: str
+) -> Recipe | Pending | None:
     path = (*_planning.get(), (item.id, slot))
     if path[-1] in path[:-1]:
         steps = " needs ".join("/".join(step) for step in path)
