@@ -8,6 +8,11 @@ from playwright.sync_api import expect, sync_playwright
 # It only ends a hung test; it measures nothing.
 PATIENCE_MILLISECONDS = 60_000
 
+# Options for `open_page`.
+DESKTOP = {"viewport": {"width": 1400, "height": 1000}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE_SIDEWAYS = {**PHONE, "viewport": {"width": 844, "height": 390}}
+
 
 def launch(playwright):
     return playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -31,12 +36,12 @@ def open_page(browser):
             faults.append(message.text)
 
     def open_(url, **options):
-        context = browser.new_context(**{"viewport": {"width": 1400, "height": 1000}, **options})
+        context = browser.new_context(**{**DESKTOP, **options})
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         contexts.append(context)
+        context.on("weberror", lambda thrown: faults.append(thrown.error.stack))
+        context.on("console", note)
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note)
         page.goto(url)
         return page
 

@@ -5,7 +5,7 @@ import re
 import av
 from playwright.sync_api import expect
 from support.eventually import eventually
-from support.pages import choose, described, expect_shots, item, press
+from support.pages import choose, described, expect_shots, item, press, type_into
 from support.pilot import CLOCK, DOOR, GATE, LINE, RAIN, import_script, order, picture
 
 from cueline.engines.faults import Rejected
@@ -111,14 +111,14 @@ def test_the_cast_and_the_style_make_what_they_affect_stale(board, workspace, st
     stepper.drain()
     expect(board.locator(".picture[data-state=ready]")).to_have_count(4)
     press(board, "Cast")
-    board.get_by_placeholder("What they look like").fill("tall, in a red coat")
+    type_into(board.get_by_placeholder("What they look like"), "tall, in a red coat")
     board.keyboard.press("Tab")
     press(board, "Close")
     expect(board.locator(".picture[data-state=stale]")).to_have_count(1)
 
     press(board, "Style")
-    board.get_by_label("Frames a second").fill("500")
-    board.get_by_label("Style of every picture").fill("Woodcut")
+    type_into(board.get_by_label("Frames a second"), "500")
+    type_into(board.get_by_label("Style of every picture"), "Woodcut")
     expect(board.get_by_role("alert")).to_contain_text("from 1 to 120")
     expect(board.locator(".picture[data-state=stale]")).to_have_count(4)
 
@@ -172,3 +172,11 @@ def test_a_long_board_draws_only_what_is_near_and_catches_up_on_the_rest(open_pa
     expect(described(page, last)).to_have_value("All changed.")
     press(page.get_by_label("Scenes"), "INT. ROOM 0")
     expect(described(page, "scene-01.shot-01")).to_have_value("All changed.")
+
+
+def test_a_double_click_acts_once(board, workspace):
+    board.get_by_role("button", name="Add scene").dblclick(delay=150)
+    expect(board.locator(".scene")).to_have_count(3)
+    press(board, "Render")
+    expect(board.locator(".toast")).to_be_visible()
+    assert len(order(workspace)) == 3

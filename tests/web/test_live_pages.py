@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 from support.eventually import eventually
-from support.pages import choose, described, expect_shots, item, press
+from support.pages import choose, described, expect_shots, item, press, type_into
 from support.pilot import CLOCK, DOOR, GATE, RAIN
 
 from cueline.core.events import prune_events
@@ -23,8 +23,8 @@ def test_another_tabs_changes_arrive_without_taking_the_focus_or_the_text(
     board, open_page, workspace
 ):
     other = open_page(board.url)
-    framing(board, DOOR).fill("Wi")
-    described(other, DOOR).fill("A door slams.")
+    type_into(framing(board, DOOR), "Wi")
+    type_into(described(other, DOOR), "A door slams.")
     choose(item(other, DOOR), "Shot actions", "Move later")
     expect_shots(other, [CLOCK, DOOR, RAIN, GATE])
     choose(item(other, DOOR), "Shot actions", "Move later")
@@ -39,7 +39,7 @@ def test_another_tabs_changes_arrive_without_taking_the_focus_or_the_text(
 
 @pytest.mark.parametrize(("answer", "kept"), [("Keep mine", "Mine"), ("Use theirs", "Theirs")])
 def test_two_edits_of_one_field_give_a_conflict_to_decide(board, workspace, answer, kept):
-    framing(board, DOOR).fill("Mine")
+    type_into(framing(board, DOOR), "Mine")
     with workspace.edit("pilot") as editor:
         editor.change(DOOR, {"framing": "Theirs"})
     expect(item(board, DOOR).get_by_role("alert")).to_contain_text("Theirs")
@@ -52,7 +52,7 @@ def test_two_edits_of_one_field_give_a_conflict_to_decide(board, workspace, answ
 def test_a_tab_that_has_not_heard_of_an_edit_cannot_overwrite_it(board, workspace):
     board.route("**/api/events*", lambda route: route.abort())
     board.reload()
-    framing(board, DOOR).fill("Mine")
+    type_into(framing(board, DOOR), "Mine")
     with workspace.edit("pilot") as editor:
         editor.change(DOOR, {"framing": "Theirs"})
     board.keyboard.press("Enter")
@@ -61,7 +61,7 @@ def test_a_tab_that_has_not_heard_of_an_edit_cannot_overwrite_it(board, workspac
 
 
 def test_text_typed_into_a_shot_that_is_deleted_meanwhile_is_not_lost(board, workspace):
-    framing(board, DOOR).fill("Overhead")
+    type_into(framing(board, DOOR), "Overhead")
     with workspace.edit("pilot") as editor:
         editor.delete("scene-01")
     press(board, "Restore it")
@@ -77,7 +77,7 @@ def test_a_page_catches_up_after_a_restart_and_saves_what_was_typed_meanwhile(
         page = open_page(f"{first.url}/documents/pilot")
         expect_shots(page, [DOOR, CLOCK, RAIN, GATE])
     expect(page.get_by_text("Reconnecting")).to_be_visible()
-    described(page, GATE).fill("Typed offline.")
+    type_into(described(page, GATE), "Typed offline.")
     expect(page.locator(".unsaved")).to_be_visible()
     with workspace.edit("pilot") as editor:
         editor.change(RAIN, {"description": "Hail."})

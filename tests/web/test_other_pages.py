@@ -1,40 +1,46 @@
 """Home, the queue, the engines, signing in, and what holds for every page."""
 
+import pytest
 from playwright.sync_api import expect
+from support.browser import DESKTOP, PHONE
 from support.eventually import eventually
 from support.notes import add_notes
-from support.pages import choose, described, item, press
+from support.pages import choose, described, drop_files, item, press, select, type_into
 from support.pilot import DOOR, SCRIPT, import_script
 
 from cueline.engines.faults import Rejected
 from cueline.web.server import serving
 
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-}"""
 UNLABELLED = """() => [...document.querySelectorAll("button, input, select, textarea, a")]
     .filter((each) => !(each.ariaLabel || each.textContent.trim() || each.labels?.length))
     .map((each) => each.outerHTML)"""
 
 
-def test_an_empty_workspace_says_what_to_do_and_takes_a_dropped_script(open_page, url, workspace):
+def drop_script(page, folder, name, text):
+    (folder / name).write_text(text)
+    drop_files(page.locator("main"), folder / name)
+
+
+def test_an_empty_workspace_says_what_to_do_and_takes_a_dropped_script(
+    open_page, url, workspace, tmp_path
+):
     page = open_page(url)
     choose(page.locator(".document"), "Actions for pilot", "Delete")
     expect(page.get_by_text("Drop a script here to start")).to_be_visible()
-    page.evaluate(DROP, ["empty.fountain", ""])
+    drop_script(page, tmp_path, "empty.fountain", "")
     expect(page.get_by_text("empty.fountain is empty.")).to_be_visible()
-    page.evaluate(DROP, ["Take #2.fountain", SCRIPT])
+    drop_script(page, tmp_path, "Take #2.fountain", SCRIPT)
     expect(described(page, DOOR)).to_have_value("A door opens. Dust hangs in the light.")
     assert workspace.names() == ["Take #2"]
 
 
-def test_an_unrelated_script_with_a_taken_name_is_given_another(open_page, url, workspace):
+def test_an_unrelated_script_with_a_taken_name_is_given_another(
+    open_page, url, workspace, tmp_path
+):
     page = open_page(url)
     expect(page.locator(".document")).to_contain_text("2 scenes · 4 shots")
-    page.evaluate(DROP, ["pilot.fountain", "EXT. MOON\n\nNothing stirs.\n"])
-    page.get_by_label("Name", exact=True).fill("moon")
+    drop_script(page, tmp_path, "pilot.fountain", "EXT. MOON\n\nNothing stirs.\n")
+    type_into(page.get_by_label("Name", exact=True), "moon")
     page.keyboard.press("Enter")
     expect(described(page, DOOR)).to_have_value("Nothing stirs.")
     assert workspace.names() == ["moon", "pilot"]
@@ -43,13 +49,13 @@ def test_an_unrelated_script_with_a_taken_name_is_given_another(open_page, url, 
 def test_a_blank_board_is_written_by_hand(open_page, url, workspace):
     page = open_page(url)
     press(page, "Start blank")
-    page.get_by_label("Name", exact=True).fill("fresh")
+    type_into(page.get_by_label("Name", exact=True), "fresh")
     press(page, "Create")
     press(page, "Add scene")
-    page.locator("[name=heading]:focus").fill("INT. CAVE")
+    type_into(page.locator("[name=heading]:focus"), "INT. CAVE")
     press(page, "Add line")
-    page.locator("[name=character]:focus").fill("BO")
-    page.locator("[name=text]").fill("Hello?")
+    type_into(page.locator("[name=character]:focus"), "BO")
+    type_into(page.locator("[name=text]"), "Hello?")
     eventually(lambda: len(workspace.render("fresh")) == 2 or page.wait_for_timeout(10))
     expect(page.get_by_label("Scenes")).to_have_text("INT. CAVE")
     assert [each["name"] for each in workspace.document("fresh").children("cast")] == ["BO"]
@@ -58,7 +64,7 @@ def test_a_blank_board_is_written_by_hand(open_page, url, workspace):
 def test_a_kind_with_no_page_of_its_own_is_edited_and_rendered(open_page, url, workspace):
     add_notes(workspace, "first", ask=None)
     page = open_page(f"{url}/documents/doc")
-    item(page, "first").get_by_label("Stars").fill("4")
+    type_into(item(page, "first").get_by_label("Stars"), "4")
     with workspace.worker():
         press(page, "Render")
         page.get_by_label("Words: ready").click()
@@ -122,3 +128,18 @@ def test_pages_fit_a_phone_label_their_controls_and_keep_text_as_text(open_page,
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert page.evaluate(UNLABELLED) == []
         assert page.locator("h1").first.evaluate("h1 => h1.scrollWidth <= h1.clientWidth"), path
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_refused_name_stays_to_be_mended(open_page, url, workspace, device):
+    page = open_page(url, **device)
+    press(page, "Start blank")
+    select(page.get_by_label("Kind"), "Comic")
+    name = page.get_by_label("Name", exact=True)
+    type_into(name, "pilot")
+    press(page, "Create")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("pilot")
+    expect(name).to_have_value("pilot")
+    page.keyboard.type(" 2\n")
+    page.wait_for_url("**/documents/*")
+    assert workspace.document("pilot 2").kind.name == "comic"

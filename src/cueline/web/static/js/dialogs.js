@@ -1,5 +1,6 @@
 // Modal dialogs and menus.
 import { h } from "./dom.js";
+import { onSubmit } from "./forms.js";
 import { button, icon } from "./icons.js";
 import { attempt, rescueToasts } from "./toasts.js";
 
@@ -8,7 +9,7 @@ export function dialog(title, content, { look } = {}) {
   const close = button("Close", () => element.close(), { glyph: "close", look: "icon" });
   const header = h("header", {}, h("h2.grow.clipped", {}, title), close);
   const element = h(look ? `dialog.${look}` : "dialog", { ariaLabel: title, tabIndex: -1 }, header, h(".stack", {}, content));
-  element.onpointerdown = (event) => event.target === element && isOutside(event, element) && element.close();
+  element.addEventListener("pointerdown", (event) => event.target === element && isOutside(event, element) && element.close());
   element.addEventListener("close", () => {
     rescueToasts(element);
     element.remove();
@@ -29,14 +30,18 @@ export function ask(title, question, answers) {
   });
 }
 
-/** Resolves to the name that was typed, or to null. `intro` stands above it. */
-export function askName(title, intro, action) {
+/** Resolves to what `use(name)` gives, or to null. A name that it refuses stays, to be mended. `intro` stands above. */
+export function askName(title, intro, action, use = (name) => name) {
   return new Promise((resolve) => {
     const name = h("input", { required: true, maxLength: 200, autofocus: true, autocomplete: "off" });
-    const actions = h(".actions", {}, h("button.primary", { value: "yes" }, action));
-    const form = h("form.stack", { method: "dialog" }, h("label.labelled", {}, h("span", {}, "Name"), name), actions);
+    const actions = h(".actions", {}, h("button.primary", {}, action));
+    const form = h("form.stack", {}, h("label.labelled", {}, h("span", {}, "Name"), name), actions);
     const element = dialog(title, [intro, form]);
-    element.addEventListener("close", () => resolve(element.returnValue ? name.value.trim() : null));
+    onSubmit(form, async () => {
+      resolve(await use(name.value.trim()));
+      element.close();
+    });
+    element.addEventListener("close", () => resolve(null));
   });
 }
 
@@ -55,7 +60,7 @@ function openMenu(opener, entries) {
   const entry = ({ label, glyph, keys, run }) =>
     h("button", { role: "menuitem", onclick: () => choose(run) }, icon(glyph), label, keys && h("kbd", { ariaHidden: true }, keys));
   const menu = h(".menu", { role: "menu", popover: "auto", onkeydown: stepThrough }, entries.map(entry));
-  menu.ontoggle = (event) => event.newState === "closed" && menu.remove();
+  menu.addEventListener("toggle", (event) => event.newState === "closed" && menu.remove());
   (opener.closest("dialog") ?? document.body).append(menu);
   menu.showPopover();
   const { right, bottom } = opener.getBoundingClientRect();

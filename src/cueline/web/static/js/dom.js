@@ -5,12 +5,18 @@ export function h(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
   element.classList.add(...classes);
+  return fill(set(element, properties), ...children);
+}
+
+/** `onclick` and its like become listeners. As properties, one that returned false would cancel its event. */
+export function set(element, properties) {
   for (const [name, value] of Object.entries(properties)) {
     if (value === undefined || value === null) continue;
-    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.includes("-") || name === "role") element.setAttribute(name, value);
     else element[name] = value;
   }
-  return fill(element, ...children);
+  return element;
 }
 
 export function fill(element, ...children) {

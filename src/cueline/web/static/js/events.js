@@ -13,16 +13,16 @@ export function follow(hear, { document: name, after } = {}) {
     if (document.hidden) return;
     const query = Object.entries({ document: name, after }).filter(([, value]) => value !== undefined);
     source = new EventSource(`/api/events?${new URLSearchParams(query)}`);
-    source.onmessage = (message) => {
+    source.addEventListener("message", (message) => {
       warning.hidden = true;
       after = message.lastEventId || after;
       hear(JSON.parse(message.data));
-    };
-    source.onerror = () => {
+    });
+    source.addEventListener("error", () => {
       source.close();
       warning.hidden = false;
       setTimeout(connect, RETRY_MILLISECONDS);
-    };
+    });
   }
 
   document.addEventListener("visibilitychange", connect);

@@ -2,9 +2,9 @@
 import { call, get, post } from "./api.js";
 import { dialog } from "./dialogs.js";
 import { fill, h } from "./dom.js";
+import { onSubmit } from "./forms.js";
 import { button, icon } from "./icons.js";
 import { renderStale } from "./slot-actions.js";
-import { attempt } from "./toasts.js";
 
 const POLL_MILLISECONDS = 250;
 
@@ -38,13 +38,7 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range" } 
     fill(settings, h("label.labelled", {}, h("span", {}, parts), range), own);
   }
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const { format, only, draft, ...chosen } = Object.fromEntries(new FormData(form));
-    start.disabled = true;
-    await attempt(() => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome));
-    start.disabled = false;
-  };
+  onSubmit(form, ({ format, only, draft, ...chosen }) => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome), settings);
   showSettings();
   dialog("Export", [form, outcome]);
 }

@@ -1,22 +1,16 @@
 // Fields that save themselves. No update takes what someone is typing: a clash is shown instead.
 import { randomId } from "./api.js";
-import { h } from "./dom.js";
+import { h, set } from "./dom.js";
 import { capitalised } from "./format.js";
 import { button } from "./icons.js";
 import { input } from "./inputs.js";
+import { unsaved } from "./saves.js";
 import { toast } from "./toasts.js";
 
 const IDLE_MILLISECONDS = 1200;
 const RETRY_MILLISECONDS = 1000;
-const unsaved = new Set();
 
 setInterval(() => unsaved.forEach((each) => each.element.isConnected || each.orphaned()), RETRY_MILLISECONDS);
-addEventListener("beforeunload", (event) => {
-  for (const each of unsaved) {
-    if (each.troubled) event.preventDefault();
-    else each.save();
-  }
-});
 
 /** Options: `label`, `placeholder`, `multiline`, `choices`, `optional`, and `inline` for no frame. */
 export function field(doc, id, name, options = {}) {
@@ -36,6 +30,7 @@ class Field {
   #baseText;
   #typedSinceFocus = false;
   #saving = false;
+  #queue = Promise.resolve();
   #timer;
   #notice;
   troubled = false;
@@ -43,7 +38,7 @@ class Field {
   constructor(doc, id, name, { label = capitalised(name), placeholder, inline, ...options }) {
     Object.assign(this, { doc, id, name });
     this.control = input(doc.spec(id).fields[name] ?? { type: "string" }, options);
-    const element = Object.assign(this.control.element, {
+    const element = set(this.control.element, {
       name,
       placeholder: placeholder ?? "",
       ariaLabel: label,
@@ -67,9 +62,14 @@ class Field {
     return this.control.text !== this.#baseText;
   }
 
-  async save() {
+  /** Resolves once the text is stored or refused, also if a save is under way. */
+  save() {
+    return (this.#queue = this.#queue.then(() => this.#send()));
+  }
+
+  async #send() {
     clearTimeout(this.#timer);
-    if (this.#saving || this.#notice?.clash) return;
+    if (this.#notice?.clash) return;
     if (!this.#isChanged) return this.#settle();
     const text = this.control.text;
     this.#saving = true;
@@ -80,7 +80,7 @@ class Field {
       // A field that was emptied takes its default.
       [this.#base, this.#baseText] = [value ?? this.#stored, text];
       this.#saving = false;
-      await this.save();
+      await this.#send();
     } catch (error) {
       this.#saving = false;
       await this.#refused(error);
@@ -185,6 +185,7 @@ class Field {
     if (notice) this.element.append(notice);
     this.troubled = troubled;
     this.element.classList.toggle("unsaved", troubled);
+    this.control.element.ariaInvalid = notice ? true : null;
     unsaved[troubled ? "add" : "delete"](this);
   }
 }

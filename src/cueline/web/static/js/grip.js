@@ -13,13 +13,13 @@ let presses = Promise.resolve();
 export function grip(doc, id) {
   const label = `Move ${doc.items.get(id).kind}`;
   const element = h("button.icon.grip", { ariaLabel: label, title: `${label}: drag, or press the arrow keys` }, icon("grip"));
-  element.onkeydown = (event) => {
+  element.addEventListener("keydown", (event) => {
     const step = STEPS[event.key];
     if (!step && event.key !== "Delete") return;
     event.preventDefault();
     presses = presses.then(() => attempt(() => (step ? nudge(doc, id, step) : deleteItem(doc, id))));
-  };
-  element.onpointerdown = (event) => event.button === 0 && drag(doc, id, element.closest("[data-id]"), event);
+  });
+  element.addEventListener("pointerdown", (event) => event.button === 0 && drag(doc, id, element.closest("[data-id]"), event));
   return element;
 }
 

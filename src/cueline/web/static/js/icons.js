@@ -1,6 +1,6 @@
 // Line icons on a 24-unit grid.
 import { h } from "./dom.js";
-import { attempt } from "./toasts.js";
+import { pressed } from "./presses.js";
 
 const PATHS = {
   add: "M12 5v14M5 12h14",
@@ -42,10 +42,9 @@ export function icon(name) {
   return svg;
 }
 
-/** A button that reports its action's failure. With the look `icon`, the label is not shown. */
+/** A button that runs its action once for a press, and reports its failure. With the look `icon`, the label is not shown. */
 export function button(label, action, { glyph, look } = {}) {
-  const onclick = (event) => attempt(() => action(event));
-  const element = h(look ? `button.${look}` : "button", { type: "button", onclick }, glyph && icon(glyph));
+  const element = h(look ? `button.${look}` : "button", { type: "button", onclick: pressed(action) }, glyph && icon(glyph));
   if (look === "icon") element.ariaLabel = element.title = label;
   else element.append(h("span", {}, label));
   return element;

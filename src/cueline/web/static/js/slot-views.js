@@ -4,12 +4,14 @@ import { fill, h, redraw } from "./dom.js";
 import { acceptDrops } from "./files.js";
 import { capitalised } from "./format.js";
 import { icon } from "./icons.js";
+import { pressed } from "./presses.js";
 import { isUnfinished, renderSlot, uploadTake } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
 import { openTakes } from "./takes.js";
-import { attempt } from "./toasts.js";
 
 const speaker = new Audio();
+let showStopped = () => {};
+speaker.addEventListener("pause", () => speaker.paused && showStopped());
 
 function view(doc, id, slot, element, draw) {
   element.dataset.slot = slot;
@@ -25,7 +27,7 @@ const described = (label, { state, reason }) => `${label}: ${state}${reason ? ` 
 /** A picture, which opens its takes and accepts a dropped file. */
 export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 640 } = {}) {
   const [image, marks] = [h("span.image"), h("span.marks")];
-  const onclick = () => openTakes(doc, id, slot, label);
+  const onclick = pressed(() => openTakes(doc, id, slot, label));
   const element = h("button.picture", { onclick, title: "See the takes, or drop a picture here" }, image, slotProgress(doc, id, slot), marks);
   acceptDrops(element, ([file]) => uploadTake(doc, id, slot, file));
   return view(doc, id, slot, element, (held) => {
@@ -42,7 +44,7 @@ export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 
 
 /** A small button in the colour of the slot's state. A `quiet` one is hidden while it is empty. */
 export function slotChip(doc, id, slot, { label = capitalised(slot), glyph = "sound", quiet } = {}) {
-  const element = h("button", { onclick: () => openTakes(doc, id, slot, label) }, icon(glyph));
+  const element = h("button", { onclick: pressed(() => openTakes(doc, id, slot, label)) }, icon(glyph));
   acceptDrops(element, ([file]) => uploadTake(doc, id, slot, file));
   return view(doc, id, slot, element, (held) => {
     element.className = `icon chip toned ${held.state}`;
@@ -53,7 +55,7 @@ export function slotChip(doc, id, slot, { label = capitalised(slot), glyph = "so
 
 /** Plays a slot's sound, and renders it first if it must. */
 export function slotPlayer(doc, id, slot, { label = slot } = {}) {
-  const element = h("button", { onclick: () => attempt(press) }, icon("play"));
+  const element = h("button", { onclick: pressed(press) }, icon("play"));
   let awaited = false;
 
   async function press() {
@@ -65,8 +67,8 @@ export function slotPlayer(doc, id, slot, { label = slot } = {}) {
   }
 
   function play(take) {
-    speaker.onpause?.();
-    speaker.onpause = () => showPlaying(false);
+    showStopped();
+    showStopped = () => showPlaying(false);
     speaker.src = mediaUrl(take.sha256);
     showPlaying(true);
     speaker.play().catch(() => showPlaying(false));

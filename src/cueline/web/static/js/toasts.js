@@ -1,5 +1,6 @@
 // Short messages at the foot of the page.
 import { h } from "./dom.js";
+import { afterSaves } from "./saves.js";
 
 const SECONDS_SHOWN = 8;
 const MOST_SHOWN = 3;
@@ -7,7 +8,14 @@ const holder = document.getElementById("toasts");
 
 /** `action` is `{label, run}`. A toast that `stays` is there until it is answered. */
 export function toast(text, { action, failed, stays } = {}) {
-  const answer = (label, run) => h("button", { onclick: () => attempt(run).then(() => element.remove()) }, label);
+  function answer(label, run) {
+    const onclick = () => {
+      element.remove();
+      attempt(run);
+    };
+    return h("button", { onclick }, label);
+  }
+
   const element = h(
     failed ? ".toast.failed" : ".toast",
     { stays },
@@ -32,10 +40,10 @@ export function rescueToasts(dialog) {
   holder.togglePopover(true);
 }
 
-/** Run what a person asked for, and tell them if it fails. */
+/** Run what a person asked for, once what they typed is saved, and tell them if it fails. */
 export async function attempt(action) {
   try {
-    return await action();
+    return await afterSaves(action);
   } catch (error) {
     toast(error.message, { failed: true });
     if (!error.code) console.error(error);

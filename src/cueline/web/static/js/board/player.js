@@ -41,13 +41,13 @@ export async function openPlayer(doc, from) {
     scrubber.value = now;
   }
 
-  stage.onclick = toggle;
-  element.onkeydown = (event) => {
+  stage.addEventListener("click", toggle);
+  element.addEventListener("keydown", (event) => {
     const action = { " ": toggle, ArrowLeft: () => step(-1), ArrowRight: () => step(1) }[event.key];
     if (!action || (event.key === " " && event.target.matches("button"))) return;
     event.preventDefault();
     action();
-  };
+  });
   const timer = setInterval(tick, TICK_MILLISECONDS);
   element.addEventListener("close", () => {
     clearInterval(timer);

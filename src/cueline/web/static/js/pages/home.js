@@ -54,10 +54,10 @@ async function bringIn(files) {
 
 async function startBlank() {
   const kind = h("select", {}, Object.entries(BLANK_KINDS).map(([value, label]) => h("option", { value }, label)));
-  const name = await askName("Start blank", h("label.labelled", {}, h("span", {}, "Kind"), kind), "Create");
-  if (!name) return;
-  await post("/api/documents", { name, kind: kind.value });
-  location.assign(pageOf(name));
+  await askName("Start blank", h("label.labelled", {}, h("span", {}, "Kind"), kind), "Create", async (name) => {
+    await post("/api/documents", { name, kind: kind.value });
+    location.assign(pageOf(name));
+  });
 }
 
 fill(

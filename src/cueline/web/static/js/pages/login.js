@@ -1,5 +1,6 @@
 // Signs in with the token from the form, or from the link that the server printed.
 import { post } from "../api.js";
+import { onSubmit } from "../forms.js";
 import { attempt } from "../toasts.js";
 
 async function signIn(token) {
@@ -7,10 +8,7 @@ async function signIn(token) {
   location.reload();
 }
 
-document.getElementById("login").onsubmit = (event) => {
-  event.preventDefault();
-  attempt(() => signIn(event.target.elements.token.value));
-};
+onSubmit(document.getElementById("login"), ({ token }) => signIn(token));
 
 const linked = new URLSearchParams(location.hash.slice(1)).get("token");
 if (linked) {
