@@ -27,6 +27,12 @@ class Conflict(CuelineError):
     code = "conflict"
 
 
+class NeedsConfirmation(Conflict):
+    """It would start many runs on engines with an API key. Nothing was written."""
+
+    code = "needs_confirmation"
+
+
 class InvalidInput(CuelineError):
     """A value or a file cannot be used as it is."""
 

@@ -1,10 +1,10 @@
 """The one entry object. It wires the parts together and holds no rule of its own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import sqlalchemy as sa
 
@@ -30,20 +30,23 @@ from cueline.engines.base import Engine
 from cueline.engines.job import Progress
 from cueline.engines.roster import Roster, build_roster, default_names
 from cueline.errors import Conflict, NotFound, suggest
-from cueline.formats.exporting import select
 from cueline.formats.registry import run_export, run_import
 from cueline.formats.reimport import ImportReport
 from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
+from cueline.services.costs import Cost
+from cueline.services.render import ask_missing, estimate, spend
 from cueline.store.connect import open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.store.media_mark import pair
 from cueline.store.presence import Presence
-from cueline.worker.inspection import Cost, costs, probe_once
+from cueline.worker.inspection import probe_once
 from cueline.worker.samples import render_sample
 from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
+
+T = TypeVar("T")
 
 
 class Workspace:
@@ -209,21 +212,26 @@ class Workspace:
         only: str | None = None,
         under: Sequence[str] = (ROOT,),
         urgency: Urgency | UrgencyName = "normal",
+        confirm: bool = False,
     ) -> list[Address]:
         """Ask for what is missing or stale `under` some items, or in `only` a range, as `3-7`."""
-        with self.edit(name) as editor:
-            return _ask(editor, only, under, urgency)
+        return self.spend(
+            lambda write: ask_missing(write, name, only, under, urgency), confirm=confirm
+        )
+
+    def spend(self, ask: Callable[[Write], T], *, confirm: bool = False) -> T:
+        """One write that asks for renders. `ask` may first be called in one that is rolled back.
+
+        Unless confirmed, over 20 new runs on engines with an API key raise `NeedsConfirmation`.
+        """
+        checked = not confirm and self._has_paid_engine()
+        return spend(self.store, self.engines() if checked else (), ask)
 
     def dry_run(
         self, name: str, *, only: str | None = None, under: Sequence[str] = (ROOT,)
     ) -> list[Cost]:
         """The runs that `render` would leave unfinished on each engine. Nothing is written."""
-        engines, counted = self.engines(), []
-        with suppress(_RollBack), self.edit(name) as editor:
-            _ask(editor, only, under)
-            counted = costs(editor.write, name, engines)
-            raise _RollBack
-        return counted
+        return estimate(self.store, self.engines(), name, only, under)
 
     def wait(self, address: Address, timeout: float | None = None) -> Take:
         """The slot's take, once its render has ended. Raises `RenderFailed` if there is none."""
@@ -253,9 +261,8 @@ class Workspace:
         with self.write() as write:
             return control.cancel(write, prefix)
 
-    def retry(self, prefix: str = "") -> list[Address]:
-        with self.write() as write:
-            return control.retry(write, prefix)
+    def retry(self, prefix: str = "", *, confirm: bool = False) -> list[Address]:
+        return self.spend(lambda write: control.retry(write, prefix), confirm=confirm)
 
     # Engines and workers
 
@@ -296,25 +303,13 @@ class Workspace:
     def gc(self, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS) -> Collected:
         return collect_garbage(self.store, old_takes=old_takes, grace_seconds=grace_seconds)
 
+    def _has_paid_engine(self) -> bool:
+        own = (member.engine for member in self.roster().values())
+        running = (engine for worker in self.workers() for engine in worker.engines)
+        return any(each.paid for each in own) or any(each.paid for each in running)
+
     def _serves(self, capability: str) -> bool:
         return capability in default_names(self.roster())
-
-
-class _RollBack(Exception):
-    pass
-
-
-def _ask(
-    editor: Editor,
-    only: str | None,
-    under: Sequence[str],
-    urgency: Urgency | UrgencyName = "normal",
-) -> list[Address]:
-    tops = under if only is None else [item.id for item in select(editor.document, only)]
-    asked = editor.render_all(tops, urgency=urgency)
-    for part in editor.document.parts() if ROOT in tops else ():
-        asked += editor.write.editor(part.name).render_all(urgency=urgency)
-    return asked
 
 
 def _require_engine(name: str, known: Iterable[str]) -> None:

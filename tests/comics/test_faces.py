@@ -61,6 +61,16 @@ def test_many_finals_on_a_paid_engine_need_a_confirmation(api, drawn, monkeypatc
     assert len(api.post("/documents/long/finals", json={"confirm": True}).json()["owners"]) == 23
 
 
+def test_finals_that_await_their_proofs_are_counted(api, drawn, monkeypatch):
+    panels = "Page {0}\n" + "".join(f"Panel {n}. View {{0}}.{n}.\n" for n in range(1, 5))
+    drawn.load("".join(map(panels.format, range(1, 5))), "short")
+    with drawn.workspace.edit("short") as editor:
+        editor.change("", {"final_from_proof": True})
+    monkeypatch.setenv("ARTIST_KEY", "made up")
+    drawn.artist.api_key_env = "ARTIST_KEY"
+    assert "takes 36 runs on" in api.post("/documents/short/finals").json()["detail"]
+
+
 def test_a_balloon_is_dragged_and_reworded_with_no_picture_rendered(page, drawn):
     renders = drawn.workspace.renders()
     handle = page.locator(f'.handle.centre[data-balloon="{BALLOON}"]')

@@ -164,6 +164,16 @@ def test_many_runs_on_a_paid_engine_need_confirming(api, workspace, painter, mon
     assert len(api.post("/documents/long/render", json={"confirm": True}).json()["owners"]) == 42
 
 
+def test_a_batch_of_render_edits_needs_confirming(api, workspace, painter, monkeypatch):
+    monkeypatch.setenv("PAINTER_KEY", "secret")
+    painter.api_key_env = "PAINTER_KEY"
+    import_script(workspace, "".join(f"INT. ROOM {n}\n\nStep {n}.\n\n" for n in range(21)), "long")
+    edits = [{"op": "render", "item": f"scene {n} shot 1", "slot": "frame"} for n in range(1, 22)]
+    refused = api.post("/documents/long/edits", json={"edits": edits})
+    assert (refusal(refused), workspace.renders()) == ((409, "needs_confirmation"), [])
+    assert api.post("/documents/long/edits", json={"edits": edits, "confirm": True}).is_success
+
+
 def test_the_timeline_has_each_take_at_its_time(api, stepper):
     api.patch(f"{PILOT}/items/{DOOR}", json={"fields": {"seconds": 3}})
     api.post(f"{PILOT}/render")

@@ -1,10 +1,10 @@
 """The steps of `cueline render`: import, ask, wait and export, once or at every change."""
 
 import shlex
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -13,6 +13,8 @@ from cueline.cli.common import counted, plain, print_table, say
 from cueline.cli.delivery import Delivery, latest_change
 from cueline.cli.progress import Follower
 from cueline.cli.reports import differences, tell_import
+from cueline.cli.spending import confirmed
+from cueline.core.renders.records import Urgency
 from cueline.core.renders.status import SlotStatus
 from cueline.errors import CuelineError, InvalidInput, RenderFailed
 from cueline.formats.exporting import described
@@ -20,7 +22,6 @@ from cueline.formats.options import Options
 from cueline.formats.registry import import_suffixes
 from cueline.workspace import Workspace
 
-UNCONFIRMED_RUNS = 20
 # A file is read once it has stood still for this long, so that a save is seldom caught half done.
 _WATCH_SECONDS = 0.2
 
@@ -36,7 +37,7 @@ class Build:
     options: Options
     only: str | None
     delivery: Delivery | None
-    confirmed: bool
+    yes: bool
 
     def __post_init__(self) -> None:
         self._file = self._as_file()
@@ -60,11 +61,10 @@ class Build:
             if self.delivery:
                 self.delivery.check(name)
             self._mention_other_engines(name)
-            self._confirm(name)
             # A part is wanted before whatever an earlier, wider render left in the queue.
-            asked = self.workspace.render(
-                name, only=self.only, urgency="soon" if self.only else "normal"
-            )
+            urgency = Urgency.SOON if self.only else Urgency.NORMAL
+            ask = partial(self.workspace.render, name, only=self.only, urgency=urgency)
+            asked = confirmed(ask, yes=self.yes)
             if (gaps := follower.follow(name, asked, interrupted)) is None:
                 return
             self._seen = self._changes()
@@ -112,23 +112,6 @@ class Build:
                     f"{name} keeps the {engine.capability} settings that it began with. To use "
                     f"those of {engine.name}: cueline switch {shlex.quote(name)}"
                 )
-
-    def _confirm(self, name: str) -> None:
-        if self.confirmed or not self._has_paid_engine():
-            return
-        costs = self.workspace.dry_run(name, only=self.only)
-        paid = [cost for cost in costs if cost.paid]
-        if sum(cost.runs for cost in paid) <= UNCONFIRMED_RUNS:
-            return
-        bill = " and ".join(f"{counted(cost.runs, 'run')} on {cost.engine}" for cost in paid)
-        warning = plain(f"{name} needs {bill}, with your API key.")
-        if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?", err=True)):
-            raise InvalidInput(f"{warning} Nothing was asked for. To confirm, add --yes.")
-
-    def _has_paid_engine(self) -> bool:
-        running = (engine for worker in self.workspace.workers() for engine in worker.engines)
-        own = (member.engine for member in self.workspace.roster().values())
-        return any(each.paid for each in running) or any(each.api_key_env for each in own)
 
     def _finish(self, name: str, asked: int, gaps: Sequence[SlotStatus]) -> None:
         if not gaps:

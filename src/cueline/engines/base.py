@@ -87,6 +87,11 @@ class Engine:
         """Let go of connections. It is probed afresh before any further use."""
 
     @property
+    def paid(self) -> bool:
+        """Whether a render may cost money."""
+        return bool(self.api_key_env)
+
+    @property
     def api_key(self) -> str | None:
         if self.api_key_env and not os.environ.get(self.api_key_env, "").strip():
             raise NeedsOperator("the environment variable that api_key_env names is not set")

@@ -31,10 +31,6 @@ class Forbidden(CuelineError):
     code = "forbidden"
 
 
-class NeedsConfirmation(errors.Conflict):
-    code = "needs_confirmation"
-
-
 _STATUSES: dict[type, int] = {
     CuelineError: 400,
     Unauthorized: 401,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import orjson
 from fastapi import Query, Response
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from cueline.core.renders.status import SlotState
 
@@ -76,6 +76,12 @@ class DocumentTree(BaseModel, extra="allow"):
     version: int
     fields: Fields
     items: list[ItemTree]
+
+
+class Confirmable(Body):
+    confirm: bool = Field(
+        default=False, description="Allow over 20 new runs on engines with an API key."
+    )
 
 
 class Slots(BaseModel):

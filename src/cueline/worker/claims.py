@@ -22,6 +22,7 @@ class Claims:
 
     start: list[tuple[EngineSupervisor, Assignment, Claim, Job]] = field(default_factory=list)
     preempt: list[Assignment] = field(default_factory=list)
+    sample: list[EngineSupervisor] = field(default_factory=list)
     slots: Mapping[str, Sequence[Address]] = field(default_factory=dict)
 
     def carry_out(self, hosts: Iterable[EngineSupervisor]) -> None:
@@ -31,6 +32,9 @@ class Claims:
                     host.stop(task, Stopped("made way for a more urgent render"))
         for host, seat, claim, job in self.start:
             host.start(seat, claim, job, self.slots.get(seat.run.recipe_hash, ()))
+        for host in self.sample:
+            if host.sample_is_due:
+                host.start_sample()
 
 
 class Claimer:
@@ -43,13 +47,14 @@ class Claimer:
     ) -> Claims:
         """`fleet` is every engine of every worker, since another may be the one with a voice."""
         claims = Claims()
-        if not any(host.capacity for host in hosts):
+        if not any(host.capacity or host.sample_is_due for host in hosts):
             return claims
         lanes: dict[str, list[Lane]] = {}
         for lane in queue.queued_lanes(write.transaction):
             for engine in route(lane, fleet):
                 if engine.worker == self._worker:
                     lanes.setdefault(engine.name, []).append(lane)
+        claims.sample = [host for host in hosts if host.sample_is_due and host.name in lanes]
 
         groups: dict[str, list[EngineSupervisor]] = {}
         for host in hosts:

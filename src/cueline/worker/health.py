@@ -14,6 +14,8 @@ READY_PROBE_SECONDS = 15.0
 # A probe that takes longer is inconclusive: some servers block while they work.
 PROBE_PATIENCE_SECONDS = 5.0
 _LONGEST_RETRY_AFTER = 3600.0
+# The first and longest pause between requests that come to nothing.
+_FREE_PAUSES, _PAID_PAUSES = (0.05, 30.0), (1.0, 900.0)
 
 
 @dataclass(slots=True)
@@ -26,14 +28,17 @@ class Health:
     trial: bool = False
     # When it is next probed or, in quarantine, given a sample.
     due: float = float("-inf")
+    paid: bool = False
     _setbacks: int = 0
+    # Renders and samples in a row that came to nothing, whatever the probes between them said.
+    _wasted: int = 0
     # For each lane, how many of its runs in a row were turned away, and until when it gives way.
     _refusals: dict[Lane, tuple[int, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, engine: Engine) -> "Health":
         if engine.enabled:
-            return cls(engine.offer(), reason="waiting for its first probe")
+            return cls(engine.offer(), reason="waiting for its first probe", paid=engine.paid)
         return cls(engine.offer(), EngineState.DISABLED, "enabled = false")
 
     @property
@@ -58,7 +63,7 @@ class Health:
     def answered(self, lane: Lane, now: float) -> None:
         """It took a render, for better or worse."""
         self._refusals.pop(lane, None)
-        self._setbacks = 0
+        self._setbacks = self._wasted = 0
         if self.state in (EngineState.STARTING, EngineState.RELOADING) or self.trial:
             self._become_ready(now)
 
@@ -69,10 +74,18 @@ class Health:
         pause = self._pause(first=1, longest=30) if operator else self._pause()
         self.due = now + max(pause, min(fault.retry_after or 0, _LONGEST_RETRY_AFTER))
 
+    def came_to_nothing(self, fault: EngineFault, now: float) -> None:
+        """A run was lost or turned away. Runs that were sent together count once."""
+        self._wasted += self.ready or self.trial
+        self.host_fault(fault, now)
+        # A refused key costs nothing, and its owner may be mending it now.
+        if not isinstance(fault, NeedsOperator):
+            self.due = max(self.due, now + self._rest())
+
     def turned_away(self, lane: Lane, fault: EngineFault, now: float) -> None:
         """If this happens again after a probe has passed, the lane may be all that is wrong."""
         times = self._refusals.get(lane, (0, now))[0] + (self.ready or self.trial)
-        self.host_fault(fault, now)
+        self.came_to_nothing(fault, now)
         until = self.due + backoff(times, first=1, longest=60) if times > 1 else now
         self._refusals[lane] = times, until
 
@@ -83,15 +96,20 @@ class Health:
     def quarantine(self, reason: str, now: float) -> None:
         first = self.state is not EngineState.QUARANTINED
         self.state, self.reason, self.trial = EngineState.QUARANTINED, reason, False
-        self.due = now if first else now + self._pause(first=0.5, longest=30)
+        self._wasted += not first
+        self.due = now if first else now + max(self._pause(first=0.5, longest=30), self._rest())
 
     def sample_passed(self, now: float) -> None:
-        self._setbacks = 0
+        self._setbacks = self._wasted = 0
         self._become_ready(now)
 
     def _become_ready(self, now: float) -> None:
         self.state, self.reason, self.trial = EngineState.READY, None, False
         self.due = now + READY_PROBE_SECONDS
+
+    def _rest(self) -> float:
+        first, longest = _PAID_PAUSES if self.paid else _FREE_PAUSES
+        return backoff(self._wasted, first=first, longest=longest)
 
     def _pause(self, first: float = 0.05, longest: float = 1) -> float:
         self._setbacks += 1
@@ -119,7 +137,7 @@ def engine_status(name: str, member: Member, health: Health, *, default: bool) -
         health.offer,
         health.reason,
         default=default,
-        paid=bool(engine.api_key_env),
+        paid=engine.paid,
         concurrency=engine.concurrency,
         device=engine.device,
     )

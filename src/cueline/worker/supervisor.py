@@ -80,6 +80,17 @@ class EngineSupervisor:
             return self.engine.concurrency
         return int(self.health.trial and not self.tasks)
 
+    @property
+    def sample_is_due(self) -> bool:
+        """A paid engine's sample is started by the claimer, which knows whether a render waits."""
+        quarantined = self.health.state is EngineState.QUARANTINED and not self.retired
+        idle = self._is_free and not self.storing
+        return quarantined and idle and self._context.clock() >= self.health.due
+
+    @property
+    def _is_free(self) -> bool:
+        return not any(host.seated for host in (self, *self.rivals))
+
     def doubts(self, lane: Lane) -> bool:
         return self.health.doubts(lane, self._context.clock())
 
@@ -96,18 +107,20 @@ class EngineSupervisor:
             self._watch(task, now)
         if self.retired or not self.engine.enabled:
             return float("inf")
-        free = not any(host.seated for host in (self, *self.rivals))
         if self.health.state is EngineState.QUARANTINED:
-            if now >= self.health.due and free and not self.storing:
-                self._start_chore(Purpose.SAMPLE, now)
+            if self.sample_is_due and not self.engine.paid:
+                self.start_sample()
         elif now >= self.health.due and not (self.seated and self.health.ready):
             self._probe(now)
         if not self.seated:
-            self._mind_model(now, may_load=free)
+            self._mind_model(now, may_load=self._is_free)
         return self.health.due if self.health.due > now else float("inf")
 
     def start(self, seat: Assignment, claim: Claim, job: Job, slots: Sequence[Address]) -> None:
         self._launch(Task(seat, Purpose.RENDER, job, self._context.clock(), claim, slots))
+
+    def start_sample(self) -> None:
+        self._start_chore(Purpose.SAMPLE, self._context.clock())
 
     def stop(self, task: Task, verdict: EngineFault, *, hurry: bool = False) -> None:
         """A thread cannot be killed, so unless in a hurry it keeps its seat while it is alive."""
@@ -235,7 +248,7 @@ class EngineSupervisor:
             self._probe_serial += 1
             self._warmed = self._warmed and not (self._demand and self._demand.wanted)
             if isinstance(end, Lost):
-                self.health.host_fault(end, now)
+                self.health.came_to_nothing(end, now)
             elif not task.storage_fault:
                 self.health.turned_away(task.seat.run.lane, end, now)
             return

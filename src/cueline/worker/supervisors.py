@@ -53,14 +53,19 @@ class Supervisors:
         return [host.status(worker, default=host.name in defaults) for host in self]
 
     def default_offers(self) -> dict[str, Offer]:
-        """What the default engines that are up would give a new document."""
+        """What the default engines that have been heard from would give a new document."""
         hosts = {capability: self._hosts[name] for capability, name in self._defaults.items()}
         return {
             capability: host.health.offer
             for capability, host in hosts.items()
             if host.health.offer.models
             and not host.retired
-            and (host.health.ready or host.health.trial)
+            # In quarantine too: a paid engine is tried again only for a render in its lane.
+            and (
+                host.health.ready
+                or host.health.trial
+                or host.health.state is EngineState.QUARANTINED
+            )
         }
 
     def _adopt(self, roster: Roster) -> None:

@@ -1,11 +1,13 @@
 """`volume`, which collects comics, and `finals`, which asks for their finished art."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from cueline.cli.common import WAIT_SECONDS, Name, Wait, counted, open_workspace, plain
-from cueline.errors import InvalidInput, RenderFailed
+from cueline.cli.spending import Yes, confirmed
+from cueline.errors import RenderFailed
 
 app = typer.Typer()
 
@@ -36,25 +38,17 @@ def finals(
         str | None,
         typer.Option("--pages", metavar="RANGE", help="Only these, as in 3-7 or 1,4,9-."),
     ] = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Allow over 20 runs on engines with an API key.")
-    ] = False,
+    yes: Yes = False,
     wait: Wait = WAIT_SECONDS,
 ) -> None:
     """Render the final art of a comic's pages and covers. Exports then use it."""
     from cueline.apps.comic.finals import ask_finals
-    from cueline.cli.build import UNCONFIRMED_RUNS
     from cueline.cli.progress import following
     from cueline.formats.exporting import described
-    from cueline.worker.inspection import costs
 
     workspace = open_workspace(context)
-    engines = workspace.engines()
-    with workspace.edit(name) as editor:
-        asked = ask_finals(editor, only)
-        paid = sum(cost.runs for cost in costs(editor.write, name, engines) if cost.paid)
-        if paid > UNCONFIRMED_RUNS and not yes:
-            raise InvalidInput(f"This takes {paid} runs with your API key. To confirm, add --yes.")
+    ask = partial(workspace.spend, lambda write: ask_finals(write.editor(name), only))
+    asked = confirmed(ask, yes=yes)
     with following(workspace, wait) as follower:
         if gaps := follower.follow(name, asked):
             raise RenderFailed(f"Some finals could not be rendered:\n{described(gaps)}")

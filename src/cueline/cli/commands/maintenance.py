@@ -1,10 +1,12 @@
 """`cancel`, `retry`, `check` and `gc`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from cueline.cli.common import AsJson, Prefix, counted, open_workspace, plain, print_json, say
+from cueline.cli.spending import Yes, confirmed
 
 app = typer.Typer()
 
@@ -16,10 +18,10 @@ def cancel(context: typer.Context, prefix: Prefix = "") -> None:
 
 
 @app.command()
-def retry(context: typer.Context, prefix: Prefix = "") -> None:
+def retry(context: typer.Context, prefix: Prefix = "", yes: Yes = False) -> None:
     """Ask again for failed renders, with the same settings."""
     workspace = open_workspace(context)
-    asked = workspace.retry(prefix)
+    asked = confirmed(partial(workspace.retry, prefix), yes=yes)
     typer.echo(f"Asked again for {counted(len(asked), 'render')}.")
     if asked and not workspace.workers():
         say("No worker is running. `cueline render NAME` or `cueline worker` will do them.")

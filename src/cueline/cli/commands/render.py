@@ -14,6 +14,7 @@ from cueline.cli.common import (
     open_workspace,
     print_json,
 )
+from cueline.cli.spending import Yes
 
 app = typer.Typer()
 
@@ -56,9 +57,7 @@ def render(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Import, then only count the runs on each engine.")
     ] = False,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Allow over 20 runs on engines with an API key.")
-    ] = False,
+    yes: Yes = False,
     wait: Wait = WAIT_SECONDS,
     no_worker: Annotated[
         bool, typer.Option("--no-worker", help="Leave the rendering to workers that are running.")
@@ -76,7 +75,7 @@ def render(
     options = Options(assignments(option, last=True), export_follows=bool(output))
     workspace = open_workspace(context)
     delivery = Delivery(workspace, output, only, draft, options) if output else None
-    build = Build(workspace, target, name, kind, options, only, delivery, confirmed=yes)
+    build = Build(workspace, target, name, kind, options, only, delivery, yes)
     if dry_run:
         build.estimate()
         return

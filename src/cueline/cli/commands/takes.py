@@ -1,12 +1,18 @@
 """Filling one slot: by rendering it, by uploading a file, or by picking one of its takes."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cueline.cli.common import WAIT_SECONDS, ItemName, Name, Wait, open_workspace, plain
+from cueline.cli.spending import Yes, confirmed
 from cueline.errors import RenderFailed
+
+if TYPE_CHECKING:
+    from cueline.core.renders.records import Address
+    from cueline.core.write import Write
 
 app = typer.Typer()
 
@@ -22,6 +28,7 @@ def take(
     new: Annotated[
         bool, typer.Option("--new", help="Make another take, even if the slot is ready.")
     ] = False,
+    yes: Yes = False,
     wait: Wait = WAIT_SECONDS,
 ) -> None:
     """Render one slot, and print its text or file. This lifts a pin."""
@@ -29,10 +36,13 @@ def take(
     from cueline.cli.targets import find_item
     from cueline.formats.exporting import described
 
+    def ask(write: "Write") -> "Address":
+        editor = write.editor(name)
+        render = editor.new_take if new else editor.render
+        return render(find_item(editor.document, item), slot, urgency="soon")
+
     workspace = open_workspace(context)
-    with workspace.edit(name) as editor:
-        ask = editor.new_take if new else editor.render
-        address = ask(find_item(editor.document, item), slot, urgency="soon")
+    address = confirmed(partial(workspace.spend, ask), yes=yes)
     with following(workspace, wait) as follower:
         if gaps := follower.follow(name, [address]):
             raise RenderFailed(f"The slot could not be filled:\n{described(gaps)}")

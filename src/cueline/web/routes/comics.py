@@ -14,9 +14,7 @@ from cueline.core.documents.items import Item
 from cueline.errors import InvalidInput
 from cueline.media.papers import PAPERS
 from cueline.web.context import ThisWorkspace
-from cueline.web.routes.documents import require_cheap
-from cueline.web.shapes import Body, Fields, Slots
-from cueline.worker.inspection import costs
+from cueline.web.shapes import Body, Confirmable, Fields, Slots
 
 router = APIRouter(prefix="/api", tags=["comics"])
 
@@ -42,11 +40,8 @@ class Sheet(BaseModel):
     problems: list[str] = []
 
 
-class AskFinals(Body):
+class AskFinals(Confirmable):
     only: str | None = Field(default=None, description="A range of pages, such as `3-7`.")
-    confirm: bool = Field(
-        default=False, description="Allow many runs on an engine with an API key."
-    )
 
 
 class Collection(Body):
@@ -67,11 +62,10 @@ def read_sheet(workspace: ThisWorkspace, name: str, item: str) -> Sheet:
 @router.post("/documents/{name}/finals")
 def render_finals(workspace: ThisWorkspace, name: str, body: AskFinals | None = None) -> Slots:
     """Ask for the final art of pages and covers. Exports then use it."""
-    body, engines = body or AskFinals(), workspace.engines()
-    with workspace.edit(name) as editor:
-        asked = ask_finals(editor, body.only)
-        if not body.confirm:
-            require_cheap(costs(editor.write, name, engines))
+    wanted = body or AskFinals()
+    asked = workspace.spend(
+        lambda write: ask_finals(write.editor(name), wanted.only), confirm=wanted.confirm
+    )
     return Slots(owners=[address.owner for address in asked])
 
 

@@ -10,18 +10,27 @@ from cueline.core.documents.editor import Placed
 from cueline.core.documents.ids import ROOT
 from cueline.core.renders.records import UrgencyName
 from cueline.core.renders.status import item_json
+from cueline.core.write import Write
+from cueline.services.costs import Cost
 from cueline.web.context import ThisWorkspace
 from cueline.web.edits import Edit, NewFields, apply
 from cueline.web.idempotency import Idempotent
-from cueline.web.problems import NeedsConfirmation
-from cueline.web.shapes import Body, DocumentTree, Fields, Limit, Page, Slots, as_json, paged
+from cueline.web.shapes import (
+    Body,
+    Confirmable,
+    DocumentTree,
+    Fields,
+    Limit,
+    Page,
+    Slots,
+    as_json,
+    paged,
+)
 from cueline.web.summaries import Progress, Summary, progress, summary
-from cueline.worker.inspection import Cost
 
 router = APIRouter(prefix="/api/documents", tags=["documents"])
 
 MAX_EDITS = 1000
-PAID_RUNS_UNASKED = 20
 
 
 class NewDocument(Body):
@@ -30,7 +39,7 @@ class NewDocument(Body):
     fields: Fields = Field(default_factory=dict)
 
 
-class Batch(Body):
+class Batch(Confirmable):
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)]
 
 
@@ -38,16 +47,13 @@ class Landed(BaseModel):
     results: list[Placed]
 
 
-class RenderAll(Body):
+class RenderAll(Confirmable):
     only: str | None = Field(default=None, description="A range of scenes or pages, such as `3-7`.")
     under: list[str] = Field(
         default=[ROOT], max_length=MAX_EDITS, description="Or the ids of items."
     )
     urgency: UrgencyName = "normal"
     dry_run: bool = Field(default=False, description="Only count the runs on each engine.")
-    confirm: bool = Field(
-        default=False, description="Allow many runs on an engine with an API key."
-    )
 
 
 class Asked(Slots):
@@ -109,9 +115,14 @@ def restore_document(workspace: ThisWorkspace, name: str) -> Placed:
 @router.post("/{name}/edits")
 def edit_document(workspace: ThisWorkspace, name: str, body: Batch, attempt: Idempotent) -> Landed:
     """Make all of these edits, in order, or none."""
-    with workspace.edit(name) as editor:
-        landed = attempt.once(editor.write, lambda: [apply(editor, each) for each in body.edits])
-    return Landed(results=landed)
+
+    def edit(write: Write) -> Landed:
+        editor = write.editor(name)
+        landed = attempt.once(write, lambda: [apply(editor, each) for each in body.edits])
+        return Landed(results=landed)
+
+    asks = any(each.op == "render" for each in body.edits)
+    return workspace.spend(edit, confirm=body.confirm or not asks)
 
 
 @router.post("/{name}/render")
@@ -120,16 +131,7 @@ def render_document(workspace: ThisWorkspace, name: str, body: RenderAll | None 
     body = body or RenderAll()
     if body.dry_run:
         return Asked(owners=[], costs=workspace.dry_run(name, only=body.only, under=body.under))
-    if not body.confirm and any(engine.paid for engine in workspace.engines()):
-        require_cheap(workspace.dry_run(name, only=body.only, under=body.under))
-    asked = workspace.render(name, only=body.only, under=body.under, urgency=body.urgency)
+    asked = workspace.render(
+        name, only=body.only, under=body.under, urgency=body.urgency, confirm=body.confirm
+    )
     return Asked(owners=[address.owner for address in asked], costs=[])
-
-
-def require_cheap(costs: list[Cost]) -> None:
-    for cost in costs:
-        if cost.paid and cost.runs > PAID_RUNS_UNASKED:
-            raise NeedsConfirmation(
-                f"This takes {cost.runs} runs on {cost.engine}, which has an API key and may "
-                "charge for them. Confirm to go on."
-            )

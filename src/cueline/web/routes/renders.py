@@ -19,7 +19,7 @@ from cueline.core.renders.status import explained
 from cueline.core.view import View
 from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace
-from cueline.web.shapes import LARGEST_ID, Body, Limit, Page, Slots, paged
+from cueline.web.shapes import LARGEST_ID, Body, Confirmable, Limit, Page, Slots, paged
 from cueline.web.summaries import Progress, progress
 
 router = APIRouter(prefix="/api/renders", tags=["renders"])
@@ -56,6 +56,10 @@ class Selection(Body):
     prefix: str = Field(description=_PREFIX)
 
 
+class Retry(Selection, Confirmable):
+    pass
+
+
 @router.get("")
 def list_renders(
     workspace: ThisWorkspace,
@@ -86,9 +90,10 @@ def cancel_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
 
 
 @router.post("/retry")
-def retry_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
+def retry_renders(workspace: ThisWorkspace, body: Retry) -> Slots:
     """Ask again for the slots that have failed."""
-    return Slots(owners=[address.owner for address in workspace.retry(body.prefix)])
+    asked = workspace.retry(body.prefix, confirm=body.confirm)
+    return Slots(owners=[address.owner for address in asked])
 
 
 def _info(view: View, render: Render) -> RenderInfo:

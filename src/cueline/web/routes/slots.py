@@ -8,6 +8,7 @@ from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.renders.records import Address
 from cueline.core.renders.takes import Take
+from cueline.core.write import Write
 from cueline.formats.source import decoded
 from cueline.media.intake import keep
 from cueline.web.context import ThisWorkspace
@@ -15,7 +16,7 @@ from cueline.web.edits import Ask
 from cueline.web.guard import MEGABYTE, accepts
 from cueline.web.idempotency import Idempotent
 from cueline.web.nodes import NodeSlot, node_slot
-from cueline.web.shapes import Body, TakeInfo
+from cueline.web.shapes import Body, Confirmable, TakeInfo
 
 router = APIRouter(prefix="/api/documents/{name}/items/{item}/slots/{slot}", tags=["slots"])
 
@@ -32,6 +33,10 @@ class SlotDetail(NodeSlot):
     item: str
     owner: str
     all_takes: list[ListedTake]
+
+
+class AskSlot(Ask, Confirmable):
+    pass
 
 
 class Choice(Body):
@@ -55,18 +60,21 @@ def render_slot(
     item: str,
     slot: str,
     attempt: Idempotent,
-    body: Ask | None = None,
+    body: AskSlot | None = None,
 ) -> SlotDetail:
     """Ask for the slot and its inputs. This lifts a pin."""
+    wanted = body or AskSlot()
 
-    def ask() -> str:
+    def ask(editor: Editor) -> str:
         item_id = editor.item(item).id
-        (body or Ask()).render(editor, item_id, slot)
+        wanted.render(editor, item_id, slot)
         return item_id
 
-    with workspace.edit(name) as editor:
-        item_id = attempt.once(editor.write, ask)
-        return _after_saving(editor, item_id, slot)
+    def ask_once(write: Write) -> SlotDetail:
+        editor = write.editor(name)
+        return _after_saving(editor, attempt.once(write, lambda: ask(editor)), slot)
+
+    return workspace.spend(ask_once, confirm=wanted.confirm)
 
 
 @router.put("/pin")

@@ -1,14 +1,16 @@
 // What a person can do to a slot, or to all that is stale.
 import { post } from "./api.js";
-import { ask } from "./dialogs.js";
 import { counted } from "./format.js";
+import { postSpending } from "./spending.js";
 import { toast } from "./toasts.js";
 
 export const isUnfinished = (slot) => ["waiting", "rendering"].includes(slot?.state);
 
 /** Someone is looking at this slot, so it goes ahead of a whole document's renders. */
-export const renderSlot = (doc, item, slot, { anew = false } = {}) =>
-  doc.edit({ op: "render", item, slot, new_take: anew, urgency: "soon" });
+export async function renderSlot(doc, item, slot, { anew = false } = {}) {
+  await postSpending(`${doc.slotUrl(item, slot)}/render`, { new_take: anew, urgency: "soon" });
+  await doc.load([item]);
+}
 
 export const pinTake = (doc, item, slot, sha256) => doc.edit({ op: "pin", item, slot, sha256 });
 
@@ -21,12 +23,7 @@ export const cancelRenders = (...parts) =>
   post("/api/renders/cancel", { prefix: parts.map(encodeURIComponent).join("/") });
 
 /** Render what is missing or stale in the document, or only `under` some items. */
-export async function renderStale(doc, under, confirm = false) {
-  try {
-    const { owners } = await post(`${doc.url}/render`, { under, confirm });
-    toast(owners.length ? `Asked for ${counted(owners.length, "render")}.` : "Everything is up to date.");
-  } catch (error) {
-    if (error.code !== "needs_confirmation") throw error;
-    if (await ask("This may cost money", error.message, ["Render"])) await renderStale(doc, under, true);
-  }
+export async function renderStale(doc, under) {
+  const { owners } = (await postSpending(`${doc.url}/render`, { under })) ?? {};
+  if (owners) toast(owners.length ? `Asked for ${counted(owners.length, "render")}.` : "Everything is up to date.");
 }

@@ -1,11 +1,10 @@
 // The page of a comic or a volume: each sheet as it will be printed, beside its script.
-import { post } from "../api.js";
 import { openCast } from "../cast.js";
 import { coverScript, pageScript } from "../comic/script.js";
 import { openSettings } from "../comic/settings.js";
 import { sheetView } from "../comic/sheet.js";
 import { addIssue, issueRow, openCollect } from "../comic/volume.js";
-import { ask, menuButton } from "../dialogs.js";
+import { menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { openExport } from "../export.js";
 import { counted } from "../format.js";
@@ -13,6 +12,7 @@ import { button } from "../icons.js";
 import { itemList } from "../item-list.js";
 import { ROOT } from "../live-document.js";
 import { addItem } from "../structure.js";
+import { postSpending } from "../spending.js";
 import { toast } from "../toasts.js";
 import { fillToolbar, openDocument } from "../toolbar.js";
 
@@ -35,14 +35,9 @@ async function addPage() {
   await addItem(doc, "panel", { parent: page }, { focus: "description" });
 }
 
-async function renderFinals(confirm = false) {
-  try {
-    const { owners } = await post(`${doc.url}/finals`, { confirm });
-    toast(owners.length ? `Asked for ${counted(owners.length, "final")}.` : "Every final is up to date.");
-  } catch (error) {
-    if (error.code !== "needs_confirmation") throw error;
-    if (await ask("This may cost money", error.message, ["Render"])) await renderFinals(true);
-  }
+async function renderFinals() {
+  const { owners } = (await postSpending(`${doc.url}/finals`)) ?? {};
+  if (owners) toast(owners.length ? `Asked for ${counted(owners.length, "final")}.` : "Every final is up to date.");
 }
 
 fillToolbar(

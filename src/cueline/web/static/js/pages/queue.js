@@ -1,10 +1,11 @@
 // What runs, what waits and why, and what became of each render.
-import { get, path, post } from "../api.js";
+import { get, path } from "../api.js";
 import { fill, h, list, redraw } from "../dom.js";
 import { keepFresh } from "../events.js";
 import { capitalised, counted, timeOfDay } from "../format.js";
 import { button } from "../icons.js";
 import { queueProgress } from "../queue-progress.js";
+import { postSpending } from "../spending.js";
 import { toast } from "../toasts.js";
 
 const FILTERS = { All: null, Waiting: "waiting", Failed: "failed", Done: "done", Cancelled: "cancelled" };
@@ -59,8 +60,8 @@ function row(render) {
 }
 
 async function act(action, selected) {
-  const { owners } = await post(`/api/renders/${action}`, { prefix: selected });
-  toast(`${action === "cancel" ? "Cancelled" : "Asked again for"} ${counted(owners.length, "render")}.`);
+  const { owners } = (await postSpending(`/api/renders/${action}`, { prefix: selected })) ?? {};
+  if (owners) toast(`${action === "cancel" ? "Cancelled" : "Asked again for"} ${counted(owners.length, "render")}.`);
 }
 
 function show(newState, newCursors) {

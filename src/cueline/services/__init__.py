@@ -1,0 +1,1 @@
+"""Use cases, each written once for the library, the command and the API."""

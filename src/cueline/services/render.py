@@ -1,0 +1,79 @@
+"""Asking for renders, and the one rule about what may be spent without asking a person."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from cueline.core.documents.ids import ROOT
+from cueline.core.queue.fleet import EngineStatus
+from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
+from cueline.core.store import Store
+from cueline.core.write import Write
+from cueline.errors import NeedsConfirmation
+from cueline.formats.exporting import select
+from cueline.services.costs import Cost, costs, unfinished
+
+T = TypeVar("T")
+
+UNCONFIRMED_RUNS = 20
+
+
+def ask_missing(
+    write: Write,
+    name: str,
+    only: str | None,
+    under: Sequence[str],
+    urgency: Urgency | UrgencyName = "normal",
+) -> list[Address]:
+    """Ask for what is missing or stale in a document, and in those that it is made of."""
+    editor = write.editor(name)
+    tops = under if only is None else [item.id for item in select(editor.document, only)]
+    asked = editor.render_all(tops, urgency=urgency)
+    for part in editor.document.parts() if ROOT in tops else ():
+        asked += write.editor(part.name).render_all(urgency=urgency)
+    return asked
+
+
+def estimate(
+    store: Store, engines: Sequence[EngineStatus], name: str, only: str | None, under: Sequence[str]
+) -> list[Cost]:
+    """The runs that `ask_missing` would leave unfinished, old and new. Nothing is written."""
+    with _rolled_back(store) as write:
+        ask_missing(write, name, only, under)
+        names = {name, *(part.name for part in write.document(name).parts())}
+        return costs(write, engines, lambda render: render.document in names)
+
+
+def spend(store: Store, engines: Sequence[EngineStatus], ask: Callable[[Write], T]) -> T:
+    """Make `ask`'s write, unless a rehearsal shows that it adds too many runs on paid engines."""
+    if any(engine.paid for engine in engines):
+        with _rolled_back(store) as write:
+            is_new = _beyond(unfinished(write))
+            ask(write)
+            require_affordable(costs(write, engines, is_new))
+    with store.write() as write:
+        return ask(write)
+
+
+def require_affordable(added: Sequence[Cost]) -> None:
+    paid = [cost for cost in added if cost.paid]
+    if sum(cost.runs for cost in paid) > UNCONFIRMED_RUNS:
+        bill = " and ".join(f"{c.runs:,} run{'s' * (c.runs > 1)} on {c.engine}" for c in paid)
+        raise NeedsConfirmation(f"This takes {bill}, with your API key.")
+
+
+def _beyond(queued: Sequence[Render]) -> Callable[[Render], bool]:
+    """What is in the queue has been agreed to, and so has following an edit to it."""
+    slots, recipes = {each.address for each in queued}, {each.recipe for each in queued} - {None}
+    return lambda render: render.address not in slots and render.recipe not in recipes
+
+
+class _RollBack(Exception):
+    pass
+
+
+@contextmanager
+def _rolled_back(store: Store) -> Iterator[Write]:
+    with suppress(_RollBack), store.write() as write:
+        yield write
+        raise _RollBack
