@@ -8,15 +8,18 @@ from pathlib import Path
 import av
 from PIL import Image
 
+from cueline.media.colour import as_srgb, needs_converting
 from cueline.media.decode import open_media
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen
-from cueline.media.stills import fitted, marked, open_still
+from cueline.media.stills import fitted, marked, on_white, open_still
 from cueline.media.video import encode_pictures, held
 
 # Containers round their times, so a frame that is due may claim to be a little later.
 _TIME_SLACK = 0.002
 _NO_PICTURE = "#202124"
+# WebM keeps transparency beside the picture, where FFmpeg's own decoders do not look.
+_ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +69,12 @@ class Excerpt:
         with open_media(self.path) as container:
             stream = container.streams.best("video")
             assert isinstance(stream, av.VideoStream)
-            frames = container.decode(stream)
+            frames = _decoded(container, stream)
             current = next(frames)
             origin, filled = current.time + self.screen.seconds(self.first), 0
             if self.first:
                 container.seek(int(origin * av.time_base))
-                frames = container.decode(stream)
+                frames = _decoded(container, stream)
             for frame in frames:
                 due = math.ceil((frame.time - origin - _TIME_SLACK) * self.screen.fps)
                 if (due := min(due, self.frames)) > filled:
@@ -93,8 +96,33 @@ def shot_packets(footage: Footage, frames: int, pieces: Pieces) -> Iterator[byte
     return held(keyframe, frames, footage.screen)
 
 
+def _decoded(
+    container: av.container.InputContainer, stream: av.VideoStream
+) -> Iterator[av.VideoFrame]:
+    tags = {name.lower(): value for name, value in stream.metadata.items()}
+    if tags.get("alpha_mode") != "1" or stream.name not in _ALPHA_DECODERS:
+        yield from container.decode(stream)
+        return
+    decoder = av.CodecContext.create(_ALPHA_DECODERS[stream.name], "r")
+    assert isinstance(decoder, av.VideoCodecContext)
+    for packet in container.demux(stream):
+        yield from decoder.decode(packet)
+
+
 def _upright(frame: av.VideoFrame, stream: av.VideoStream, screen: Screen) -> Image.Image:
     """Phones store video on its side, and some cameras with pixels that are not square."""
     width = round(frame.width * (stream.sample_aspect_ratio or 1))
-    picture = Image.fromarray(frame.to_ndarray(width=width, format="rgb24", threads=1))
+    if needs_converting(frame.color_trc, frame.color_primaries):
+        # Converting is slow, so a 4K frame is first brought near the film's size.
+        scale = min(max(screen.size) / max(width, frame.height), 1)
+        across, down = (max(round(side * scale), 1) for side in (width, frame.height))
+        deep = frame.to_ndarray(width=across, height=down, format="rgb48le", threads=1)
+        picture = Image.fromarray(as_srgb(deep, frame.color_trc, frame.color_primaries))
+    else:
+        picture = Image.fromarray(frame.to_ndarray(width=width, format="rgb24", threads=1))
+    if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
+        rgba = frame.to_ndarray(
+            width=picture.width, height=picture.height, format="rgba", threads=1
+        )
+        picture = on_white(picture, Image.fromarray(rgba[..., 3]))
     return fitted(picture.rotate(frame.rotation, expand=True), screen.size)

@@ -1,13 +1,14 @@
 """How loud a recording is, by ITU-R BS.1770, and where its sound starts and ends."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 
+import av
 import numpy as np
-from numpy.typing import NDArray
+from av.filter import Graph
 
-from cueline.media.sound import RATE, Samples, Tape
+from cueline.media.sound import LAYOUTS, RATE, Samples, Tape, as_frame, release
 
 # What streaming services and podcasts are mixed to.
 TARGET_LUFS = -16.0
@@ -15,19 +16,10 @@ TARGET_LUFS = -16.0
 MOST_GAIN_DB = 30.0
 
 _STEP = RATE // 10
-_STEPS_PER_WINDOW = 4
+# The standard measures in windows of this length, and leaves out those that are this quiet.
+_WINDOW = 4 * _STEP
 _SILENT_LUFS = -70.0
-_AUDIBLE_LUFS = -55.0
-# The standard's two K-weighting filters at 48 kHz, as numerator and denominator.
-_FILTERS = (
-    (
-        (1.53512485958697, -2.69169618940638, 1.19839281085285),
-        (1, -1.69065929318241, 0.73248077421585),
-    ),
-    ((1, -2, 1), (1, -1.99004745483398, 0.99007225036621)),
-)
-
-Powers = NDArray[np.float64]
+_AUDIBLE_DB = -55.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,44 +41,37 @@ def from_db(decibels: float) -> float:
 
 
 def measure(blocks: Iterable[Samples], channels: int = 2) -> Loudness:
-    tape, count, parts = Tape(blocks, channels), 0, [np.zeros(0)]
-    while (samples := tape.read(50 * _STEP)).size:
-        count += samples.shape[1]
-        parts.append(_step_powers(samples))
-    powers, seconds = np.concatenate(parts), count / RATE
-    audible = np.flatnonzero(powers > _power(_AUDIBLE_LUFS)) * _STEP / RATE
-    if not audible.size:
-        return Loudness(_gated(powers), seconds, 0, 0)
-    until = min(float(audible[-1]) + _STEP / RATE, seconds)
-    return Loudness(_gated(powers), seconds, float(audible[0]), until)
+    tape, count, lufs, steps = Tape(blocks, channels), 0, _SILENT_LUFS, list[bool]()
+    meter = _meter(channels)
+    try:
+        while length := (samples := tape.read(50 * _STEP)).shape[1]:
+            steps += _audible_steps(samples)
+            # A sound that is shorter than a window is measured as if it went on.
+            turns = 1 if count else -(-_WINDOW // length)
+            meter.push(as_frame(np.tile(samples, turns)))
+            count += length
+            with suppress(av.BlockingIOError):
+                while True:
+                    lufs = float(meter.pull().metadata.get("lavfi.r128.I", lufs))
+    finally:
+        release(meter)
+    seconds, audible = count / RATE, np.flatnonzero(steps) * _STEP / RATE
+    start, end = (float(audible[0]), float(audible[-1]) + _STEP / RATE) if audible.size else (0, 0)
+    return Loudness(lufs if lufs > _SILENT_LUFS else None, seconds, start, min(end, seconds))
 
 
-def _step_powers(samples: Samples) -> Powers:
-    """The weighted power of each tenth of a second. Weighing spectra needs no filter loop."""
-    padded = np.pad(samples, ((0, 0), (0, -samples.shape[1] % _STEP)))
-    spectra = np.fft.rfft(padded.reshape(len(samples), -1, _STEP), norm="forward")
-    powers = np.einsum("csf,f->s", spectra.real**2 + spectra.imag**2, _weights())
-    return np.asarray(powers, np.float64)
+def _meter(channels: int) -> Graph:
+    """It gives back each tenth of a second, marked with the loudness of all up to there."""
+    graph = Graph()
+    graph.threads = 1
+    source = graph.add_abuffer(sample_rate=RATE, format="fltp", layout=LAYOUTS[channels])
+    graph.link_nodes(source, graph.add("ebur128", "metadata=1"), graph.add("abuffersink"))
+    graph.configure()
+    return graph
 
 
-@cache
-def _weights() -> Samples:
-    delay = np.exp(-2j * np.pi * np.fft.rfftfreq(_STEP))
-    gains = [np.polyval(b[::-1], delay) / np.polyval(a[::-1], delay) for b, a in _FILTERS]
-    # Doubled, for the half of the spectrum that is left out.
-    return np.asarray(2 * np.abs(np.prod(gains, axis=0)) ** 2, np.float32)
-
-
-def _gated(powers: Powers) -> float | None:
-    if not powers.size:
-        return None
-    width = min(_STEPS_PER_WINDOW, powers.size)
-    windows = np.convolve(powers, np.full(width, 1 / width), "valid")
-    heard = windows[windows > _power(_SILENT_LUFS)]
-    if not heard.size:
-        return None
-    return float(10 * np.log10(heard[heard > heard.mean() / 10].mean()) - 0.691)
-
-
-def _power(lufs: float) -> float:
-    return float(10 ** ((lufs + 0.691) / 10))
+def _audible_steps(samples: Samples) -> list[bool]:
+    """For each tenth of a second. It goes by variance, since a steady offset is not heard."""
+    padded = np.pad(samples, ((0, 0), (0, -samples.shape[1] % _STEP)), "edge")
+    powers = padded.reshape(len(samples), -1, _STEP).var(axis=2).sum(axis=0)
+    return list(powers > from_db(_AUDIBLE_DB) ** 2)

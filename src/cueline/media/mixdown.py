@@ -5,11 +5,15 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from cueline.media.dynamics import Limiter, ducking, ramp
 from cueline.media.loudness import TARGET_LUFS, Loudness, measure
 from cueline.media.sound import RATE, Samples, Tape, decode_sound, silence
+
+# A song is levelled whole, so that a quiet opening stays quiet. Hours that never play are not read.
+_LEAST_MEASURED_SECONDS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +59,7 @@ def mix(layers: Iterable[Layer], count: int, channels: int) -> Iterator[Samples]
 def _played(layer: Layer, channels: int) -> Iterator[Samples]:
     # One channel is heard from both speakers, which doubles its power.
     target = layer.lufs - 10 * math.log10(2 / channels)
-    gain = _loudness(layer.path, channels).gain(target)
+    gain = _loudness(layer, channels).gain(target)
     tape = Tape(_repeated(layer, channels), channels)
     for start in range(0, layer.count, RATE):
         samples = tape.read(min(RATE, layer.count - start)) * gain
@@ -69,14 +73,18 @@ def _played(layer: Layer, channels: int) -> Iterator[Samples]:
         yield samples
 
 
+def _loudness(layer: Layer, channels: int) -> Loudness:
+    return _measured(layer.path, channels, max(-(-layer.count // RATE), _LEAST_MEASURED_SECONDS))
+
+
 @lru_cache(maxsize=256)
-def _loudness(path: Path, channels: int) -> Loudness:
-    return measure(decode_sound(path, channels), channels)
+def _measured(path: Path, channels: int, seconds: int) -> Loudness:
+    return measure(islice(decode_sound(path, channels), seconds), channels)
 
 
 def _repeated(layer: Layer, channels: int) -> Iterator[Samples]:
     yield from decode_sound(layer.path, channels)
     while layer.loops:
         # At most one turn a second, or a file of a few samples would be opened without end.
-        yield silence(max(round((1 - _loudness(layer.path, channels).seconds) * RATE), 0), channels)
+        yield silence(max(round((1 - _loudness(layer, channels).seconds) * RATE), 0), channels)
         yield from decode_sound(layer.path, channels)

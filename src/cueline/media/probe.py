@@ -4,19 +4,14 @@ import io
 from dataclasses import dataclass
 
 import av
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from cueline.errors import InvalidInput, TooLarge
+from cueline.media.picture_types import MEDIA_TYPES, open_picture
+from cueline.media.stills import upright_size
 
 MAX_PIXELS = 100_000_000
 
-_PICTURE_TYPES = {
-    "PNG": "image/png",
-    "JPEG": "image/jpeg",
-    "MPO": "image/jpeg",
-    "WEBP": "image/webp",
-    "GIF": "image/gif",
-}
 # Each demuxer's type as sound and as video. None of them can refer to another file or address.
 _CONTAINER_TYPES = {
     "wav": ("audio/wav", None),
@@ -46,23 +41,22 @@ def decode(data: bytes) -> Decoded:
         return _picture(data) or _sound_or_video(data)
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
-    except (av.FFmpegError, OSError, ValueError, SyntaxError) as error:
+    except (av.FFmpegError, OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InvalidInput(
             "This is not a picture, sound or video that can be decoded. Use PNG, JPEG, WebP, "
-            "GIF, WAV, MP3, FLAC, Ogg, M4A, MP4 or WebM."
+            "GIF, HEIC, WAV, MP3, FLAC, Ogg, M4A, MP4 or WebM."
         ) from error
 
 
 def _picture(data: bytes) -> Decoded | None:
     try:
-        picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
+        picture = open_picture(io.BytesIO(data))
     except UnidentifiedImageError:
         return None
     if picture.width * picture.height > MAX_PIXELS:
         raise _too_many_pixels()
     picture.load()
-    ImageOps.exif_transpose(picture, in_place=True)
-    return Decoded(_PICTURE_TYPES[str(picture.format)], None, picture.width, picture.height)
+    return Decoded(MEDIA_TYPES[str(picture.format)], None, *upright_size(picture))
 
 
 def _sound_or_video(data: bytes) -> Decoded:

@@ -88,13 +88,14 @@ def _resampled(frames: Iterable[av.AudioFrame], channels: int) -> Iterator[av.Au
                 yield from resampler.resample(frame)
             yield from resampler.resample(None)
         finally:
-            _release(resampler)
+            for held in gc.get_referents(resampler):
+                if isinstance(held, Graph):
+                    release(held)
 
 
-def _release(resampler: av.AudioResampler) -> None:
-    """Its graph and filters hold each other, and a megabyte that the collector does not count."""
-    graphs = (each for each in gc.get_referents(resampler) if isinstance(each, Graph))
-    for held in gc.get_referents(*graphs):
+def release(graph: Graph) -> None:
+    """It and its filters hold each other, and megabytes that the collector does not count."""
+    for held in gc.get_referents(graph):
         if isinstance(held, dict | list):
             held.clear()
 
@@ -133,7 +134,7 @@ class SoundEncoder:
         self._context = context
 
     def encode(self, samples: Samples) -> list[bytes]:
-        return [bytes(packet) for packet in self._context.encode(_frame(samples))]
+        return [bytes(packet) for packet in self._context.encode(as_frame(samples))]
 
     def flush(self) -> list[bytes]:
         return [bytes(packet) for packet in self._context.encode(None)]
@@ -159,7 +160,7 @@ def write_sound(
         stream.bit_rate = _BITS_PER_CHANNEL * channels
         written = 0
         for samples in blocks:
-            frame = _frame(samples)
+            frame = as_frame(samples)
             frame.pts = written
             written += frame.samples
             file.mux(stream.encode(frame))
@@ -181,7 +182,7 @@ def set_chapters(file: av.container.OutputContainer, chapters: Iterable[Chapter]
     )
 
 
-def _frame(samples: Samples) -> av.AudioFrame:
+def as_frame(samples: Samples) -> av.AudioFrame:
     planes = np.ascontiguousarray(samples, np.float32)
     frame = av.AudioFrame.from_ndarray(planes, "fltp", LAYOUTS[len(samples)])
     frame.sample_rate = RATE

@@ -1,36 +1,100 @@
-"""Pictures as they appear on a screen: upright, opaque, and of the screen's size."""
+"""Pictures as they appear on a screen: upright, opaque, in sRGB, and of the screen's size."""
 
+import io
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+import numpy as np
+from PIL import ExifTags, Image, ImageCms, ImageDraw, ImageFont, ImageOps
 
 from cueline.errors import InvalidInput
+from cueline.media.colour import as_srgb, needs_converting
+from cueline.media.picture_types import open_picture
 
 # Image models draw in steps of 64 pixels. Trimming that little looks better than thin bars.
 _MOST_TRIMMED = 0.04
 _ALARM = "#c62828"
+_STRIP_PIXELS = 1_000_000
+_ON_ITS_SIDE = (5, 6, 7, 8)
 
 
 def open_still(path: Path, size: tuple[int, int] | None = None) -> Image.Image:
-    """What is transparent becomes white, since it is most often a sketch's paper.
-
-    With the `size` that it will be shown at, a large JPEG is decoded no larger than it need be.
-    """
+    """With the `size` that it must fit in, a large picture comes back smaller, at less cost."""
     try:
-        with Image.open(path, formats=("PNG", "JPEG", "WEBP", "GIF")) as opened:
-            opened.draft(None, size and (max(size), max(size)))
+        with open_picture(path) as opened:
+            if opened.format != "HEIF":
+                opened.draft(None, size and (max(size), max(size)))
             opened.load()
-    except (OSError, SyntaxError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InvalidInput(f"Cannot decode {path.name}: {error}.") from None
-    picture: Image.Image = opened
+    width, height = upright_size(opened)
+    # Twice the size is left for a finer filter to work on.
+    shrink = max(int(max(width / size[0], height / size[1]) / 2), 1) if size else 1
+    picture = opened if shrink == 1 and is_plain(opened) else _converted(opened, shrink)
     ImageOps.exif_transpose(picture, in_place=True)
-    if picture.mode == "I;16":
-        picture = picture.point(lambda value: value * (1 / 257))
-    if picture.has_transparency_data:
-        layer = picture.convert("RGBA")
-        picture = Image.new("RGB", layer.size, "white")
-        picture.paste(layer, mask=layer)
-    return picture if picture.mode == "RGB" else picture.convert("RGB")
+    return picture
+
+
+def upright_size(picture: Image.Image) -> tuple[int, int]:
+    return picture.size[::-1] if _orientation(picture) in _ON_ITS_SIDE else picture.size
+
+
+def is_plain(picture: Image.Image) -> bool:
+    """Whether its pixels are opaque sRGB as they stand."""
+    described = picture.info.get("icc_profile") or needs_converting(*_signalled(picture))
+    return picture.mode == "RGB" and not picture.has_transparency_data and not described
+
+
+def on_white(picture: Image.Image, alpha: Image.Image) -> Image.Image:
+    """What is transparent becomes white, since it is most often a sketch's paper."""
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=alpha)
+    return paper
+
+
+def _converted(picture: Image.Image, shrink: int) -> Image.Image:
+    """A strip at a time, so that there is never a second copy at full size."""
+    width, height = picture.size
+    whole = Image.new("RGB", (-(-width // shrink), -(-height // shrink)))
+    whole.getexif()[ExifTags.Base.Orientation] = _orientation(picture)
+    to_srgb, rows = _colour_conversion(picture), max(_STRIP_PIXELS // width // shrink, 1) * shrink
+    for top in range(0, height, rows):
+        strip = picture.crop((0, top, width, min(top + rows, height)))
+        if strip.mode == "I;16":
+            strip = strip.point(lambda value: value * (1 / 257))
+        if strip.has_transparency_data:
+            strip = strip.convert("RGBA")
+            strip = on_white(to_srgb(strip), strip.getchannel("A"))
+        else:
+            strip = to_srgb(strip)
+        whole.paste(strip.reduce(shrink), (0, top // shrink))
+    return whole
+
+
+def _colour_conversion(picture: Image.Image) -> Callable[[Image.Image], Image.Image]:
+    if profile := picture.info.get("icc_profile"):
+        # As in a browser, a profile that is damaged or is for other channels is ignored.
+        with suppress(ImageCms.PyCMSError, OSError):
+            source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            mode = {"GRAY": "L", "CMYK": "CMYK"}.get(source.profile.xcolor_space.strip(), "RGB")
+            if mode in (picture.mode, Image.getmodebase(picture.mode), "RGB"):
+                srgb = ImageCms.createProfile("sRGB")
+                transform = ImageCms.buildTransform(source, srgb, mode, "RGB")
+                return lambda strip: transform.apply(strip.convert(mode))
+    if needs_converting(*(signalled := _signalled(picture))):
+        return lambda strip: Image.fromarray(as_srgb(np.asarray(strip.convert("RGB")), *signalled))
+    return lambda strip: strip.convert("RGB")
+
+
+def _signalled(picture: Image.Image) -> tuple[int, int]:
+    """The transfer and primaries that a HEIC may give in place of a profile."""
+    given = picture.info.get("nclx_profile") or {}
+    return given.get("transfer_characteristics", 0), given.get("color_primaries", 0)
+
+
+def _orientation(picture: Image.Image) -> int:
+    return picture.getexif().get(ExifTags.Base.Orientation, 1)  # type: ignore[no-any-return]
 
 
 def fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:

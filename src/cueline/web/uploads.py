@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 from fastapi import UploadFile
 
 from cueline.errors import InvalidInput
+from cueline.media.picture_types import PICTURE_SUFFIXES
 from cueline.store.files import explained_disk_errors
 
-_PICTURES = {".png", ".jpg", ".jpeg", ".webp", ".gif"}
 # These importers are named for a scheme or a folder. They would go where the content points.
 _NOT_FILES = {".folder", ".postgres", ".postgresql"}
 
@@ -22,7 +22,7 @@ def lay_out(files: Sequence[UploadFile], holder: Path) -> Path:
     folder = holder / "pictures"
     for file, name in zip(files, names, strict=True):
         _save(file, folder / name)
-    only_pictures = all(name.suffix.lower() in _PICTURES for name in names)
+    only_pictures = all(name.suffix.lower() in PICTURE_SUFFIXES for name in names)
     return (folder / names[0]).parent if only_pictures else folder / names[0]
 
 

@@ -11,9 +11,9 @@ from pathlib import PurePath
 from cueline.apps.storyboard.importers import column_names as names
 from cueline.apps.storyboard.importers.column_names import Holds, key_of, words_of
 from cueline.apps.storyboard.importers.durations import UNITS, parse_seconds
-from cueline.apps.storyboard.importers.pictures import PICTURE_SUFFIXES
 from cueline.errors import InvalidInput, TooLarge, suggest
 from cueline.formats.spreadsheets import Row
+from cueline.media.picture_types import PICTURE_SUFFIXES
 
 HEADER_WITHIN_ROWS = 50
 MAX_COLUMNS = 256
