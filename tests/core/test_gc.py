@@ -2,7 +2,7 @@ import pytest
 import sqlalchemy as sa
 from support.notes import add_notes
 
-from cueline import Address
+from cueline import ROOT, Address
 from cueline.core.gc import discard_unused, purge
 from cueline.store.files import make_folder, replacing
 from cueline.store.schema import runs
@@ -73,3 +73,16 @@ def test_gc_clears_a_cache_beside_an_export_that_is_filling_it(open_workspace):
         partial.touch()
         workspace.gc()
     assert [path.name for path in pieces.iterdir()] == ["new"]
+
+
+@pytest.mark.parametrize("deleted", ["a", ROOT])
+def test_gc_keeps_the_takes_of_what_can_be_restored(workspace, stepper, deleted):
+    (slot,) = add_notes(workspace, "a", ask="reading")
+    stepper.drain()
+    take = workspace.wait(slot)
+    with workspace.edit("doc") as editor:
+        editor.delete(deleted)
+    assert workspace.gc(old_takes=True, grace_seconds=0).takes == 0
+    with workspace.edit("doc") as editor:
+        editor.restore(deleted)
+    assert workspace.wait(slot) == take

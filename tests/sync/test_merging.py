@@ -331,3 +331,23 @@ def test_a_database_put_back_from_a_backup_catches_up(new_peer, tmp_path, restor
     call(restored)
     assert state(restored) == state(b)
     assert (text(b, SECOND), b.document("doc").item(FIRST)["stars"]) == ("after the restore", 3)
+
+
+def test_an_edit_after_a_restore_does_not_hide_a_forgotten_one(new_peer, tmp_path):
+    a, b = new_peer(), new_peer()
+    import_notes(a, SCRIPT)
+    edit(a, "change", FIRST, {"text": "backed up"})
+    a.close()
+    backup = shutil.copy(a.state / "cueline.db", tmp_path / "backup.db")
+    a = new_peer(folder=a.folder)
+    edit(a, "change", FIRST, {"text": "forgotten"})
+    synced(a, b)
+    a.close()
+    shutil.copy(backup, a.state / "cueline.db")
+
+    a = new_peer(folder=a.folder)
+    for words in ("new", "newer"):
+        edit(a, "change", FIRST, {"text": words})
+    synced(a, b)
+    assert (text(b, FIRST), lost(b)) == ("newer", [(FIRST, "text", "forgotten")])
+    assert len(b.document("doc").item(FIRST).clocks["text"]) == 2

@@ -34,7 +34,7 @@ def collect_garbage(
     store: Store, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS
 ) -> Collected:
     """Remove caches, and media that no take has. `old_takes` first forgets the renders' takes
-    that no living slot points at; uploads are always kept."""
+    that no slot points at. Uploads are always kept, and all that a deleted item has."""
     require_sole_user(store.files, store.mark)
     forgotten = 0
     if old_takes:
@@ -106,7 +106,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
     old = [
         row
         for row in write.transaction.execute(rendered)
-        if tuple(row[1:]) not in shown and _is_known_and_unpinned(document, row)
+        if tuple(row[1:]) not in shown and _may_forget(document, row)
     ]
     write.transaction.among(takes.delete().where(in_keys(takes.c.id)), [row.id for row in old])
     if old:
@@ -114,7 +114,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
     return len(old)
 
 
-def _is_known_and_unpinned(document: Document, row: Any) -> bool:
+def _may_forget(document: Document, row: Any) -> bool:
     item = document.stored(row.item)
     pin = item.values.get(pin_field(row.slot)) or {}
-    return row.slot in item.spec.slots and pin.get("take") != row.sha256
+    return item.alive and row.slot in item.spec.slots and pin.get("take") != row.sha256

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from cueline.core.documents.clocks import copy_mark, writer_name
 from cueline.core.documents.document import Document
 from cueline.core.view import Configured, Kinds, View
 from cueline.core.write import Write
+from cueline.core.writer import Writer, peer_name
 from cueline.store.database import Database
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import Files
@@ -38,12 +38,13 @@ class Store:
         self.signals = signals
         self._kinds = kinds
         self._configured = configured
-        self.peer = writer_name(_peer_id(database), copy_mark(cache.parent))
+        self.state = cache.parent
+        self.peer = peer_name(_peer_id(database), self.state)
 
     @contextmanager
     def read(self) -> Iterator[View]:
         with self.database.read() as transaction:
-            yield View(transaction, self._kinds, self._configured)
+            yield View(transaction, self.files, self._kinds, self._configured)
 
     def snapshot(self, name: str) -> Document:
         """A whole document as it stands now, to read at leisure."""
@@ -57,7 +58,8 @@ class Store:
         """A transaction of our own, or a part of the one that `connection` is in."""
         opened = self.database.join(connection) if connection else self.database.write()
         with opened as transaction:
-            write = Write(transaction, self._kinds, self._configured, self.peer)
+            writer = Writer(transaction, self.peer, self.state)
+            write = Write(transaction, self.files, self._kinds, self._configured, writer)
             write.forgiving = by_worker
             # A worker checks with each heartbeat.
             if not by_worker:
@@ -65,6 +67,7 @@ class Store:
             try:
                 yield write
                 write.flush()
+                writer.finish()
             finally:
                 write.closed = True
             if not (write.recorded or write.queue_changed):

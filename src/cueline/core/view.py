@@ -12,6 +12,7 @@ from cueline.core.queue.fleet import EngineStatus, WorkerStatus, live_workers
 from cueline.errors import NotFound, StaleTarget, suggest
 from cueline.store.database import Transaction
 from cueline.store.facts import facts_under
+from cueline.store.files import Files
 from cueline.store.schema import documents, items
 
 Kinds = Callable[[str], DocumentKind]
@@ -34,8 +35,11 @@ _NAMES = (
 
 
 class View:
-    def __init__(self, transaction: Transaction, kinds: Kinds, configured: Configured) -> None:
+    def __init__(
+        self, transaction: Transaction, files: Files, kinds: Kinds, configured: Configured
+    ) -> None:
         self.transaction = transaction
+        self.files = files
         self.kinds = kinds
         self._configured = configured
         self._documents: dict[str, Document] = {}

@@ -18,8 +18,10 @@ from cueline.core.renders.records import STORED_NAMES, UNFINISHED, Address, Rend
 from cueline.core.renders.slots import slot_key
 from cueline.core.renders.takes import Take
 from cueline.core.view import Configured, Kinds, View
+from cueline.core.writer import Writer
 from cueline.errors import Conflict, InvalidInput
 from cueline.store.database import Transaction
+from cueline.store.files import Files
 from cueline.store.keys import in_keys
 from cueline.store.schema import documents, events, reads, renders, takes
 
@@ -36,10 +38,15 @@ _CHANGEABLE = [name for name in STORED_NAMES if name not in (*Address._fields, "
 
 class Write(View):
     def __init__(
-        self, transaction: Transaction, kinds: Kinds, configured: Configured, peer: str
+        self,
+        transaction: Transaction,
+        files: Files,
+        kinds: Kinds,
+        configured: Configured,
+        writer: Writer,
     ) -> None:
-        super().__init__(transaction, kinds, configured)
-        self.peer = peer
+        super().__init__(transaction, files, kinds, configured)
+        self._writer = writer
         # A worker's write must go through, so a recipe that raises fails only its own render.
         self.forgiving = False
         self.recorded = False
@@ -52,6 +59,11 @@ class Write(View):
         self._released: set[Address] = set()
         self._recipes: dict[str, Recipe | None] = {}
         self._events: list[dict[str, Any]] = []
+
+    @property
+    def peer(self) -> str:
+        """This write's name in edit clocks."""
+        return self._writer.name
 
     def create(self, name: str, kind: str, *, identity: str | None = None) -> Editor:
         check_name(name, "a document's name")

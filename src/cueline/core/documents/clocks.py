@@ -3,10 +3,7 @@
 A field that no person has edited has the empty clock, which every edit outranks.
 """
 
-import hashlib
-import socket
 from collections.abc import Mapping
-from pathlib import Path
 
 FieldClock = Mapping[str, int]
 # A tick and its writer, who breaks ties.
@@ -36,17 +33,3 @@ def has_seen(clock: FieldClock, edit: Stamp) -> bool:
 
 def joined(one: FieldClock, other: FieldClock) -> dict[str, int]:
     return {writer: max(one.get(writer, 0), other.get(writer, 0)) for writer in {**one, **other}}
-
-
-def writer_name(*parts: object) -> str:
-    """Two histories under one name would pass for one, and the later edit would hide the other."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
-
-
-def copy_mark(folder: Path) -> str:
-    """Differs in a folder that was copied or restored: no tool preserves a file's change time."""
-    marker = folder / "copy-mark"
-    if not marker.exists():
-        marker.touch()
-    status = marker.stat()
-    return writer_name(socket.gethostname(), status.st_ino, status.st_ctime_ns)
