@@ -33,6 +33,10 @@ songs = sa.Table(
     required("turn", sa.Double),
     required("loudness", Json),
     sa.Column("problem", sa.Text),
+    sa.Column("position", sa.Integer),
+    # In seconds, for a track of a cue sheet. The last one has no end.
+    sa.Column("part_start", sa.Double),
+    sa.Column("part_end", sa.Double),
     sa.Index("station_songs_by_turn", "station", "turn"),
 )
 
