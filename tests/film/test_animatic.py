@@ -304,9 +304,9 @@ def test_music_of_one_sample_does_not_loop_without_end(studio):
 
 @pytest.mark.parametrize(("target", "slot"), [("shot 1", "frame"), ("shot 1 line 1", "voice")])
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("rot")])
-def test_a_damaged_take_is_an_error_that_names_its_file(studio, target, slot, damage):
+def test_a_damaged_take_is_an_error_that_names_its_slot(studio, target, slot, damage):
     three_scenes(studio)
     take = studio.workspace.document("film").item(f"scene 1 {target}").take(slot)
     damage(studio.workspace.path(take))
-    with pytest.raises(InvalidInput, match=f"Cannot decode {take.sha256}"):
+    with pytest.raises(RenderFailed, match=f"/{slot}: .*missing or damaged"):
         studio.export()

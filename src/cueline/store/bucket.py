@@ -15,7 +15,7 @@ from obstore.exceptions import BaseError, PermissionDeniedError, Unauthenticated
 from obstore.store import S3Store
 
 from cueline.errors import ConfigError, StoreRefused, StoreUnavailable
-from cueline.store.files import DiskFiles, make_folder, remove_untouched, replacing
+from cueline.store.files import DiskFiles, Media, make_folder, remove_untouched, replacing
 
 # With none of these, the client would go looking for a cloud's metadata address.
 CREDENTIAL_SOURCES = (
@@ -34,6 +34,7 @@ class BucketFiles:
     def __init__(self, url: str, copies: Path) -> None:
         self.location = url
         self._copies = DiskFiles(copies)
+        self._missed = copies.with_name("missed")
         self._copies_tidied_at = float("-inf")
         self._store = _connect(url)
 
@@ -43,6 +44,7 @@ class BucketFiles:
             # S3 cannot rename, so `discard` learns of a `put` beside it from this note.
             self._store.put(f"touched/{sha256}/{secrets.token_hex(6)}", b"")
             self._store.put(_key(sha256), data)
+        self._note(sha256, lost=False)
         return sha256
 
     def path(self, sha256: str) -> Path:
@@ -51,20 +53,32 @@ class BucketFiles:
             os.utime(path)
         except FileNotFoundError:
             self._tidy_copies()
-            with self._explained(), suppress(FileNotFoundError):
-                self._download(sha256, path)
+            with self._explained():
+                try:
+                    self._download(sha256, path)
+                except FileNotFoundError:
+                    self._note(sha256, lost=True)
         return path
 
     def has(self, sha256: str) -> bool:
         with self._explained(), suppress(FileNotFoundError):
             return bool(self._store.head(_key(sha256)))
+        self._note(sha256, lost=True)
         return False
 
     def is_whole(self, sha256: str) -> bool:
         if not self.has(sha256):
             return False
         with self._explained():
-            return hashlib.sha256(self._store.get(_key(sha256)).bytes()).hexdigest() == sha256
+            whole = hashlib.sha256(self._store.get(_key(sha256)).bytes()).hexdigest() == sha256
+        self._note(sha256, lost=not whole)
+        return whole
+
+    def is_lost(self, media: Media, stored_by: float) -> bool:
+        """A request for every slot would be too slow, so it asks only of what it once missed."""
+        with suppress(StoreUnavailable):
+            return (self._missed / media.sha256).exists() and not self.is_whole(media.sha256)
+        return False
 
     def listing(self) -> Iterator[tuple[str, int]]:
         return ((name, size) for name, size, _ in self._list("media"))
@@ -118,7 +132,16 @@ class BucketFiles:
                 digest.update(chunk)
                 file.write(chunk)
             if digest.hexdigest() != sha256:
+                self._note(sha256, lost=True)
                 raise StoreUnavailable(f"{self.location} returned damaged media for {sha256}.")
+
+    def _note(self, sha256: str, *, lost: bool) -> None:
+        with suppress(OSError):
+            if lost:
+                self._missed.mkdir(exist_ok=True)
+                (self._missed / sha256).touch()
+            else:
+                (self._missed / sha256).unlink()
 
     def _tidy_copies(self) -> None:
         if time.monotonic() - self._copies_tidied_at > COPY_SECONDS / 24:

@@ -146,9 +146,18 @@ class Database:
         except sa.exc.TimeoutError:
             raise StoreUnavailable("Every connection to the database is in use.") from None
         except sa.exc.DBAPIError as error:
+            if _is_about_a_value(error):
+                cause = str(error.orig).partition("\n")[0]
+                raise InvalidInput(f"The database cannot hold this: {cause}.") from None
             if opening or isinstance(error, _FAULTS) or type(error) is sa.exc.DatabaseError:
                 raise _explanation(error, self.location) from None
             raise
+
+
+def _is_about_a_value(error: sa.exc.DBAPIError) -> bool:
+    """Drivers class a value that is past a limit (SQLSTATE 54) with outages."""
+    past_a_limit = str(getattr(error.orig, "sqlstate", "")).startswith("54")
+    return past_a_limit or isinstance(error, sa.exc.DataError)
 
 
 def _without_secrets(url: sa.URL) -> str:

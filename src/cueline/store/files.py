@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -39,13 +40,16 @@ class Files(Protocol):
     location: str
 
     def put(self, data: bytes) -> str:
-        """Store the bytes durably, and return their hash."""
+        """Store the bytes durably, over any damaged copy, and return their hash."""
 
     def path(self, sha256: str) -> Path:
         """A local file with this content, to read only."""
 
     def is_whole(self, sha256: str) -> bool:
         """Read what is stored, and see that it has its hash."""
+
+    def is_lost(self, media: Media, stored_by: float) -> bool:
+        """Quickly, whether it is known to be missing or damaged. An outage loses nothing."""
 
     def has(self, sha256: str) -> bool: ...
 
@@ -76,9 +80,9 @@ class DiskFiles:
         sha256 = hashlib.sha256(data).hexdigest()
         path = self.path(sha256)
         with explained_disk_errors(path):
-            try:
+            with suppress(FileNotFoundError):
                 os.utime(path)
-            except FileNotFoundError:
+            if not self.is_whole(sha256):
                 self._require_mounted()
                 make_folder(path.parent)
                 with replacing(path) as partial:
@@ -94,8 +98,34 @@ class DiskFiles:
         return found
 
     def is_whole(self, sha256: str) -> bool:
-        with suppress(FileNotFoundError), self.path(sha256).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        path = self.path(sha256)
+        with suppress(FileNotFoundError):
+            if _has_its_hash(path):
+                return True
+            # So that `is_lost` doubts it.
+            with suppress(OSError):
+                os.utime(path)
+        return False
+
+    def is_lost(self, media: Media, stored_by: float) -> bool:
+        """Only a file that has been touched since it was stored is read."""
+        # Not a `Path`, which takes longer to make than the rest: this runs for every slot.
+        name = f"{self.location}/{media.sha256[:2]}/{media.sha256}"
+        try:
+            status = os.stat(name)  # noqa: PTH116
+            if status.st_size != media.size:
+                return True
+            if status.st_mtime <= stored_by:
+                return False
+            if not _had_its_hash(name, status.st_ino, status.st_ctime_ns):
+                return True
+            if status.st_mtime < time.time() - _WRITING_SECONDS:
+                # It is too old to be spared by `discard`, and need not be read again.
+                os.utime(name, (status.st_atime, stored_by - 1))
+        except FileNotFoundError:
+            return (self.folder / "used-by").is_dir()
+        except OSError:
+            pass
         return False
 
     def listing(self) -> Iterator[tuple[str, int]]:
@@ -141,6 +171,16 @@ class DiskFiles:
         """What is written to a bare mount point is hidden when the share comes back."""
         if self._marked and not (self.folder / "used-by").is_dir():
             raise StoreUnavailable(f"The media at {self.location} has gone. Is it mounted?")
+
+
+def _has_its_hash(path: Path) -> bool:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == path.name
+
+
+@lru_cache(maxsize=65536)
+def _had_its_hash(name: str, _inode: int, _changed_at: int) -> bool:
+    return _has_its_hash(Path(name))
 
 
 def empty_folder(folder: Path) -> None:

@@ -192,13 +192,37 @@ class Worker:
         if self._trying_since is None:
             self._trying_since = self._clock()
         try:
-            self._settle_and_claim(report)
+            try:
+                self._settle_and_claim(report)
+            except Exception as error:
+                if isinstance(error, StoreUnavailable) or not self._ended:
+                    raise
+                self._settle_apart()
+                self._settle_and_claim(report)
         except StoreUnavailable as error:
             if str(error) != str(self._store_fault):
                 log.warning("%s The worker keeps trying.", error)
             self._store_fault, self._look_at = error, self._clock() + _GLANCE_SECONDS
         else:
             self._store_fault = self._trying_since = None
+
+    def _settle_apart(self) -> None:
+        """A result that cannot be stored fails its own renders, and holds up no other."""
+        while self._ended:
+            task, result = self._ended[0]
+            try:
+                self._settle_one(task, result)
+            except StoreUnavailable:
+                raise
+            except Exception as error:
+                log.exception("A result could not be stored")
+                cause = f"its result could not be stored: {ascii(error)[:300]}"
+                self._settle_one(task, Result(result.claim, Outcome.REJECTED, cause))
+            del self._ended[0]
+
+    def _settle_one(self, task: Task, result: Result) -> None:
+        with self._store.write(by_worker=True) as write:
+            task.charged = settle(write, [result]).get(result.claim, task.charged)
 
     def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
         hosts, departed = list(self.hosts), []

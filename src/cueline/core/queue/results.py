@@ -20,7 +20,7 @@ from cueline.core.renders.records import (
     renders_wanting,
     select_renders,
 )
-from cueline.core.renders.takes import Take
+from cueline.core.renders.takes import Take, forget_replaced
 from cueline.core.write import Write
 from cueline.store.files import Media
 from cueline.store.keys import in_keys
@@ -30,7 +30,8 @@ _HISTORY_LENGTH = 20
 _TURNED_AWAY = (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
 
 _CLAIMED = sa.select(
-    *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"]
+    *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"],
+    sa.exists().where(takes.c.recipe == runs.c.recipe).label("again"),
 ).where(in_keys(runs.c.id))
 _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
 
@@ -53,7 +54,14 @@ def settle(write: Write, results: Sequence[Result]) -> dict[Claim, list[int]]:
     held = {Claim(row.id, row.token): row for row in rows}
     accepted = [(result, held.pop(result.claim)) for result in results if result.claim in held]
 
-    write.finish({run.recipe: _take(write, r.media, run) for r, run in accepted if r.media})
+    made = {run.recipe: _take(write, r.media, run) for r, run in accepted if r.media}
+    # A recipe that has a take is run again when that take's file is lost.
+    again = queue.wanted_by(
+        transaction, [run.recipe for r, run in accepted if r.media and run.again]
+    )
+    landing = [(slot, made[recipe]) for recipe, slots in again.items() for slot in slots]
+    forget_replaced(transaction, write.files, landing)
+    write.finish(made)
     transaction.among(queue.DELETE, [run.id for result, run in accepted if result.media])
     return {r.claim: _hand_back(write, r, run) for r, run in accepted if not r.media}
 

@@ -8,6 +8,11 @@ from typing import Any
 
 import orjson
 
+from cueline.errors import TooLarge
+
+# A lane is indexed, and an entry in a PostgreSQL index holds about 2,700 bytes.
+MAX_LANE_BYTES = 2000
+
 
 def digest(value: Any) -> str:
     return hashlib.sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()
@@ -25,6 +30,13 @@ class Lane:
     @property
     def key(self) -> str:
         return orjson.dumps([self.capability, self.model, self.voice, self.features]).decode()
+
+    def check(self) -> None:
+        if len(self.key.encode()) > MAX_LANE_BYTES:
+            raise TooLarge(
+                f"The names of a {self.capability} model and its voice are limited to "
+                f"{MAX_LANE_BYTES:,} bytes together. Shorten the one that is too long."
+            )
 
     @staticmethod
     @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy.exc import SQLAlchemyError
 
 from cueline.core.documents.document import Document
-from cueline.core.documents.ids import ROOT
+from cueline.core.documents.ids import MAX_NAME_LENGTH, ROOT
 from cueline.core.documents.kinds import UnknownKind
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import (
@@ -28,7 +28,7 @@ from cueline.core.renders.slots import (
     recipe_fault,
     slot_key,
 )
-from cueline.core.renders.takes import Take, already_rendered
+from cueline.core.renders.takes import Take, already_rendered, forget_replaced
 from cueline.core.view import UNPLANNED
 from cueline.errors import InvalidInput
 from cueline.store.facts import set_fact
@@ -81,10 +81,12 @@ def reconcile(
 
     plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
     recipes = [plan.recipe.hash for plan in plans if plan.recipe]
-    batch = _Batch(write, asked, already_rendered(write.transaction, recipes))
+    batch = _Batch(write, asked, already_rendered(write.transaction, write.files, recipes))
     for plan in plans:
         batch.apply(plan)
     write.save_renders(batch.renders)
+    if any(plan.held and plan.held.lost for plan in plans):
+        forget_replaced(write.transaction, write.files, batch.takes)
     write.attach(batch.takes)
 
 
@@ -132,7 +134,7 @@ class _Plan:
             return cls(address, wish or RenderRequest(), old, None)
         try:
             with noting_reads() as keys:
-                held = contents(item, slot)
+                held = contents(item, slot).checked()
         except Exception as error:
             # A slot that its kind has dropped is no fault of the edit that finds its render.
             forgiven = write.forgiving or slot not in item.spec.slots
@@ -140,7 +142,9 @@ class _Plan:
                 raise
             return cls(address, wish or RenderRequest(), old, None, error=recipe_fault(error))
         keys -= {ROOT, item_id, slot_key(item_id, slot)}
-        return cls(address, wish or RenderRequest(), old, held, tuple(sorted(keys)))
+        return cls(
+            address, wish or RenderRequest(), old, held, tuple(sorted(filter(_can_change, keys)))
+        )
 
     @property
     def recipe(self) -> Recipe | None:
@@ -225,6 +229,11 @@ class _Batch:
         if pending.awaits:
             write.queue_changed = True
         return replace(render, needs=pending.needs, awaits=pending.awaits)
+
+
+def _can_change(key: str) -> bool:
+    """A recipe may look for any text as an id. One too long to be stored never changes."""
+    return len(key.partition("/")[0]) <= MAX_NAME_LENGTH
 
 
 def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:

@@ -31,14 +31,23 @@ class Pending:
 
 @dataclass(frozen=True, slots=True)
 class Contents:
+    """`lost` says that the take it should show has a missing or damaged file."""
+
     plan: Recipe | Pending | None
     take: Take | None = None
     fresh: bool = False
     pinned: bool = False
+    lost: bool = False
 
     @property
     def wants_render(self) -> bool:
         return self.plan is not None and not self.fresh and not self.pinned
+
+    def checked(self) -> "Contents":
+        """Raises if it wants a render that no queue could hold."""
+        if self.wants_render and isinstance(self.plan, Recipe):
+            self.plan.lane.check()
+        return self
 
 
 class _InputsMissing(BaseException):
@@ -79,9 +88,18 @@ def noting_reads() -> Iterator[set[str]]:
 def contents(item: "Item", slot: str) -> Contents:
     note_read(item.id)
     note_read(slot_key(item.id, slot))
-    plan = _plan(item, slot)
-    takes = item.document.takes_of(item.id, slot)
+    plan, takes = _plan(item, slot), item.document.takes_of(item.id, slot)
+    held, files = _chosen(item, slot, plan, takes), item.document.view.files
+    if not (held.take and held.take.is_lost(files)):
+        return held
+    if not held.pinned:
+        held = _chosen(item, slot, plan, [take for take in takes if not take.is_lost(files)])
+    return replace(held, lost=held.pinned or not held.fresh)
 
+
+def _chosen(
+    item: "Item", slot: str, plan: Recipe | Pending | None, takes: Sequence[Take]
+) -> Contents:
     if pin := item.values.get(pin_field(slot)):
         for take in takes:
             if take.sha256 == pin["take"]:

@@ -17,6 +17,7 @@ from cueline.core.renders.slots import Contents, contents, recipe_fault
 from cueline.core.renders.takes import Take
 from cueline.core.view import View
 
+_LOST = "its take's file is missing or damaged"
 QUEUED = "queued"
 NO_WORKER = "no worker is running; start one with `cueline worker`"
 
@@ -60,7 +61,7 @@ def slot_status(item: Item, slot: str) -> SlotStatus:
     address = Address(item.document.name, item.id, slot)
     item.spec.slot(slot)
     try:
-        held = contents(item, slot)
+        held = contents(item, slot).checked()
     except SQLAlchemyError:
         raise
     except Exception as error:
@@ -70,7 +71,8 @@ def slot_status(item: Item, slot: str) -> SlotStatus:
         render = None
     state, reason = _state(item.document.view, held, render)
     attempts = render.attempts if render else 0
-    return SlotStatus(address, state, reason, attempts, held.take, held.pinned, held.wants_render)
+    take = None if held.lost and held.pinned else held.take
+    return SlotStatus(address, state, reason, attempts, take, held.pinned, held.wants_render)
 
 
 def item_json(item: Item) -> dict[str, Any]:
@@ -103,13 +105,15 @@ def _state(view: View, held: Contents, render: Render | None) -> tuple[SlotState
         return SlotState.RENDERING, None
     if render and render.unfinished:
         return SlotState.WAITING, _why_waiting(view, render)
+    if held.lost and held.pinned:
+        return SlotState.FAILED, f"{_LOST}; upload it again, or pick or render another"
     if held.fresh:
         return SlotState.READY, None
     if held.pinned:
         return SlotState.STALE, "changed since its take was picked or uploaded"
     if render and render.ended_badly:
         return SlotState.FAILED, render.reason
-    return SlotState.STALE if held.take else SlotState.EMPTY, None
+    return SlotState.STALE if held.take else SlotState.EMPTY, _LOST if held.lost else None
 
 
 def _is_about(render: Render, held: Contents) -> bool:

@@ -9,18 +9,14 @@ import sqlalchemy as sa
 
 from cueline.core.renders.records import Address
 from cueline.store.database import Transaction
-from cueline.store.files import TEXT_TYPE, Media
+from cueline.store.files import TEXT_TYPE, Files, Media
 from cueline.store.keys import in_keys
 from cueline.store.schema import takes
 
 _DETAILS = ("media_type", "size", "seconds", "width", "height", "text")
 _details = attrgetter(*_DETAILS)
 
-_BY_RECIPE = (
-    sa.select(takes.c.recipe, takes.c.sha256, takes.c.details)
-    .where(in_keys(takes.c.recipe))
-    .order_by(takes.c.sha256.desc())
-)
+_BY_RECIPE = takes.select().where(in_keys(takes.c.recipe)).order_by(takes.c.sha256.desc())
 _BY_CONTENT = takes.select().where(takes.c.sha256 == sa.bindparam("sha256")).limit(1)
 
 
@@ -55,6 +51,10 @@ class Take(Media):
         named = zip(_DETAILS, _details(self), strict=True)
         return {name: value for name, value in named if value is not None}
 
+    def is_lost(self, files: Files) -> bool:
+        """Whether its file is missing or damaged."""
+        return self.media_type != TEXT_TYPE and files.is_lost(self, self.created_at)
+
     def to_json(self) -> dict[str, Any]:
         return {"sha256": self.sha256, **self.details, "placeholder": self.placeholder}
 
@@ -71,10 +71,27 @@ class Take(Media):
         }
 
 
-def already_rendered(transaction: Transaction, recipes: Iterable[str]) -> dict[str, Media]:
+def already_rendered(
+    transaction: Transaction, files: Files, recipes: Iterable[str]
+) -> dict[str, Media]:
     """The result of each recipe that any slot has; of several, the one with the lowest hash."""
-    rows = transaction.among(_BY_RECIPE, recipes)
-    return {row.recipe: Media(row.sha256, **row.details) for row in rows}
+    found = {(row.recipe, row.sha256): row for row in transaction.among(_BY_RECIPE, recipes)}
+    kept = ((recipe, Take.from_row(row)) for (recipe, _), row in found.items())
+    return {recipe: take for recipe, take in kept if not take.is_lost(files)}
+
+
+def forget_replaced(
+    transaction: Transaction, files: Files, landing: Iterable[tuple[Address, Take]]
+) -> None:
+    """Make way for takes that stand in for lost ones. Equal bytes have mended the old one."""
+    new = {(*address, take.recipe): take.sha256 for address, take in landing}
+    replaced = [
+        row.id
+        for row in transaction.among(_BY_RECIPE, {key[-1] for key in new})
+        if (sha256 := new.get((row.document, row.item, row.slot, row.recipe)))
+        and (row.sha256 == sha256 or Take.from_row(row).is_lost(files))
+    ]
+    transaction.among(takes.delete().where(in_keys(takes.c.id)), replaced)
 
 
 def find_take(transaction: Transaction, sha256: str) -> Take | None:
