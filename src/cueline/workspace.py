@@ -35,6 +35,7 @@ from cueline.formats.reimport import ImportReport
 from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
+from cueline.services.engine_tests import EngineTest, last_tests, run_test
 from cueline.services.render import ask_missing, estimate, spend
 from cueline.store.connect import open_database, open_files, open_signals
 from cueline.store.database import Clock
@@ -42,7 +43,6 @@ from cueline.store.files import Media
 from cueline.store.media_mark import pair
 from cueline.store.presence import Presence
 from cueline.worker.inspection import probe_once
-from cueline.worker.samples import render_sample
 from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
 
@@ -257,9 +257,9 @@ class Workspace:
                 view, prefix, unfinished=unfinished, before=before, most=most
             )
 
-    def cancel(self, prefix: str = "") -> list[Address]:
+    def cancel(self, prefix: str = "", *, running: bool = True) -> list[Address]:
         with self.write() as write:
-            return control.cancel(write, prefix)
+            return control.cancel(write, prefix, running=running)
 
     def retry(self, prefix: str = "", *, confirm: bool = False) -> list[Address]:
         return self.spend(lambda write: control.retry(write, prefix), confirm=confirm)
@@ -289,11 +289,19 @@ class Workspace:
             ask_reload(write, name)
 
     def test_engine(
-        self, name: str, progress: Callable[[Progress], None] = lambda _progress: None
+        self,
+        name: str,
+        progress: Callable[[Progress], None] = lambda _progress: None,
+        is_cancelled: Callable[[], bool] = lambda: False,
     ) -> Media:
         """Make one real sample, or raise `RenderFailed` with what is wrong."""
         _require_engine(name, roster := self.roster())
-        return render_sample(self.store.files, name, roster[name].engine, progress)
+        return run_test(self.store, name, roster[name].engine, progress, is_cancelled)
+
+    def engine_tests(self) -> dict[str, EngineTest]:
+        """How each engine's last test ended."""
+        with self.read() as view:
+            return last_tests(view)
 
     # Upkeep
 

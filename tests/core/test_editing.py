@@ -92,7 +92,7 @@ def test_an_edit_alone_starts_nothing_and_undoing_it_needs_nothing(workspace, st
         assert stepper.drain() == 0
 
 
-def test_a_delete_cancels_all_below_and_a_restore_keeps_takes(workspace, stepper):
+def test_a_delete_cancels_all_below_and_a_restore_resumes_it(workspace, stepper):
     with workspace.edit("doc", NOTES) as editor:
         editor.add("section", id="s")
         for text in "ab":
@@ -105,7 +105,7 @@ def test_a_delete_cancels_all_below_and_a_restore_keeps_takes(workspace, stepper
     stepper.drain()
     with workspace.edit("doc") as editor:
         editor.restore("s")
-    assert [workspace.status(slot).state for slot in (done, waiting)] == ["ready", "empty"]
+    assert [workspace.status(slot).state for slot in (done, waiting)] == ["ready", "waiting"]
 
 
 def test_new_takes_differ_and_are_kept(workspace, stepper):

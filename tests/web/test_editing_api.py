@@ -149,6 +149,7 @@ def test_lists_are_paged_and_summaries_count_what_lives(api, workspace, stepper)
     assert pilot["thumbnail"] == workspace.document("pilot").item(DOOR).take("frame").sha256
     assert sum(pilot["progress"].values()) == len(asked)
     assert sorted(each["owner"] for each in all_pages(api, "/renders", limit=2)) == sorted(asked)
+    assert pilot["progress"].pop("failed") == 0
     for state, count in pilot["progress"].items():
         assert len(all_pages(api, "/renders", state=state)) == count > 0
 

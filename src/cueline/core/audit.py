@@ -77,7 +77,7 @@ def _in_document(document: Document) -> Iterator[Breach]:
         subject = f"{document.name}/{item.id}"
         for slot in item.spec.slots:
             pin = item.values.get(pin_field(slot))
-            if pin and all(take.sha256 != pin["take"] for take in item.takes(slot)):
+            if pin and pin["take"] and all(take.sha256 != pin["take"] for take in item.takes(slot)):
                 yield Breach("nothing lost", f"{subject}/{slot}", "is pinned to a missing take")
             render = document.render_of(item.id, slot)
             if render and render.unfinished:

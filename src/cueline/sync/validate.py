@@ -23,7 +23,7 @@ DEEPEST = 2 * MAX_DEPTH
 
 @dataclass
 class _Pin:
-    take: Hash
+    take: Hash | None
     subject: Hash | None = None
     recipe: Hash | None = None
 

@@ -93,7 +93,14 @@ class Pin(OnItem):
     sha256: str | None = Field(description="One of the slot's takes, or null to lift the pin.")
 
 
-Edit = Annotated[Add | Change | Move | Delete | Render | Pin, Field(discriminator="op")]
+class LeaveEmpty(OnItem):
+    op: Literal["leave_empty"]
+    slot: str
+
+
+Edit = Annotated[
+    Add | Change | Move | Delete | Render | Pin | LeaveEmpty, Field(discriminator="op")
+]
 
 
 def apply(editor: Editor, edit: Edit) -> Placed:
@@ -110,6 +117,8 @@ def apply(editor: Editor, edit: Edit) -> Placed:
             edit.render(editor, edit.item, edit.slot)
         case Pin(sha256=str(sha256)):
             editor.pick(edit.item, edit.slot, sha256)
+        case LeaveEmpty():
+            editor.leave_empty(edit.item, edit.slot)
         case Pin():
             editor.unpin(edit.item, edit.slot)
     return placed(editor.item(edit.item))

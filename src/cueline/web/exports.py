@@ -6,6 +6,7 @@ import secrets
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +18,7 @@ from pydantic import Field
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
 from cueline.formats.registry import exporter_for
 from cueline.web.idempotency import Attempt
+from cueline.web.reasons import page_reason
 from cueline.web.shapes import Body
 from cueline.workspace import Workspace
 
@@ -49,6 +51,8 @@ class ExportJob:
     notes: list[str] = field(default_factory=list)
     code: str | None = None
     reason: str | None = None
+    # The reason or the notes, with places where they have ids.
+    explanation: str = ""
 
 
 class _Discarded(Exception):
@@ -121,15 +125,22 @@ class Exports:
             )
             report(1)
             _require_one_file(self.path(job))
+            job.explanation = self._explained(job, "\n".join(job.notes))
             job.state = ExportState.DONE
         except _Discarded:
             shutil.rmtree(self.path(job).parent, ignore_errors=True)
         except CuelineError as error:
+            job.explanation = self._explained(job, str(error))
             job.code, job.reason, job.state = error.code, str(error), ExportState.FAILED
         except Exception:
             log.exception("An export failed")
             job.code, job.reason = "internal", "The export failed. The server's log has the cause."
             job.state = ExportState.FAILED
+
+    def _explained(self, job: ExportJob, text: str) -> str:
+        with suppress(CuelineError), self._workspace.read() as view:
+            return page_reason(view.document(job.document, deleted=True), text) or ""
+        return text
 
 
 def _require_one_file(path: Path) -> None:

@@ -21,6 +21,9 @@ def page(
 ) -> HTMLResponse:
     """Of several templates, the first that exists is used."""
     html = TEMPLATES.get_or_select_template(template).render(
-        values, path=request.scope["path"], navigation=request.app.state.navigation
+        values,
+        path=request.scope["path"],
+        navigation=request.app.state.navigation,
+        can_sign_out=status != 401 and request.app.state.token is not None,
     )
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})

@@ -9,12 +9,15 @@ from pydantic import BaseModel, Field
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.core.renders.status import slot_status
+from cueline.web.reasons import page_reason
 from cueline.web.shapes import Fields, SlotInfo
 
 
 class NodeSlot(SlotInfo):
     takes: int = Field(description="How many takes the slot has, placeholders aside.")
     wants_render: bool = Field(description="False if it is ready, pinned or has nothing to render.")
+    uploaded: bool = Field(description="Whether the take in use is a person's own file.")
+    explanation: str | None = Field(description="The reason, in words for a page.")
 
 
 class Node(BaseModel):
@@ -84,4 +87,9 @@ def _node(item: Item) -> dict[str, Any]:
 def node_slot(item: Item, slot: str) -> dict[str, Any]:
     status = slot_status(item, slot)
     takes = len({take.sha256 for take in item.takes(slot) if not take.placeholder})
-    return status.to_json() | {"takes": takes, "wants_render": status.wants_render}
+    return status.to_json() | {
+        "takes": takes,
+        "wants_render": status.wants_render,
+        "uploaded": bool(status.take and status.take.recipe is None),
+        "explanation": page_reason(item.document, status.reason),
+    }

@@ -1,5 +1,6 @@
 """A document at a glance. The database does the counting, and no recipe is planned for it."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ class Progress(BaseModel):
     waiting: int
     running: int
     done: int = Field(description="Finished, of those asked for with the oldest unfinished one.")
+    failed: int = Field(default=0, description="Failed, of the same.")
 
 
 class Summary(BaseModel):
@@ -55,10 +57,13 @@ def progress(view: View, name: str | None = None) -> Progress:
     running = sum(
         name in (None, each.document) for each in renders_wanting(view.transaction, _claimed(view))
     )
-    finished = sa.select(sa.func.count()).where(its, renders.c.state == RenderState.DONE.value)
-    finished = finished.where(renders.c.asked_at >= since) if total else sa.select(sa.literal(0))
-    done = view.transaction.execute(finished).scalar_one()
-    return Progress(waiting=total - running, running=running, done=done)
+    if not total:
+        return Progress(waiting=0, running=0, done=0)
+    by_state = sa.select(renders.c.state, sa.func.count()).group_by(renders.c.state)
+    rows = view.transaction.execute(by_state.where(its, renders.c.asked_at >= since))
+    ended = Counter({row[0]: row[1] for row in rows})
+    done, failed = ended[RenderState.DONE], ended[RenderState.FAILED] + ended[RenderState.EXPIRED]
+    return Progress(waiting=total - running, running=running, done=done, failed=failed)
 
 
 def _claimed(view: View) -> Iterable[str]:

@@ -140,4 +140,5 @@ def engine_status(name: str, member: Member, health: Health, *, default: bool) -
         paid=engine.paid,
         concurrency=engine.concurrency,
         device=engine.device,
+        url=engine.redacted(str(getattr(engine, "url", ""))) or None,
     )

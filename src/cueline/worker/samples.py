@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 
 from cueline.engines.base import Engine
 from cueline.engines.capabilities import MEDIA_OF
-from cueline.engines.faults import EngineFault
+from cueline.engines.faults import EngineFault, Failed
 from cueline.engines.job import Job, Progress
 from cueline.errors import RenderFailed
 from cueline.media.intake import keep
@@ -18,13 +18,17 @@ from cueline.worker.threads import Threads
 
 
 def render_sample(
-    files: Files, name: str, engine: Engine, report: Callable[[Progress], None]
+    files: Files,
+    name: str,
+    engine: Engine,
+    report: Callable[[Progress], None],
+    is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Media:
     if not engine.enabled:
         raise RenderFailed(f"{name} is disabled (enabled = false).")
     trial = _Trial(files, Runner(engine), report)
     try:
-        if media := trial.watched():
+        if media := trial.watched(is_cancelled):
             return media
     except Exception as error:
         fault = shown_fault(error, engine)
@@ -40,10 +44,12 @@ class _Trial:
         self._heard_at = time.monotonic()
         self._end = Future[Media | None]()
 
-    def watched(self) -> Media | None:
+    def watched(self, is_cancelled: Callable[[], bool]) -> Media | None:
         Threads().spawn(self._run)
         try:
             while not wait([self._end], timeout=0.1).done:
+                if is_cancelled():
+                    raise Failed("it was cancelled")
                 times = self._loading_since, self._heard_at, time.monotonic()
                 if verdict := overdue(self._runner.engine, *times):
                     raise verdict

@@ -113,9 +113,13 @@ class Timeline:
         return found
 
 
+def screen_of(board: Document) -> Screen:
+    return Screen(*frame_size(board), frame_rate(board.root["fps"]))
+
+
 def timeline_of(board: Document, scenes: Sequence[Item] | None = None) -> Timeline:
     """Lay out some or all scenes with the takes that they have now, stale or not."""
-    screen = Screen(*frame_size(board), frame_rate(board.root["fps"]))
+    screen = screen_of(board)
     # The exact time is kept and only cuts are rounded, so odd lengths never add up to drift.
     elapsed = Fraction(0)
     laid_out = []

@@ -15,7 +15,7 @@ from cueline.core.documents.ids import ROOT, check_name, rank_between
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
 from cueline.core.renders.reconcile import RenderRequest
-from cueline.core.renders.records import Address, Urgency, UrgencyName
+from cueline.core.renders.records import REMOVED, Address, Urgency, UrgencyName
 from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field
 from cueline.core.renders.takes import Take
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
@@ -104,10 +104,14 @@ class Editor:
         return was
 
     def restore(self, target: Target) -> Placed:
+        """Bring an item back, and ask again for the renders that deleting it cancelled."""
         item = self.document.item(target, deleted=True)
         if item.id != ROOT and not item.parent.alive:
             raise StaleTarget(f"{item.id} is in {item.parent.id}, which is deleted. Restore that.")
+        was_deleted = not item.alive
         self.changes.put(item, DELETED, None)
+        if was_deleted:
+            self._resume(item)
         return _placed(item)
 
     def render(
@@ -175,6 +179,14 @@ class Editor:
             self.write.attach([(address, Take.of(media, self.write.now))])
         self.pick(item, slot, media.sha256)
 
+    def leave_empty(self, target: Target, slot: str) -> None:
+        """Pin an optional slot to none of its takes. They are kept, and can be picked again."""
+        item = self.item(target)
+        if item.spec.slot(slot).required:
+            raise InvalidInput(f"A {item.kind} cannot do without its {slot}.")
+        self._new_pins.pop((item.id, slot), None)
+        self.changes.put(item, pin_field(slot), {"take": None})
+
     def unpin(self, target: Target, slot: str) -> None:
         item = self.item(target)
         item.spec.slot(slot)
@@ -213,6 +225,17 @@ class Editor:
                     raise
                 log.exception("The `fill` of %s has failed", self.document.name)
         self.changes.unfilled.clear()
+
+    def _resume(self, top: Item) -> None:
+        if top.id == ROOT:
+            self.document.load_all()
+        for item in top.walk():
+            for slot in item.spec.slots:
+                last = self.document.render_of(item.id, slot)
+                if not last or last.reason != REMOVED or last.implied:
+                    continue
+                if last.deadline is None or last.deadline > self.write.now:
+                    self._ask(item, slot, RenderRequest.of(last))
 
     def _ask(self, item: Item, slot: str, wish: RenderRequest) -> Address:
         address = Address(self.document.name, item.id, slot)

@@ -46,6 +46,7 @@ class EngineStatus:
     device: str | None = None
     loaded: str | None = None
     worker: str | None = None
+    url: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,5 +1,8 @@
 """Lists, cancels and retries renders."""
 
+from collections.abc import Iterable, Iterator
+
+from cueline.core.documents.items import Item
 from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import (
     SELECT,
@@ -11,6 +14,7 @@ from cueline.core.renders.records import (
     select_renders,
     under,
 )
+from cueline.core.renders.slots import pin_field
 from cueline.core.renders.status import SlotState, explained, slot_status
 from cueline.core.view import View
 from cueline.core.write import Write
@@ -36,21 +40,37 @@ def list_renders(
     return [explained(view, render) for render in select_renders(view.transaction, statement)]
 
 
-def cancel(write: Write, prefix: str) -> list[Address]:
-    unfinished = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
+def cancel(write: Write, prefix: str, *, running: bool = True) -> list[Address]:
+    found = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
+    unfinished = [each for each in found if running or each.state is not RenderState.RUNNING]
     write.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
     return [render.address for render in unfinished]
 
 
-def retry(write: Write, prefix: str) -> list[Address]:
-    """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
+def failures(view: View, prefix: str) -> list[Render]:
+    """The renders whose slots still show as failed, oldest first."""
     ended_badly = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
-    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly)
-    asked = []
-    for render in select_renders(write.transaction, statement):
-        item = write.editor(render.document).document.stored(render.item)
+    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly).order_by(renders.c.id)
+    found = []
+    for render in select_renders(view.transaction, statement):
+        item = view.document(render.document, deleted=True).stored(render.item)
         exists = item.alive and render.slot in item.spec.slots
         if exists and slot_status(item, render.slot).state is SlotState.FAILED:
-            write.wish(render.address, RenderRequest(render.urgency))
-            asked.append(render.address)
-    return asked
+            found.append(render)
+    return found
+
+
+def retry(write: Write, prefix: str) -> list[Address]:
+    """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
+    failed = failures(write, prefix)
+    for render in failed:
+        write.wish(render.address, RenderRequest(render.urgency))
+    return [render.address for render in failed]
+
+
+def stale_pins(tops: Iterable[Item]) -> Iterator[tuple[Item, str]]:
+    for item in (each for top in tops for each in top.walk()):
+        for slot in item.spec.slots:
+            pinned = item.values.get(pin_field(slot))
+            if pinned and slot_status(item, slot).state is SlotState.STALE:
+                yield item, slot

@@ -142,6 +142,10 @@ _BY_RECIPE = SELECT.where(in_keys(renders.c.recipe), UNFINISHED)
 _BY_ID = SELECT.where(in_keys(renders.c.id))
 
 
+def document_prefix(name: str) -> str:
+    return _encoded(name)
+
+
 def under(prefix: str) -> sa.ColumnElement[bool]:
     """Renders whose owner starts with these whole parts: `a/scene-1` is not `a/scene-10`.
 

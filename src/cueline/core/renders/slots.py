@@ -101,6 +101,8 @@ def _chosen(
     item: "Item", slot: str, plan: Recipe | Pending | None, takes: Sequence[Take]
 ) -> Contents:
     if pin := item.values.get(pin_field(slot)):
+        if pin["take"] is None:
+            return Contents(None, pinned=True)
         for take in takes:
             if take.sha256 == pin["take"]:
                 plans = chain([plan], earlier_plans(item, slot, plan))

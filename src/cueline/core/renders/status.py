@@ -109,7 +109,7 @@ def _state(view: View, held: Contents, render: Render | None) -> tuple[SlotState
         return SlotState.FAILED, f"{_LOST}; upload it again, or pick or render another"
     if held.fresh:
         return SlotState.READY, None
-    if held.pinned:
+    if held.pinned and held.take:
         return SlotState.STALE, "changed since its take was picked or uploaded"
     if render and render.ended_badly:
         return SlotState.FAILED, render.reason

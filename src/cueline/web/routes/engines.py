@@ -1,12 +1,17 @@
 """Workers and their engines. These are set up in `cueline.toml` alone, never by a request."""
 
+import asyncio
 import base64
+import threading
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
+from cueline.services.engine_tests import EngineTest
 from cueline.web.context import ThisWorkspace
+from cueline.workspace import Workspace
 
 router = APIRouter(prefix="/api", tags=["engines"])
 
@@ -43,9 +48,30 @@ def reload_engine(workspace: ThisWorkspace, engine: str) -> None:
 
 
 @router.post("/engines/{engine}/test")
-def sample_engine(workspace: ThisWorkspace, engine: str) -> Sample:
-    """Make one real sample with an engine that this server is configured with."""
-    media = workspace.test_engine(engine)
+async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str) -> Sample:
+    """Make one real sample with an engine that this server is configured with. Hang up to stop."""
+    hung_up = threading.Event()
+
+    async def listen() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        hung_up.set()
+
+    listener = asyncio.create_task(listen())
+    try:
+        return await run_in_threadpool(_sample, workspace, engine, hung_up)
+    finally:
+        listener.cancel()
+
+
+@router.get("/engine-tests")
+def list_engine_tests(workspace: ThisWorkspace) -> dict[str, EngineTest]:
+    """How each engine's last test ended."""
+    return workspace.engine_tests()
+
+
+def _sample(workspace: Workspace, engine: str, hung_up: threading.Event) -> Sample:
+    media = workspace.test_engine(engine, is_cancelled=hung_up.is_set)
     data = None if media.text is not None else base64.b64encode(workspace.path(media).read_bytes())
     return Sample(
         media_type=media.media_type, text=media.text, base64=data.decode() if data else None

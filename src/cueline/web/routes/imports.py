@@ -1,5 +1,8 @@
 """Imports what is uploaded. A request never names a path or an address to read from."""
 
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,10 +13,18 @@ from cueline.formats.reimport import ImportReport
 from cueline.web.context import ThisWorkspace
 from cueline.web.guard import MEGABYTE, accepts
 from cueline.web.uploads import lay_out
+from cueline.workspace import Workspace
 
 router = APIRouter(prefix="/api/imports", tags=["imports"])
 
 MAX_IMPORT_BYTES = 1024 * MEGABYTE
+
+
+@dataclass
+class Imported(ImportReport):
+    """`unused` names the files, beside the script, that no slot of the document holds."""
+
+    unused: list[str] = field(default_factory=list)
 
 
 @router.post("")
@@ -24,11 +35,27 @@ def import_files(
     name: Annotated[str | None, Form()] = None,
     kind: Annotated[str | None, Form()] = None,
     option: Annotated[list[str] | None, Form(description="Each as `KEY=VALUE`.")] = None,
-) -> list[ImportReport]:
+) -> list[Imported]:
     """Create or update a document. Sending the same file again changes nothing."""
     options = {key: value for key, _, value in (each.rpartition("=") for each in option or ())}
     with TemporaryDirectory(prefix="upload-", dir=workspace.state) as holder:
         path = lay_out(file, Path(holder))
-        return list(
-            workspace.import_file(path, name=name, kind=kind, options=options, uploaded=True)
-        )
+        reports = workspace.import_file(path, name=name, kind=kind, options=options, uploaded=True)
+        unused = _unused(workspace, reports, file if path.is_dir() else file[1:])
+    names = [each.name for each in fields(ImportReport)]
+    return [Imported(**{n: getattr(each, n) for n in names}, unused=unused) for each in reports]
+
+
+def _unused(
+    workspace: Workspace, reports: Sequence[ImportReport], files: Sequence[UploadFile]
+) -> list[str]:
+    if not files:
+        return []
+    items = (item for report in reports for item in workspace.document(report.name).everything())
+    held = {take.sha256 for item in items for slot in item.spec.slots for take in item.takes(slot)}
+    return [each.filename or "" for each in files if _sha256(each) not in held]
+
+
+def _sha256(upload: UploadFile) -> str:
+    upload.file.seek(0)
+    return hashlib.sha256(upload.file.read()).hexdigest()

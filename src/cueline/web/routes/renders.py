@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from cueline.core.renders.control import failures
 from cueline.core.renders.records import (
     SELECT,
     UNFINISHED,
@@ -17,8 +18,10 @@ from cueline.core.renders.records import (
 )
 from cueline.core.renders.status import explained
 from cueline.core.view import View
+from cueline.services.places import place
 from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace
+from cueline.web.reasons import page_reason
 from cueline.web.shapes import LARGEST_ID, Body, Confirmable, Limit, Page, Slots, paged
 from cueline.web.summaries import Progress, progress
 
@@ -42,6 +45,8 @@ class RenderInfo(BaseModel):
     excerpt: str = Field(description="The start of the item's `text`, or else its longest one.")
     state: RenderState
     reason: str | None
+    place: str = Field(description="Where the item is, as `scene 3, shot 2`.")
+    explanation: str | None = Field(description="The reason, in words for a page.")
     urgency: str
     attempts: int
     asked_at: float
@@ -54,6 +59,10 @@ class RenderInfo(BaseModel):
 
 class Selection(Body):
     prefix: str = Field(description=_PREFIX)
+
+
+class Cancellation(Selection):
+    running: bool = Field(default=True, description="False cancels only what waits.")
 
 
 class Retry(Selection, Confirmable):
@@ -78,6 +87,19 @@ def list_renders(
         return paged([_info(view, render) for render in found], limit, "id")
 
 
+@router.get("/failures")
+def list_failed_renders(
+    workspace: ThisWorkspace,
+    prefix: Annotated[str, Query(description=_PREFIX)] = "",
+    after: Annotated[int, Query(ge=0, le=LARGEST_ID)] = LARGEST_ID,
+    limit: Limit = 50,
+) -> Page[RenderInfo]:
+    """What a retry would ask for: not those that were asked for again, or are no longer wanted."""
+    with workspace.read() as view:
+        found = [each for each in reversed(failures(view, prefix)) if each.id < after]
+        return paged([_info(view, render) for render in found[: limit + 1]], limit, "id")
+
+
 @router.get("/progress")
 def read_queue_progress(workspace: ThisWorkspace) -> Progress:
     with workspace.read() as view:
@@ -85,8 +107,9 @@ def read_queue_progress(workspace: ThisWorkspace) -> Progress:
 
 
 @router.post("/cancel")
-def cancel_renders(workspace: ThisWorkspace, body: Selection) -> Slots:
-    return Slots(owners=[address.owner for address in workspace.cancel(body.prefix)])
+def cancel_renders(workspace: ThisWorkspace, body: Cancellation) -> Slots:
+    cancelled = workspace.cancel(body.prefix, running=body.running)
+    return Slots(owners=[address.owner for address in cancelled])
 
 
 @router.post("/retry")
@@ -101,6 +124,8 @@ def _info(view: View, render: Render) -> RenderInfo:
     texts = {name: value for name, value in item.fields.items() if isinstance(value, str)}
     excerpt = texts.get("text") or max(texts.values(), key=len, default="")
     derived = {
+        "place": place(item),
+        "explanation": page_reason(item.document, render.reason),
         "excerpt": excerpt[:_EXCERPT_LENGTH],
         "urgency": render.urgency.name.lower(),
         "model": render.lane and render.lane.model,

@@ -25,3 +25,9 @@ async def sign_in(request: Request, response: Response, body: SignIn) -> None:
     if token := request.app.state.token:
         secure = request.scope["scheme"] == "https"
         response.set_cookie(cookie_name(request), token, _A_YEAR, secure=secure, httponly=True)
+
+
+@router.delete("/session", status_code=204)
+@own_token
+async def sign_out(request: Request, response: Response) -> None:
+    response.delete_cookie(cookie_name(request))

@@ -1,13 +1,13 @@
 """What only a storyboard has: a timeline to play, and prompts."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from cueline.apps.storyboard.kind import SHOT, STORYBOARD, composed_prompt
-from cueline.apps.storyboard.shot_length import Speech
-from cueline.apps.storyboard.timeline import Shot, Sound, timeline_of
+from cueline.apps.storyboard.shot_length import Speech, time_shot
+from cueline.apps.storyboard.timeline import Shot, Sound, screen_of, timeline_of
 from cueline.core.documents.document import Document
 from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput
@@ -88,6 +88,24 @@ def read_timeline(workspace: ThisWorkspace, name: str, only: str | None = None) 
         effects=[Cue(**cue(each, each.take)) for each in timeline.effects],
         music=[Cue(**cue(each, each.take)) for each in timeline.music],
     )
+
+
+@router.get("/overruns")
+def read_overruns(
+    workspace: ThisWorkspace,
+    name: str,
+    ids: Annotated[list[str], Query(alias="id", max_length=500)],
+) -> dict[str, float]:
+    """Of these shots, those set shorter than their speech, with the seconds that each lasts."""
+    with workspace.read() as view:
+        board = _storyboard(view.document(name))
+        board.load_items(ids)
+        screen = screen_of(board)
+        shots = [item for item in map(board.root.find, ids) if item and item.kind == SHOT.name]
+        timings = {shot.id: time_shot(shot, screen) for shot in shots}
+    return {
+        shot: float(each.frames / screen.fps) for shot, each in timings.items() if each.overruns
+    }
 
 
 @router.get("/items/{item}/prompt")
