@@ -119,6 +119,8 @@ takes = sa.Table(
     required("sha256", Key),
     required("details", Json),
     required("created_at", sa.Double),
+    sa.Column("words", sa.Text),
+    sa.Column("voice", sa.Text),
     sa.Index("takes_by_item", "document", "item"),
     sa.Index("takes_by_document", "document", "id"),
     sa.Index("takes_by_recipe", "recipe"),

@@ -96,7 +96,8 @@ def _ended_with(write: Write, render: Render) -> list[Render]:
 
 
 def _take(write: Write, media: Media, run: Any) -> Take:
-    return Take.of(media, write.now, run.recipe, placeholder=run.spec.get("placeholder", False))
+    take = Take.of(media, write.now, run.recipe, placeholder=run.spec.get("placeholder", False))
+    return take.saying(run.spec)
 
 
 def _hand_back(write: Write, result: Result, run: Any) -> list[int]:

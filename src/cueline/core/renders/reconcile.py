@@ -195,7 +195,7 @@ class _Batch:
         render = replace(render, recipe=recipe.hash, needs=(), awaits=None)
         if media := self._rendered.get(recipe.hash):
             take = Take.of(media, self._write.now, recipe.hash, placeholder=recipe.placeholder)
-            self.takes.append((render.address, take))
+            self.takes.append((render.address, take.saying(recipe.to_json())))
             return self._write.ended(render, RenderState.DONE)
         self._write.want_run(recipe)
         return render

@@ -1,7 +1,7 @@
 """Finished results, and the slots that hold them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any
 
@@ -22,11 +22,13 @@ _BY_CONTENT = takes.select().where(takes.c.sha256 == sa.bindparam("sha256")).lim
 
 @dataclass(frozen=True, slots=True)
 class Take(Media):
-    """Media in a slot. An upload has no recipe."""
+    """Media in a slot. An upload has no recipe. Speech rendered here has `words` and `voice`."""
 
     recipe: str | None = None
     placeholder: bool = False
     created_at: float = 0
+    words: str | None = field(default=None, compare=False)
+    voice: str | None = field(default=None, compare=False)
 
     @classmethod
     def from_row(cls, row: Any) -> "Take":
@@ -36,6 +38,8 @@ class Take(Media):
             recipe=row.recipe,
             placeholder=row.placeholder,
             created_at=row.created_at,
+            words=row.words,
+            voice=row.voice,
         )
 
     @classmethod
@@ -45,6 +49,14 @@ class Take(Media):
         content = (media.sha256, media.media_type, media.size)
         extent = (media.seconds, media.width, media.height)
         return cls(*content, *extent, media.text, recipe, placeholder, now)
+
+    def saying(self, recipe: Mapping[str, Any]) -> "Take":
+        """With the words and the voice of a stored recipe, if it is for speech."""
+        if recipe["capability"] != "speech":
+            return self
+        # PostgreSQL's text cannot hold a NUL.
+        words = str(recipe.get("params", {}).get("text", "")).replace("\0", "")
+        return replace(self, words=words, voice=recipe.get("voice"))
 
     @property
     def details(self) -> dict[str, Any]:
@@ -68,6 +80,8 @@ class Take(Media):
             "sha256": self.sha256,
             "details": self.details,
             "created_at": self.created_at,
+            "words": self.words,
+            "voice": self.voice,
         }
 
 

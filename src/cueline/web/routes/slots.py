@@ -27,6 +27,8 @@ _RAW_FILE = {"application/octet-stream": {"schema": {"type": "string", "format":
 class ListedTake(TakeInfo):
     uploaded: bool
     created_at: float
+    words: str | None
+    voice: str | None
 
 
 class SlotDetail(NodeSlot):
@@ -132,4 +134,10 @@ def _detail(item: Item, slot: str) -> SlotDetail:
 
 
 def _listed(take: Take) -> ListedTake:
-    return ListedTake(**take.to_json(), uploaded=take.recipe is None, created_at=take.created_at)
+    return ListedTake(
+        **take.to_json(),
+        uploaded=take.recipe is None,
+        created_at=take.created_at,
+        words=take.words,
+        voice=take.voice,
+    )
