@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support.release import RELEASES, contents, open_studio
 
-from cueline import Address
+from cueline import Address, Workspace
 from cueline.testing import Stepper
 
 
@@ -52,6 +52,49 @@ def test_its_archive_imports_with_its_takes(released, tmp_path):
         ours, theirs = (each.document("board").everything() for each in (other, released))
         assert takes(ours) == takes(theirs)
         assert other.check(deep=True) == []
+
+
+@pytest.fixture
+def respelt(tmp_path):
+    """Made by 0.1.0, with a take in each kind of slot, from text that is now prepared otherwise."""
+    shutil.unpack_archive(RELEASES / "0.1.0-rules.zip", tmp_path / "released")
+    with Workspace(tmp_path / "released") as workspace:
+        yield workspace
+
+
+def states(workspace, name):
+    return {
+        f"{item.id}/{slot}": workspace.status(Address(name, item.id, slot)).state
+        for item in workspace.document(name).root.walk()
+        for slot in item.spec.slots
+        if item.takes(slot)
+    }
+
+
+def test_takes_of_earlier_rules_are_as_fresh_as_they_were(respelt, tmp_path):
+    held = json.loads((respelt.folder / "states.json").read_text())
+    assert list(held["board"].values()).count("stale") == 1
+    assert {name: states(respelt, name) for name in held} == held
+    with Workspace(tmp_path / "other") as other:
+        other.import_file(respelt.folder / "board.cueline")
+        assert states(other, "board") == held["board"]
+    respelt.export("board", tmp_path / "board.wav", only="1")
+    assert respelt.check(deep=True) == []
+
+
+@pytest.mark.parametrize(
+    ("item", "fields", "slot"),
+    [
+        ("scene-01.shot-01", {"description": "JOSÉ walks in."}, "narration"),
+        ("scene-01.shot-01.line-01", {"text": "The DA called MIT."}, "voice"),
+        ("character-nora", {"voice": "low"}, "preview"),
+    ],
+)
+def test_a_take_of_earlier_rules_goes_stale_with_its_content(respelt, item, fields, slot):
+    assert states(respelt, "board")[f"{item}/{slot}"] == "ready"
+    with respelt.edit("board") as board:
+        board.change(item, fields)
+    assert states(respelt, "board")[f"{item}/{slot}"] == "stale"
 
 
 def takes(items):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -32,7 +34,13 @@ from cueline.speech.prepare import spoken
         ("R2D2", "R two D two"),
         ("Henry VIII's war, WORLD WAR II", "Henry the eighth's war, World War two"),
         ("Start IV fluids. The IV, Malcolm X.", "Start IV fluids. The IV, Malcolm X."),
-        ("Call 911! 911 came.", "Call nine one one! nine hundred eleven came."),
+        ("Call 911! A 911 call. His 911.", "Call nine one one! A nine one one call. His 911."),
+        ("JOSÉ and RENÉE run. ÉLODIE'S here.", "José and Renée run. Élodie's here."),
+        ("STOP IT! DON'T! IT'S THE IT GUY", "Stop It! Don't! It's The IT Guy"),
+        ("Louis XVIII read Chapter XI.", "Louis the eighteenth read Chapter eleven."),
+        ("On 42nd St. Bring it.", "On forty-second St. Bring it."),
+        ("In 1986 things got 50% worse", "In nineteen eighty-six things got fifty percent worse"),
+        ("Talk to Dr. Ito. Capt. Lee knows.", "Talk to Doctor Ito. Captain Lee knows."),
         ("At St. Ann's on Main St. Go.", "At Saint Ann's on Main St. Go."),
         ("Dec. 5, 1941", "December fifth, nineteen forty-one"),
         ("Shh. Mm-hmm. Mmm, 5 mm.", "shush. uh-huh. hmm, five millimetres."),
@@ -42,6 +50,24 @@ from cueline.speech.prepare import spoken
 )
 def test_text_is_said_as_a_person_would_read_it(written, said):
     assert spoken(written) == said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The DA called the IT guy at MIT.",
+        "The NAACP, the ACLU, ESPN and the WHO.",
+        "She lives on Maple Dr. Turn left there.",
+        "I saw the Dr. He was out. Yes, Sgt. Move out.",
+        "We saw Rocky II and Super Bowl XLVIII.",
+        "Born on 03/04/1986, 3.4.1986 or 03-04-86.",
+        "A 4x4, 50/50, 9/11, 1:02:03, 500-1000.",
+        "They counted 1234 votes.",
+        "МОСКВА calling.",
+    ],
+)
+def test_what_is_not_sure_is_left_as_written(text):
+    assert spoken(text) == text
 
 
 @pytest.mark.parametrize(
@@ -71,7 +97,9 @@ def test_pronunciations_are_whole_words_in_any_case():
 @settings(deadline=None)
 @given(st.text(st.sampled_from("0123456789$£.,:-/%'\" aAmMpPsth½٣#²*") | st.characters()))
 def test_any_text_can_be_prepared(text):
-    assert not any(each in "0123456789" for each in spoken(text))
+    said = spoken(text)
+    assert said == " ".join(said.split())
+    assert all(figure in text for figure in re.findall("[0-9]", said))
 
 
 def test_sentences_end_where_a_reader_stops():

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from cueline.cast import gender
 from cueline.core.documents.editor import Editor
@@ -12,15 +12,16 @@ from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import portrait
-from cueline.speech.prepare import speech
+from cueline.speech import release_0_1
+from cueline.speech.prepare import Say, speech
 
 CAST = "cast"
 _PLAIN_NAME = re.compile(r"[a-z0-9]{1,30}( [a-z0-9]{1,30}){0,4}")
 
 
-def _preview(character: Item) -> Recipe | None:
+def _preview(character: Item, say: Say = speech) -> Recipe | None:
     text = f"I am {character['name'].title()}, and this is how I sound."
-    return speech(character, text, voice_of(character, character["name"]))
+    return say(character, text, voice_of(character, character["name"]))
 
 
 CHARACTER = ItemKind(
@@ -28,7 +29,12 @@ CHARACTER = ItemKind(
     {"name": Field(str, ""), "voice": Field(str), "description": Field(str, "")},
     {
         "reference": Slot(portrait, required=False, holds="image"),
-        "preview": Slot(_preview, required=False, holds="audio"),
+        "preview": Slot(
+            _preview,
+            required=False,
+            holds="audio",
+            earlier=[partial(_preview, say=release_0_1.speech)],
+        ),
     },
     group=CAST,
 )

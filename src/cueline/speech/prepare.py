@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from cueline.core.documents.items import Item
@@ -22,26 +22,36 @@ _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "�
 # Symbols that are read, and joiners that spell Persian and Indic words.
 _KEPT = "°№\u200c\u200d"
 
+Reader = Callable[[str], str]
+Say = Callable[[Item, str, str | None], Recipe | None]
 
-def speech(item: Item, text: str, voice: str | None) -> Recipe | None:
+
+def speech(item: Item, text: str, voice: str | None, english: Reader = read_aloud) -> Recipe | None:
     """The recipe for saying `text` in an item's document, or None if it is only a pause."""
     settings = item.root.values
     language = settings.get("language") or _language_of(voice)
-    words = spoken(text, settings.get("pronunciations"), language)
+    words = spoken(text, settings.get("pronunciations"), language, english)
     return Recipe("speech", {"text": words}, voice=voice) if words else None
 
 
-def spoken(text: str, pronunciations: Mapping[str, str] | None = None, language: str = "en") -> str:
+def spoken(
+    text: str,
+    pronunciations: Mapping[str, str] | None = None,
+    language: str = "en",
+    english: Reader = read_aloud,
+) -> str:
     """Text as a person would read it out, or "" if there is nothing to say.
 
     Numbers and abbreviations are spelt out in English only. In other languages they are left to
     the engine.
     """
-    return _spoken(text, tuple((pronunciations or {}).items()), language) if text else ""
+    return _spoken(text, tuple((pronunciations or {}).items()), language, english) if text else ""
 
 
 @lru_cache(maxsize=16384)
-def _spoken(text: str, pronunciations: tuple[tuple[str, str], ...], language: str) -> str:
+def _spoken(
+    text: str, pronunciations: tuple[tuple[str, str], ...], language: str, english: Reader
+) -> str:
     text = " ".join(plain_text(text).split())
     if not text.isascii():
         text = text.translate(_TYPOGRAPHY)
@@ -49,7 +59,7 @@ def _spoken(text: str, pronunciations: tuple[tuple[str, str], ...], language: st
         text = _respelt(text, pronunciations)
     text = _without_pictures(text)
     if language.lower().replace("_", "-").partition("-")[0] == "en":
-        text = read_aloud(text)
+        text = english(text)
     text = " ".join(_BRACKETS.sub(" ", text).split())
     text = _LOOSE_MARK.sub("", _BREAK.sub(", ", text)).strip(" ,")
     return text if any(map(str.isalnum, text)) else ""

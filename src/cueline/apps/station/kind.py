@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import tzinfo
 from enum import StrEnum
+from functools import partial
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -25,7 +26,8 @@ from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.slots import contents, pin_field
-from cueline.speech.prepare import speech
+from cueline.speech import release_0_1
+from cueline.speech.prepare import Say, speech
 from cueline.store.files import Media
 
 # The ids, and the kinds, of the two holders that stand beside the order.
@@ -86,10 +88,10 @@ def _words(item: Item) -> Recipe | None:
     return Recipe("text", ask)
 
 
-def _audio(item: Item) -> Recipe | None:
+def _audio(item: Item, say: Say = speech) -> Recipe | None:
     if _was_dropped(item) or not (item["text"] or item.take("words")):
         return None
-    return speech(item, item.need("words").text or "", narrator_voice(item))
+    return say(item, item.need("words").text or "", narrator_voice(item))
 
 
 def _known_zone(name: str) -> str:
@@ -140,7 +142,10 @@ BREAK = ItemKind(
         "cooldown": _seconds(_A_WEEK, 0),
         **_FATE,
     },
-    {"words": Slot(_words, required=False, holds="text"), "audio": Slot(_audio, holds="audio")},
+    {
+        "words": Slot(_words, required=False, holds="text"),
+        "audio": Slot(_audio, holds="audio", earlier=[partial(_audio, say=release_0_1.speech)]),
+    },
     parents=(ROOT_KIND, TRAY, SHELF),
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from cueline.apps.storyboard import recipes
+from cueline.apps.storyboard import recipes, release_0_1
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
 from cueline.cast.characters import CHARACTER, deal_voices, enlist
@@ -52,7 +52,7 @@ SHOT = ItemKind(
     },
     {
         "frame": Slot(recipes.frame, holds="image", placeholder=recipes.card),
-        "narration": Slot(recipes.narration, holds="audio"),
+        "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),
         "sound": Slot(required=False, holds="audio"),
         "clip": Slot(recipes.shot_clip, required=False, holds="video"),
         "suggestion": Slot(recipes.suggestion, required=False, holds="text"),
@@ -71,7 +71,7 @@ LINE = ItemKind(
         "dual": Field(bool, False),
     },
     # A line with nothing to say has no recipe, and is a pause.
-    {"voice": Slot(recipes.voice, holds="audio")},
+    {"voice": Slot(recipes.voice, holds="audio", earlier=[release_0_1.voice])},
     parents=["shot"],
 )
 
