@@ -13,10 +13,9 @@ from cueline.store.files import Files, Media
 
 MAX_FILE_BYTES = 16 * 1024**2
 MAX_LINES = 500_000
-# Left to choose among all encodings, the detector misreads short Windows files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# No Western word has so many accented letters in a row. Another alphabet, misread, has little else.
-_MISREAD = re.compile(r"[À-ÿ]{5}")
+# No Western word has five accented letters in a row, where another alphabet, misread, has little
+# else. The rest is how damaged UTF-8 reads.
+_MISREAD = re.compile(r"[À-ÿ]{5}|â€|Ã[¡-¿]")
 
 
 @dataclass
@@ -89,13 +88,16 @@ def read_limited(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decoded(data: bytes, name: str) -> str:
     """Text in composed Unicode with plain newlines, however it was saved."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    # No threshold: a screenplay's capitals and symbols are not a sign of the wrong encoding.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
-    if best is None or "\0" in (text := str(best)):
+    if not data:
+        return ""
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
+    is_western = encoding == "windows-1252" and not _MISREAD.search(text)
+    if not (encoding.startswith("utf-") or is_western):
         raise _unreadable(name)
-    if best.encoding == "cp1252" and _MISREAD.search(text):
+    if "\0" in text or read.contains_replacement_characters:
         raise _unreadable(name)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
