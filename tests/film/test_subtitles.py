@@ -50,6 +50,14 @@ def test_two_who_speak_at_once_share_the_screen(studio):
     ]
 
 
+def test_narration_that_is_cut_from_the_sound_is_not_shown(studio):
+    description = "Rain falls on the pier. A gull lands. The ferry never comes."
+    studio.shot(studio.scene(), description=description, narration=tone(6), seconds=3, frame=None)
+    assert studio.export("film.srt").read_text("utf-8") == (
+        "1\n00:00:00,000 --> 00:00:03,000\nRain falls on the pier. A gull…\n\n"
+    )
+
+
 def test_a_long_speech_is_cut_between_sentences_and_timed_by_length():
     first, second = (
         "The tide has turned and the ropes are wet.",

@@ -22,11 +22,15 @@ _LETTERS_SAID_A_SECOND = 14
 _LETTERS_READ_A_SECOND = 17
 # Narration with less room than this would be only a syllable.
 _LEAST_NARRATION = 1
+_PAUSES = " \n.,;:"
 
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """A line's `voice` or a shot's `narration`. With no take, it is a silence of that length."""
+    """A line's `voice` or a shot's `narration`. With no take, it is a silence of that length.
+
+    If it is `cut_short`, `text` is only the part that is heard.
+    """
 
     item: Item
     slot: str
@@ -104,7 +108,18 @@ def _in_turn(narration: Speech | None, dialogue: list[Speech], screen: Screen) -
 def _shortened(narration: Speech | None, excess: int, screen: Screen) -> Speech | None:
     if narration is None or narration.frames - excess < screen.frames(_LEAST_NARRATION):
         return None
-    return replace(narration, frames=narration.frames - excess, cut_short=True)
+    frames = narration.frames - excess
+    text = _heard(narration.text, frames / narration.frames)
+    return replace(narration, text=text, frames=frames, cut_short=True)
+
+
+def _heard(text: str, share: float) -> str:
+    """The whole words in the first `share` of a speech, going by their length."""
+    end = int(len(text) * share)
+    words = text[: end + 1].rsplit(maxsplit=1)
+    if text[end : end + 1].isspace() or len(words) < 2:
+        return f"{text[:end].rstrip(_PAUSES)}…"
+    return f"{words[0].rstrip(_PAUSES)}…"
 
 
 def _natural_length(shot: Item, speeches: Sequence[Speech], screen: Screen) -> Fraction:
