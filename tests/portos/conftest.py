@@ -6,7 +6,11 @@ from support.imports import png, put
 
 from cueline.testing import ScriptedEngine
 
-TABLES = {"pipeline-issues": "pipeline_issues", "pipeline-series": "pipeline_series"}
+TABLES = {
+    "pipeline-issues": "pipeline_issues",
+    "pipeline-series": "pipeline_series",
+    "universes": "universes",
+}
 
 
 class PortOS:
@@ -39,8 +43,9 @@ class PortOS:
         series = {"id": "ser", "name": "Tides", "author": "Ada Vale", "styleNotes": "Ink"}
         self.store("pipeline-series", "ser", series | fields)
 
-    def issue(self, key="iss", *, scenes=None, comic=None, **fields):
+    def issue(self, key="iss", *, scenes=None, comic=None, more=None, **fields):
         stages = {"storyboards": {"scenes": scenes}, "comicPages": comic, "prose": {"output": "…"}}
+        stages |= more or {}
         issue = {"id": key, "seriesId": "ser", "number": 1, "title": "Pier", "stages": stages}
         self.store("pipeline-issues", key, issue | fields)
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import av
 import pytest
-from support.imports import colour_of, given, of_kind, png, put, tree
+from support.imports import colour_of, given, of_kind, png, put, tree, wav
 from support.postgres import free_port
 
 from cueline.apps.portos.ids import stamped_ids
@@ -241,3 +241,46 @@ def test_a_folder_whose_records_have_moved_points_to_the_database(studio, tmp_pa
     put(tmp_path / "portos/data/pipeline-issues.imported/iss/index.json", "{}")
     with pytest.raises(InvalidInput, match="postgresql://"):
         studio.import_file(tmp_path / "portos")
+
+
+def test_recordings_music_and_aspect_come_along(portos, studio):
+    for name, seconds in {"audio/a.wav": 1, "audio/b.wav": 2, "music/m.wav": 3}.items():
+        put(portos.folder / name, wav(seconds))
+    said = [("ADA (V.O.)", "Go."), ("BEN", "Go."), ("ADA (V.O.)", "Go."), ("ADA", "Reworded.")]
+    files = [None, "a.wav", "b.wav", "c.wav"]
+    audio = {
+        "lines": [
+            {"characterName": name, "text": words, "audioFilename": file}
+            for (name, words), file in zip(said, files, strict=True)
+        ],
+        "music": {"trackFilename": "m.wav"},
+        "cues": [{"trackFilename": "cue.wav"}],
+    }
+    scenes = [{"dialogue": [{"character": name, "line": words} for name, words in said[:3]]}]
+    portos.issue(scenes=scenes, more={"audio": audio, "episodeVideo": {"aspectRatio": "9:16"}})
+    told = notes(portos.run())
+
+    board = studio.document(BOARD)
+    takes = [line.take("voice") for line in of_kind(board, "line")]
+    assert [take and take.seconds for take in takes] == [None, 1, 2]
+    assert (board["aspect"], board.children()[0].take("music").seconds) == ("9:16", 3)
+    assert "audio/c.wav was skipped" in told and "cue.wav was skipped" in told
+    assert portos.run()[0].unchanged
+
+
+@pytest.mark.parametrize(
+    ("mode", "style"),
+    [
+        (None, "Noir. woodcut, fog. Ink"),
+        ("append", "woodcut, fog. Noir. Ink"),
+        ("override", "Noir. Ink"),
+    ],
+)
+def test_the_style_is_the_series_and_its_universe_s(portos, studio, mode, style):
+    influences = {"embrace": ["woodcut", "fog"], "avoid": ["neon"]}
+    portos.store("universes", "sea", {"id": "sea", "influences": influences})
+    portos.series(universeId="sea", stylePromptOverride="Noir.", stylePromptOverrideMode=mode)
+    portos.issue(scenes=[{}], comic={"pages": [{}]})
+    portos.run()
+    for document in map(studio.document, (BOARD, COMIC)):
+        assert (document["style"], document["negative"]) == (style, "neon")

@@ -48,15 +48,24 @@ class _Import:
         self._comics = defaultdict[tuple[str, str], list[str]](list)
 
     def run(self) -> list[ImportReport]:
+        styled = {key: self._with_universe(each) for key, each in self._library.series.items()}
         for issue in sorted(self._library.issues.values(), key=_reading_order):
-            self._import_issue(issue, self._library.series.get(text(issue, "seriesId"), {}))
-        for series in self._library.series.values():
+            self._import_issue(issue, styled.get(text(issue, "seriesId"), {}))
+        for series in styled.values():
             seasons = {text(each, "id"): each for each in map(record, entries(series, "seasons"))}
             for season_id, season in seasons.items():
                 if season_id:
                     self._import_season(season, series)
         self._library.notes += self._queue.skipped()
         return self._reports
+
+    def _with_universe(self, series: Record) -> Record:
+        key = text(series, "universeId")
+        if key and key not in self._library.universes:
+            self._library.notes.append(
+                f"The series {series['id']} lacks the style of its universe {key}, which is gone."
+            )
+        return {**series, "universe": self._library.universes.get(key)}
 
     def _import_issue(self, issue: Record, series: Record) -> None:
         title = f"{text(series, 'name'):.30} {text(issue, 'number'):.9} {text(issue, 'title'):.30}"

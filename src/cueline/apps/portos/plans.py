@@ -58,4 +58,21 @@ def issue_fields(issue: Record, series: Record, stage: str, *used: str) -> dict[
 
 
 def series_fields(series: Record) -> dict[str, Any]:
-    return given({"author": text(series, "author"), "style": text(series, "styleNotes")})
+    negative = _influences(series, "avoid")
+    return given({"author": text(series, "author"), "style": _style(series), "negative": negative})
+
+
+def _style(series: Record) -> str:
+    """In the order in which PortOS puts the parts in a prompt."""
+    own, inherited = text(series, "stylePromptOverride"), _influences(series, "embrace")
+    mode = text(series, "stylePromptOverrideMode")
+    if own and mode == "override":
+        inherited = ""
+    parts = [inherited, own] if mode == "append" else [own, inherited]
+    *first, last = [part for part in (*parts, text(series, "styleNotes")) if part] or [""]
+    return ". ".join([*(part.rstrip(".") for part in first), last])
+
+
+def _influences(series: Record, key: str) -> str:
+    listed = entries(record(series, "universe", "influences"), key)
+    return ", ".join(each.strip() for each in listed if isinstance(each, str) and each.strip())

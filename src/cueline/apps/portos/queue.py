@@ -60,6 +60,10 @@ class Queue:
             self._used.add(job_id)
         return Found(media, bool(job and belongs and job.status in _UNFINISHED))
 
+    def sound(self, folder: str, filename: str) -> Found:
+        """Speech and music are made outside the queue, so only a file name leads to them."""
+        return Found(self._first_kept([f"{folder}/{filename}"] if filename else [], "audio"))
+
     def skipped(self) -> list[str]:
         """Call it last."""
         return [

@@ -6,6 +6,7 @@ from typing import Any
 Record = Mapping[str, Any]
 
 STORYBOARDS, COMIC_PAGES = "storyboards", "comicPages"
+AUDIO, EPISODE_VIDEO = "audio", "episodeVideo"
 
 
 def record(holder: Any, *keys: str) -> Record:

@@ -6,7 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cueline.apps.portos.records import COMIC_PAGES, STORYBOARDS, Record, entries, record, text
+from cueline.apps.portos.records import (
+    AUDIO,
+    COMIC_PAGES,
+    EPISODE_VIDEO,
+    STORYBOARDS,
+    Record,
+    entries,
+    record,
+    text,
+)
 from cueline.errors import CuelineError, InvalidInput, NotFound, StoreUnavailable, TooLarge
 from cueline.formats.json_files import parse_json, read_json
 from cueline.formats.source import MAX_FILE_BYTES, Source
@@ -31,6 +40,7 @@ class Library:
     notes: list[str]
     issues: dict[str, Record] = field(default_factory=dict)
     series: dict[str, Record] = field(default_factory=dict)
+    universes: dict[str, Record] = field(default_factory=dict)
     jobs: list[Any] = field(default_factory=list)
 
 
@@ -47,6 +57,7 @@ def read_library(source: Source) -> Library:
     if data and not in_database:
         _add(library, "issue", _files(data, "pipeline-issues"))
         _add(library, "series", _files(data, "pipeline-series"))
+        _add(library, "universe", _files(data, "universes"))
     else:
         _read_database(library, source.location)
     if data and (data.folder / _JOBS).exists():
@@ -91,7 +102,10 @@ def _read_database(library: Library, url: str) -> None:
         with psycopg.connect(url, connect_timeout=_CONNECT_SECONDS) as connection:
             connection.read_only = True
             connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
-            for what, table in (("issue", "pipeline_issues"), ("series", "pipeline_series")):
+            tables = {"issue": "pipeline_issues", "series": "pipeline_series"}
+            if connection.execute("SELECT to_regclass('universes')").fetchone() != (None,):
+                tables["universe"] = "universes"
+            for what, table in tables.items():
                 query = sql.SQL(_ROWS).format(sql.Identifier(table))
                 rows = connection.cursor().stream(query, [MAX_FILE_BYTES])
                 _add(library, what, ((key, partial(_row, data)) for key, data in rows))
@@ -124,13 +138,14 @@ def _add(library: Library, what: str, stored: Iterator[_Stored]) -> None:
         if content.get("deleted") is not True:
             own_id = text(content, "id") or key
             found[own_id] = _visual(content) | {"id": own_id}
-    (library.issues if what == "issue" else library.series).update(sorted(found.items()))
+    kept = {"issue": library.issues, "series": library.series, "universe": library.universes}
+    kept[what].update(sorted(found.items()))
     library.notes += sorted(notes)
 
 
 def _visual(content: dict[str, Any]) -> dict[str, Any]:
     """The stages of prose and scripts are most of an issue's size, and are not imported."""
     if "stages" in content:
-        stages = (STORYBOARDS, COMIC_PAGES)
+        stages = (STORYBOARDS, COMIC_PAGES, AUDIO, EPISODE_VIDEO)
         content["stages"] = {stage: record(content, "stages", stage) for stage in stages}
     return content

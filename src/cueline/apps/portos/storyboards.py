@@ -2,13 +2,24 @@
 
 from contextlib import suppress
 
+from cueline.apps.portos.audio import add_audio
 from cueline.apps.portos.ids import stamped_ids
 from cueline.apps.portos.owners import Place
 from cueline.apps.portos.plans import Plan, issue_fields
 from cueline.apps.portos.queue import Queue
-from cueline.apps.portos.records import STORYBOARDS, Record, entries, record, rest, speeches, text
+from cueline.apps.portos.records import (
+    EPISODE_VIDEO,
+    STORYBOARDS,
+    Record,
+    entries,
+    record,
+    rest,
+    speeches,
+    text,
+)
 from cueline.apps.storyboard.importers.screenplay import read_cue
 from cueline.apps.storyboard.kind import MAX_SHOT_SECONDS, STORYBOARD
+from cueline.errors import InvalidInput
 from cueline.formats.drafts import Draft
 
 DEFAULT_SECONDS = 4
@@ -28,7 +39,19 @@ def plan_storyboard(issue: Record, series: Record, queue: Queue) -> Plan | None:
     ids = stamped_ids(entries(stage, "scenes"), "scene")
     for position, scene in plan.records_in(stage, "scenes"):
         _add_scene(plan, scene, str(ids[position]), (issue["id"], STORYBOARDS, position))
-    return plan if plan.draft.children else None
+    if not plan.draft.children:
+        return None
+    _set_aspect(plan, text(record(issue, "stages", EPISODE_VIDEO), "aspectRatio"))
+    add_audio(plan, issue)
+    return plan
+
+
+def _set_aspect(plan: Plan, aspect: str) -> None:
+    try:
+        if aspect:
+            plan.draft.fields["aspect"] = STORYBOARD.fields["aspect"].checked("aspect", aspect)
+    except InvalidInput:
+        plan.notes.append(f"The aspect {aspect!r:.20} was skipped: it is no shape of a frame.")
 
 
 def _add_scene(plan: Plan, scene: Record, scene_id: str, place: Place) -> None:
