@@ -53,6 +53,44 @@ def test_a_project_folder_has_its_scenes_in_order(studio, files):
     ]
 
 
+@pytest.fixture
+def project(files):
+    for name in ("Scene-1-INT-HALL-1-AAAAA", "Scene-2-CUT-2-BBBBB", "Scene-3-EXT-PIER-3-CCCCC"):
+        put(files / f"storyboards/{name}/{name}.storyboarder", scene({"action": name}))
+    put(files / "storyboards/storyboard.settings", "{}")
+    return files
+
+
+REORDERED = {
+    "a.fountain": "EXT. PIER #3-CCCCC#\n\nINT. UNDRAWN #4-DDDDD#\n\nINT. HALL #1-AAAAA#\n",
+    "a.fdx": "<FinalDraft><Content>"
+    + "".join(
+        f'<Paragraph Type="Scene Heading" Number="{each}"><Text>INT. A</Text></Paragraph>'
+        for each in ("CCCCC", "DDDDD", "AAAAA")
+    )
+    + "</Content></FinalDraft>",
+}
+
+
+@pytest.mark.parametrize("folder", ["", "storyboards"])
+@pytest.mark.parametrize("script", REORDERED)
+def test_a_project_follows_its_script(studio, project, script, folder):
+    put(project / script, REORDERED[script])
+    [report] = studio.import_file(project / folder)
+    scenes = studio.document(report.name).children()
+    assert [(each.id, each["number"]) for each in scenes] == [("CCCCC", "1"), ("AAAAA", "3")]
+    assert report.notes == [f"Scene-2-CUT-2-BBBBB was left out: {script} no longer has it."]
+
+
+def test_scripts_that_disagree_need_a_choice(studio, project):
+    put(project / "a.fountain", REORDERED["a.fountain"])
+    put(project / "old.fountain", "INT. HALL #1-AAAAA#\n")
+    with pytest.raises(InvalidInput, match="--option script="):
+        studio.import_file(project)
+    studio.import_file(project, options={"script": "old.fountain"})
+    assert [each.id for each in studio.document("files").children()] == ["AAAAA"]
+
+
 def test_a_missing_layer_is_listed(studio, files):
     path = put(files / "a.storyboarder", scene({}, layers(ink="gone.png")))
     assert studio.import_file(path)[0].notes == [

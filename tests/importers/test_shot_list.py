@@ -277,3 +277,17 @@ def test_renumbered_shots_keep_their_ids(imported):
     before = imported("shots.csv", "ID,Description\n1,Rain on the roof\n2,Sun\n")
     after = imported("shots.csv", "ID,Description\n1,Fog\n2,Rain on the roof\n3,Sun\n")
     assert [s.id for s in of_kind(after, "shot")][1:] == [s.id for s in of_kind(before, "shot")]
+
+
+@pytest.mark.parametrize("first", ["Done", "Notes"])
+def test_a_row_of_one_cell_heads_the_scene_below_it(studio, files, first):
+    rows = "10 Doors\nno,10,A,A door\nRemember the key\nno,10,B,A key\n20 Yard\nno,20,A,A gate\nno"
+    [report] = studio.import_file(put(files / "a.csv", f"{first},Scene,Shot,Description\n{rows}"))
+    assert [
+        (scene["number"], scene["heading"], [shot["description"] for shot in scene.children()])
+        for scene in studio.document("a").children()
+    ] == [("10", "Doors", ["A door", "A key"]), ("20", "Yard", ["A gate"])]
+    assert [note.partition(" is not a shot: ")[2] for note in report.notes] == [
+        "Remember the key",
+        "no",
+    ]

@@ -31,6 +31,9 @@ _BANNER = re.compile(
     r"(?:(?i:scene) +(?P<number>\d\w{0,8})(?:$| *[-–—:.] *|(?= +(?:INT|EXT)))"
     r"|(?=(?:INT|EXT|I/E)[./ ]))(?P<heading>.{0,200})"
 )
+# Alone in a row, these are never a section's title.
+_SHOWN = {Holds.DESCRIPTION, Holds.PROMPT, Holds.PICTURE, Holds.SOUND, *_OF_A_SCENE}
+_UNTICKED = re.compile(r"true|false|yes|no|x|[\W\d]*", re.I)
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?\b.{0,20}|sum|summe|gesamt", re.I)
 
 
@@ -47,6 +50,7 @@ class ShotRows:
         self._first = {column.holds: column for column in reversed(columns)}
         self._board = Draft()
         self._scene_cells: Cells = {}
+        self._section: Row | None = None
         self._items = 0
         self._uploads: list[tuple[Row, Draft, Holds, str]] = []
 
@@ -54,6 +58,7 @@ class ShotRows:
         for row in rows:
             with self._blaming(row):
                 self._read_row(row)
+        self._drop_section()
         # Last, so that a list with a bad row stores nothing.
         keep = cache(self._source.keep)
         for row, shot, holds, name in self._uploads:
@@ -80,7 +85,7 @@ class ShotRows:
                 return
             if self._is_aside(row, cells):
                 return
-        scene = self._scene_for(cells)
+        scene = self._scene_for(self._under_section(cells))
         shot_cells = cells.keys() - _OF_A_SCENE
         if scene.children and self._only_speaks(shot_cells) and not extra:
             self._speak(scene.children[-1], cells)
@@ -113,9 +118,40 @@ class ShotRows:
             self._open_scene({holds: text.strip() for holds, text in heading.items() if text})
             return True
         labels = {Holds.NUMBER, Holds.SCENE_NUMBER, Holds.ID, Holds.SCENE_ID}
-        if remark := bool(labels & cells.keys()) and not NUMBER.fullmatch(filled[0]):
-            self._source.notes.append(f"{self._place} {row.number} is not a shot: {filled[0]:.60}")
-        return remark
+        if labels & cells.keys():
+            if remark := not NUMBER.fullmatch(filled[0]):
+                self._skip(row)
+            return remark
+        across = row.cells[0] and Holds.NUMBER in self._first and _SHOWN.isdisjoint(cells)
+        if cells and not across:
+            return False
+        if _UNTICKED.fullmatch(filled[0]):
+            self._skip(row)
+        else:
+            self._drop_section()
+            self._section = row
+        return True
+
+    def _under_section(self, cells: Cells) -> Cells:
+        """A section's title, such as `10 Kettles`, heads the scene that starts below it."""
+        number = cells.get(Holds.SCENE_NUMBER)
+        goes_on = number and number == self._scene_cells.get(Holds.SCENE_NUMBER)
+        if not self._section or goes_on or Holds.HEADING in cells:
+            self._drop_section()
+            return cells
+        title, self._section = "".join(self._section.cells), None
+        if number:
+            title = re.sub(rf"^{re.escape(number)}[ .:)–—-]+", "", title)
+        return {**cells, Holds.HEADING: title}
+
+    def _drop_section(self) -> None:
+        if self._section:
+            self._skip(self._section)
+        self._section = None
+
+    def _skip(self, row: Row) -> None:
+        text = "".join(row.cells)
+        self._source.notes.append(f"{self._place} {row.number} is not a shot: {text:.60}")
 
     def _scene_for(self, cells: Cells) -> Draft:
         """A blank scene cell means the same as above."""

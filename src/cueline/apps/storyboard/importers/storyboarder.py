@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cueline.apps.storyboard.importers.dialogue_cells import read_lines
 from cueline.apps.storyboard.importers.pictures import MAX_PICTURES, in_parallel, natural_order
+from cueline.apps.storyboard.importers.storyboarder_order import scene_numbers
 from cueline.apps.storyboard.kind import MAX_SHOT_SECONDS
 from cueline.errors import InvalidInput, NotFound, TooLarge, first_problem
 from cueline.formats.drafts import Draft
@@ -60,6 +61,8 @@ class _Scene(_Record):
 
 def read(source: Source) -> Draft:
     paths = _scene_files(source) if source.path.is_dir() else [Path(source.path.name)]
+    numbers = scene_numbers(source, paths) if source.path.is_dir() else {}
+    paths = list(numbers) or paths
     scenes: dict[Path, _Scene] = {}
     room = MAX_PICTURES
     for path in paths:
@@ -70,7 +73,8 @@ def read(source: Source) -> Draft:
     first = scenes[paths[0]]
     # The boards are timed already, and reading their action aloud would not fit.
     fields = {"aspect": _aspect(first.aspect), "fps": first.fps, "narration": False}
-    return Draft(fields=fields, children=[_scene(source, *each) for each in scenes.items()])
+    drafts = [_scene(source, path, scene, numbers.get(path)) for path, scene in scenes.items()]
+    return Draft(fields=fields, children=drafts)
 
 
 def recognises(source: Source) -> bool:
@@ -113,7 +117,7 @@ def _aspect(ratio: float) -> str:
     return f"{simple.numerator}:{simple.denominator}" if exact else f"{ratio:.2f}:1"
 
 
-def _scene(source: Source, path: Path, scene: _Scene) -> Draft:
+def _scene(source: Source, path: Path, scene: _Scene, position: int | None) -> Draft:
     images = path.parent / "images"
     shots = in_parallel(partial(_shot, source, images, scene), scene.boards)
     for number, (_, missing) in enumerate(shots, 1):
@@ -122,6 +126,8 @@ def _scene(source: Source, path: Path, scene: _Scene) -> Draft:
     if named := _SCENE_FOLDER.fullmatch(path.stem):
         draft.labels, draft.id = {"number": named[1]}, named[3]
         draft.fields = {"heading": named[2].replace("-", " ")}
+    if position:
+        draft.labels = {"number": str(position)}
     return draft
 
 
