@@ -112,7 +112,7 @@ def rendering_board(folder, shots):
     command = [sys.executable, "-m", __spec__.name, folder]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            url = f"{server.stdout.readline().split()[-1]}/api/documents/board"
+            url = httpx.URL(server.stdout.readline().split()[-1]).join("/api/documents/board")
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as api:
                 yield api
         finally:

@@ -59,7 +59,9 @@ def test_two_servers_sync_by_command_and_then_by_themselves(new_peer, serve):
         editor.upload("scene-02.shot-01", "frame", frame := desktop.keep(picture_of("rain")))
     near, far = serve(laptop), serve(desktop)
     for url, text in ((near, "Ada sits."), (far, "Ada leaves.")):
-        httpx.patch(url + SHOT, json={"fields": {"description": text}}).raise_for_status()
+        httpx.patch(
+            httpx.URL(url).join(SHOT), json={"fields": {"description": text}}
+        ).raise_for_status()
 
     done = cueline(laptop, "sync", far)
     assert done.returncode == 0, done.stderr

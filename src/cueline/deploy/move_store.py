@@ -58,7 +58,7 @@ def move_workspace(
             raise InvalidInput("The workspace is there already.")
         if not same_database:
             _require_vacant(store.database, target)
-        with store.database.write_at_length() as source:
+        with store.database.write() as source:
             hashes = set() if same_media else media_in(source)
             for done, _ in enumerate(copy_media(store.files, files, hashes), 1):
                 progress(done, len(hashes))
@@ -105,7 +105,7 @@ def _last_event(transaction: Transaction) -> int:
 
 
 def _hand_over(source: Transaction, target: Database) -> int:
-    with target.write_at_length() as transaction:
+    with target.write() as transaction:
         rows = copy_rows(source, transaction)
         set_fact(transaction, _COPIED_AT, _last_event(source))
     set_fact(source, MARK, MOVED)

@@ -101,20 +101,23 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         with self._explained(), self._own_turn(), self.engine.begin() as connection:
-            yield self._locked(connection)
+            transaction = self._locked(connection)
+            with self._dialect.kept_alive(connection):
+                yield transaction
 
     @contextmanager
     def join(self, connection: sa.Connection) -> Iterator[Transaction]:
         """Write inside the caller's transaction. An error undoes only what was written here."""
         with self._explained(), connection.begin_nested():
-            yield self._locked(connection)
+            transaction = self._locked(connection)
+            with self._dialect.kept_alive(connection):
+                yield transaction
 
-    @contextmanager
-    def write_at_length(self) -> Iterator[Transaction]:
-        """A write that may wait on something else, and is not taken for a paused one."""
-        with self.write() as transaction:
-            self._dialect.allow_pauses(transaction.connection)
-            yield transaction
+    @cached_property
+    def instance(self) -> str:
+        """Differs between this database and its copies."""
+        with self.read() as transaction:
+            return self._dialect.instance(transaction.connection)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Protocol
 
 import orjson
 import sqlalchemy as sa
 
 from cueline.errors import ConfigError, InvalidInput
+from cueline.store.keepalive import Keepalive
 
 LOCK_WAIT_SECONDS = 30
 # Below the lease, so that a paused process loses the write lock before others lose their claims.
@@ -38,8 +41,11 @@ class Dialect(Protocol):
     def lock(self, connection: sa.Connection) -> float:
         """Become the only writer until the transaction ends, and return the time."""
 
-    def allow_pauses(self, connection: sa.Connection) -> None:
-        """Keep this transaction however long it is idle."""
+    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
+        """For its length, other writers can tell that this process is busy, and not paused."""
+
+    def instance(self, connection: sa.Connection) -> str:
+        """Differs between a database and its copies."""
 
     def now(self, connection: sa.Connection) -> float: ...
 
@@ -123,8 +129,11 @@ class SQLite:
             )
         return time.time()
 
-    def allow_pauses(self, connection: sa.Connection) -> None:
-        pass
+    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def instance(self, connection: sa.Connection) -> str:
+        return f"{Path(self.engine.url.database or '').stat().st_ino:x}"
 
     def now(self, connection: sa.Connection) -> float:
         return time.time()
@@ -141,9 +150,12 @@ class PostgreSQL:
         f"SELECT pg_try_advisory_xact_lock(hashtext('cueline')), {_NOW}, "
         "current_setting('transaction_isolation')"
     )
-    _PATIENT = "cueline, at length"
-    # The server's own timeout misses a client that was paused in the middle of a statement or a
-    # batch, so whoever waits for the lock ends a holder that has been silent for as long.
+    _INSTANCE = """
+        SELECT to_hex(system_identifier) || to_hex(oid::bigint)
+        FROM pg_control_system(), pg_database WHERE datname = current_database()
+    """
+    # Whoever waits for the lock ends a holder that has gone silent. The server's own timeout would
+    # miss one that was paused within a statement, and end one that is in nobody's way.
     _AWAIT_LOCK = f"""
         DO $$ DECLARE usual text := current_setting('lock_timeout'); BEGIN
             FOR waited IN 1..{LOCK_WAIT_SECONDS} LOOP BEGIN
@@ -156,7 +168,7 @@ class PostgreSQL:
                 PERFORM pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
                 WHERE locktype = 'advisory' AND objid = hashtext('cueline')::oid AND granted
                     AND datname = current_database() AND usename = current_user
-                    AND wait_event_type = 'Client' AND application_name <> '{_PATIENT}'
+                    AND wait_event_type = 'Client'
                     AND clock_timestamp() - state_change > '{IDLE_TRANSACTION_SECONDS}s';
             END; END LOOP;
             RAISE lock_not_available USING MESSAGE = 'lock timeout';
@@ -171,7 +183,8 @@ class PostgreSQL:
             pool_pre_ping=True,
             connect_args={name: CONNECTION[name] for name in CONNECTION if name not in url.query},
         )
-        sa.event.listen(self.engine, "connect", self._configure)
+        sa.event.listen(self.engine, "connect", self._configure, insert=True)
+        self._keepalive = Keepalive()
 
     @staticmethod
     def _configure(connection: Any, _record: Any) -> None:
@@ -179,10 +192,12 @@ class PostgreSQL:
         if encoding not in ("UTF8", "SQL_ASCII"):
             connection.close()
             raise ConfigError(f"The database's encoding is {encoding}. Create it with UTF8.")
-        connection.execute(
-            f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s';"
-            f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET jit = off"
-        )
+        (pid,) = connection.execute("SELECT pg_backend_pid()").fetchone()
+        if pid != connection.info.backend_pid:
+            # A pool answers, and may give each transaction another server connection.
+            connection.prepare_threshold = None
+            connection.add_notify_handler(lambda _meant_for_a_listener: None)
+        connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET jit = off")
         connection.commit()
 
     def prepare(self) -> None:
@@ -200,9 +215,11 @@ class PostgreSQL:
         connection.exec_driver_sql(self._AWAIT_LOCK)
         return self.now(connection)
 
-    def allow_pauses(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-        connection.exec_driver_sql(f"SET LOCAL application_name = '{self._PATIENT}'")
+    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
+        return self._keepalive.during(connection.connection.driver_connection)
+
+    def instance(self, connection: sa.Connection) -> str:
+        return str(connection.exec_driver_sql(self._INSTANCE).scalar_one())
 
     def now(self, connection: sa.Connection) -> float:
         return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())

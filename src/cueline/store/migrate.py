@@ -45,4 +45,5 @@ def _upgrade(dialect: Dialect) -> None:
     with _ONE_AT_A_TIME, dialect.engine.begin() as connection:
         dialect.lock(connection)
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        with dialect.kept_alive(connection):
+            command.upgrade(config, "head")

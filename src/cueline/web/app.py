@@ -24,9 +24,13 @@ Service = AbstractContextManager[object]
 
 
 def create_app(
-    workspace: Workspace, services: Sequence[Service] = (), *, token: str | None = None
+    workspace: Workspace,
+    services: Sequence[Service] = (),
+    *,
+    token: str | None = None,
+    local: bool = False,
 ) -> FastAPI:
-    """Without a `token`, only requests addressed to localhost are answered."""
+    """If `local`, or without a `token`, only requests addressed to localhost are answered."""
     app = FastAPI(
         title="Cueline",
         version=version("cueline"),
@@ -47,6 +51,7 @@ def create_app(
     app.state.metrics = CollectorRegistry()
     app.state.metrics.register(WorkspaceMetrics(workspace))
     app.state.token = token
+    app.state.local = local or token is None
     app.state.closing = False
     app.state.navigation = [each.NAVIGATION for each in modules if hasattr(each, "NAVIGATION")]
 

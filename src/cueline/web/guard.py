@@ -15,6 +15,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cueline.errors import CuelineError, TooLarge
+from cueline.web.callers import Caller
 from cueline.web.problems import Forbidden, Unauthorized, answer
 
 MEGABYTE = 1024**2
@@ -56,9 +57,15 @@ def bearer(request: Request) -> str | None:
 
 
 def is_owner(request: Request) -> bool:
-    """Whether the request has the server's token, or the server needs none."""
+    """Whether the request has the server's token, or needs none."""
     offered = bearer(request) or request.cookies.get(cookie_name(request), "")
-    return opens(request, offered)
+    return opens(request, offered) or is_own_user(request)
+
+
+def is_own_user(request: Request) -> bool:
+    """Whether a server that trusts its own user, and root, is being called by one of them."""
+    caller: Caller | None = request.scope.get("state", {}).get("caller")
+    return bool(request.app.state.local and caller and _is_local(request) and caller.is_trusted)
 
 
 def opens(request: Request, offered: str) -> bool:
@@ -105,7 +112,7 @@ def _marked(endpoint: Endpoint, **marks: Any) -> Endpoint:
 
 
 def _admit(request: Request, marks: dict[str, Any]) -> None:
-    if request.app.state.token is None and not _is_local(request):
+    if request.app.state.local and not _is_local(request):
         raise Forbidden(
             "This server answers only at localhost. To reach it by another name, or through a "
             "proxy, start it with --host or --token."

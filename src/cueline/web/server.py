@@ -1,5 +1,6 @@
 """Runs the application on a socket."""
 
+import asyncio
 import ipaddress
 import signal
 import socket
@@ -12,9 +13,11 @@ from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from cueline.errors import ConfigError
 from cueline.web.app import Service, create_app
+from cueline.web.callers import Caller
 from cueline.web.tokens import server_token
 from cueline.workspace import Workspace
 
@@ -24,12 +27,12 @@ _GRACE_SECONDS = 3
 @dataclass(frozen=True)
 class Listening:
     url: str
-    token: str | None
+    token: str
 
     @property
     def link(self) -> str:
         """An address that signs in. A fragment reaches no server, so no log keeps the token."""
-        return f"{self.url}/#token={quote(self.token, safe='')}" if self.token else self.url
+        return f"{self.url}/#token={quote(self.token, safe='')}"
 
 
 def announce(listening: Listening) -> None:
@@ -76,6 +79,14 @@ def serving(
             thread.join()
 
 
+class _Connection(H11Protocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if self.client and self.server:
+            host, port = self.server
+            self.app_state = {"caller": Caller(self.client, (host, port or 0))}
+
+
 class _Server(uvicorn.Server):
     def __init__(self, app: FastAPI, listener: socket.socket) -> None:
         super().__init__(
@@ -85,7 +96,7 @@ class _Server(uvicorn.Server):
                 lifespan="off",
                 ws="none",
                 # httptools sends chunks even to HTTP/1.0 players, which take them for sound.
-                http="h11",
+                http=_Connection,
                 log_level="warning",
                 server_header=False,
                 timeout_graceful_shutdown=_GRACE_SECONDS,
@@ -106,8 +117,8 @@ def _prepared(
 ) -> Iterator[_Server]:
     with _listen(host, port) as listener, ExitStack() as running:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        token = server_token(workspace.state) if demand_token or not is_local else None
-        app = create_app(workspace, services, token=token)
+        token = server_token(workspace.state)
+        app = create_app(workspace, services, token=token, local=is_local and not demand_token)
         for service in app.state.services:
             running.enter_context(service)
         yield _Server(app, listener)

@@ -11,10 +11,22 @@ from cueline.core.documents.ids import ROOT
 from cueline.core.renders.records import UNFINISHED, RenderState, renders_wanting
 from cueline.core.renders.status import slot_status
 from cueline.core.view import View
+from cueline.store.keys import in_keys
 from cueline.store.schema import items, renders, runs
 from cueline.web.nodes import first_items
 
 _ITEMS_SEARCHED = 60
+
+_ITS_ITEMS = sa.select().where(items.c.document == sa.bindparam("name"))
+_UNDELETED = (
+    _ITS_ITEMS.add_columns(items.c.kind, sa.func.count())
+    .where(~items.c.deleted)
+    .group_by(items.c.kind)
+)
+_DELETED = _ITS_ITEMS.add_columns(items.c.id).where(items.c.deleted, items.c.id != ROOT)
+_INSIDE = _ITS_ITEMS.add_columns(items.c.id, items.c.kind).where(
+    in_keys(items.c.parent), ~items.c.deleted
+)
 
 
 class Progress(BaseModel):
@@ -72,14 +84,15 @@ def _claimed(view: View) -> Iterable[str]:
 
 
 def _counts(document: Document) -> dict[str, int]:
-    living = sa.select(items.c.id, items.c.kind).where(
-        items.c.document == document.name, ~items.c.deleted
-    )
-    tree = living.where(items.c.parent == ROOT).cte(recursive=True)
-    tree = tree.union_all(living.where(items.c.parent == tree.c.id))
-    counted = sa.select(tree.c.kind, sa.func.count()).group_by(tree.c.kind)
-    found = {row[0]: row[1] for row in document.view.transaction.execute(counted)}
-    return {kind.name: found[kind.name] for kind in document.kind.items if kind.name in found}
+    """All that is not deleted, less what is inside something that is."""
+    transaction, name = document.view.transaction, document.name
+    found = Counter({row[0]: row[1] for row in transaction.execute(_UNDELETED, name=name)})
+    gone = transaction.execute(_DELETED, name=name).scalars().all()
+    while gone:
+        hidden = transaction.among(_INSIDE, gone, name=name)
+        found.subtract(row.kind for row in hidden)
+        gone = [row.id for row in hidden]
+    return {kind.name: found[kind.name] for kind in document.kind.items if found[kind.name]}
 
 
 def _thumbnail(document: Document) -> str | None:

@@ -1,4 +1,4 @@
-"""The token that a server demands when it is open to other machines."""
+"""The token that a server demands of other users and other machines."""
 
 import os
 import secrets
