@@ -225,7 +225,7 @@ def test_a_request_has_the_cores_attempts_and_no_more(studio, tune_in, voice, fa
     assert ("out of memory" in line.reason) == (outcome == "failed")
 
 
-def test_a_planted_break_that_has_failed_or_was_cancelled_is_not_asked_again(
+def test_a_planted_break_that_was_cancelled_is_asked_again_but_not_one_that_failed(
     studio, tune_in, voice
 ):
     voice.then(Rejected("no such voice"))
@@ -234,7 +234,40 @@ def test_a_planted_break_that_has_failed_or_was_cancelled_is_not_asked_again(
     failing, cancelled, *_ = radio.upcoming("link")
     studio.cancel(f"{NAME}/{cancelled['id']}")
     radio.run(90)
-    assert [len(studio.renders(f"{NAME}/{each['id']}")) for each in (failing, cancelled)] == [1, 1]
+    assert [len(studio.renders(f"{NAME}/{each['id']}")) for each in (failing, cancelled)] == [1, 2]
+
+
+@pytest.mark.parametrize("again", ["queue", "key"])
+def test_a_failed_request_waits_to_be_retried(studio, tune_in, voice, again):
+    voice.then(Rejected("no such voice"))
+    radio = tune_in(breaks=[])
+    request = radio.say("Hello.", key="door")
+    radio.run(10)
+    (shown,) = radio.status()["requests"]
+    assert shown["state"] == "failed" and "no such voice" in shown["reason"]
+    if again == "queue":
+        studio.retry(NAME)
+    else:
+        request = radio.say("Hello again.", key="door")
+    assert radio.run_until(lambda: radio.fate(request)).outcome == "aired"
+
+
+def test_a_link_that_will_be_dropped_says_so_beforehand(tune_in):
+    radio = tune_in(templates={"link": ["Stay with us."]})
+    radio.run(10)
+    one, other, *_ = radio.upcoming("link")
+    with radio.edit() as editor:
+        editor.move(other["id"], before=one["id"])
+    radio.step()
+    dropped = {each["id"]: each["dropped"] for each in radio.upcoming("link") if each["dropped"]}
+    assert dropped == {one["id"]: "it would follow another link"}
+    assert radio.run_until(lambda: radio.fate(one["id"])).reason == dropped[one["id"]]
+
+
+def test_a_name_with_a_pronunciation_can_be_spoken(tune_in):
+    library = [Song(f"{n}", f"Song {n}", "!!!", "", 200) for n in range(3)]
+    radio = tune_in(library, templates={"link": ["{next_artist}."]}, pronunciations={"!!!": "chk"})
+    assert first(radio, "link")["words"] == "!!!."
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ def test_a_playlist_matches_however_it_spells_a_name(studio, music, on_disk):
     ]
     for line in lines:
         (music / "list.m3u").write_bytes(line)
-        assert scan(studio, music / "list.m3u").notes == []
+        assert scan(studio, music / "list.m3u").left_out.notes == []
         assert labels(studio) == ["Génève"]
 
 
@@ -129,7 +129,7 @@ def test_unmatched_lines_are_listed(studio, music, name, text):
     (music / name).write_text(text)
     done = scan(studio, music / name)
     assert labels(studio) == ["50%"]
-    assert [note.rpartition(": ")[0] for note in done.notes] == [
+    assert [note.rpartition(": ")[0] for note in done.left_out.notes] == [
         "gone.mp3",
         "http://127.0.0.1/live",
     ]
@@ -138,7 +138,7 @@ def test_unmatched_lines_are_listed(studio, music, name, text):
 def test_a_playlist_line_that_no_file_could_have_is_only_unmatched(studio, music):
     write_track(music / "a.wav")
     (music / "list.m3u").write_text("\n".join(["a.wav", "a%00b", "x" * 5000, "a.wav/b", "/", ".."]))
-    assert len(scan(studio, music / "list.m3u").notes) == 5
+    assert len(scan(studio, music / "list.m3u").left_out.notes) == 5
 
 
 SPOILERS = {

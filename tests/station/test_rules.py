@@ -12,6 +12,7 @@ from cueline.apps.station.air.icecast import listeners_in
 from cueline.apps.station.air.icy import INTERVAL, Titler, title_block
 from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
 from cueline.apps.station.order.lineup import Entry, surroundings
+from cueline.apps.station.order.model_words import unfaithful
 from cueline.apps.station.order.presenter import place_for
 from cueline.apps.station.order.rotation import rotate
 from cueline.apps.station.order.words import (
@@ -19,7 +20,6 @@ from cueline.apps.station.order.words import (
     Facts,
     draft,
     still_stated,
-    unfaithful,
     untrue,
 )
 from cueline.apps.station.settings import Settings
@@ -123,6 +123,13 @@ def test_a_template_states_only_what_it_uses(template, facts, text, states):
     assert (words and words.text, words and words.states) == (text, states)
 
 
+@pytest.mark.parametrize("name", ["!!!", "…", "🎵", "???", "Caf\ufffd"], ids=ascii)
+def test_a_name_that_cannot_be_spoken_fills_no_template(name):
+    templates = ["Next, {next_title}, by {next_artist}.", "Next, {next_title}."]
+    assert drafted(templates, Facts(next=Song("", "Ebb", name))).text == "Next, Ebb."
+    assert drafted(templates, Facts(next=Song("", name, "Marram"))) is None
+
+
 def test_templates_rest_before_they_are_used_again():
     used = []
     for _ in range(100):
@@ -171,6 +178,14 @@ def test_what_retyped_words_still_state(words, left):
         ("Blue Dusk by the Inventions, then High Tide by Nettle.", "named Inventions"),
         ("Blue Dusk, High Tide by Nettle. Then Unheard Song.", "named Unheard"),
         ("This is Sam, and I'm fond of Blue Dusk. High Tide is by Nettle.", None),
+        ("Blue Dusk, High Tide by Nettle. Queen is on later.", "named Queen"),
+        ("Zorblat would love Blue Dusk. High Tide is by Nettle.", "named Zorblat"),
+        ("Blue Dusk, so very madonna. High Tide is by Nettle.", "named madonna"),
+        ("Blue Dusk by the doors, then High Tide by Nettle.", "named doors"),
+        ("Blue Dusk, High Tide by Nettle, and Édith too.", "named Édith"),
+        ("blue dusk, high tide by nettle, and queen too.", "named queen"),
+        ("that was blue dusk. now high tide, by nettle.", None),
+        ("Mmm, Blue Dusk, a velvet favourite. Drifting on, it’s High Tide by Nettle.", None),
         ("Blue Dusk. It's 9:15! High Tide by Nettle.", "gave a time"),
         ("Blue Dusk at nine o'clock, and High Tide by Nettle.", "gave a time"),
     ],

@@ -17,6 +17,14 @@ CODECS = {
     ".m4a": "aac",
     ".wav": "pcm_s16le",
 }
+OTHER_CODECS = {
+    ".aiff": "pcm_s16be",
+    ".wma": "wmav2",
+    ".aac": "aac",
+    ".wv": "wavpack",
+    ".mka": "flac",
+    ".caf": "pcm_s16le",
+}
 
 
 def tone(hertz, seconds, level=0.2):
@@ -32,7 +40,10 @@ def write_track(path, samples=None, **tags):
     frame.sample_rate, frame.pts = RATE, 0
     with av.open(str(path), "w") as file:
         file.metadata.update(tags)
-        stream = file.add_stream(CODECS[path.suffix.lower()], RATE, layout="stereo")
+        codec = (CODECS | OTHER_CODECS)[path.suffix.lower()]
+        stream = file.add_stream(codec, RATE, layout="stereo")
+        if codec == "wmav2":
+            stream.bit_rate = 128_000
         file.mux([*stream.encode(frame), *stream.encode(None)])
     return path
 

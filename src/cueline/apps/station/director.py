@@ -8,7 +8,7 @@ from cueline.apps.station.air.audience import Audience
 from cueline.apps.station.air.preload import NOT_IN_LIBRARY, Cueing
 from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.air.timeline import Clip, Role, Timeline
-from cueline.apps.station.kind import TRACK, TRAY, Outcome
+from cueline.apps.station.kind import TRACK, TRAY, Outcome, station_title
 from cueline.apps.station.lease import Lease
 from cueline.apps.station.library.catalog import Catalog, SongFile
 from cueline.apps.station.order.history import Ending, provide_holders, retire
@@ -44,6 +44,7 @@ class Director:
     def __init__(self, lease: Lease, sounds: Sounds, random: Random | None = None) -> None:
         self.timeline = Timeline(crossfade=0)
         self.on_air = False
+        self.title = ""
         self._lease = lease
         self._cueing = Cueing(self.timeline, sounds)
         self._random = random or Random()
@@ -84,6 +85,7 @@ class Director:
             editor = self._editor(write)
             root, now = editor.document.root, write.now
             self.timeline.crossfade = root["crossfade_seconds"]
+            self.title = station_title(root)
             audience = self._audience.counted(listeners, now)
             with editor.derived():
                 provide_holders(editor)
@@ -262,7 +264,9 @@ def _weed(editor: Editor, items: Sequence[Item]) -> None:
         reason = _BY_A_PERSON if item["skip"] else None
         if item.kind == TRACK.name and (file := files.get(item["song"])):
             reason = reason or file.problem
-            editor.change(item, {"seconds": file.song.seconds})
+            # A file that was retagged is announced as what it now is.
+            names = [name for name in ("title", "artist", "album") if name not in item.clocks]
+            editor.change(item, {name: getattr(file.song, name) for name in ("seconds", *names)})
         elif item.kind == TRACK.name:
             reason = NOT_IN_LIBRARY
         if reason:

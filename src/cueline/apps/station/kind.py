@@ -161,6 +161,7 @@ RUNNING_ORDER = DocumentKind(
     {
         "title": _NAME,
         "mode": Field(AirMode, "audience"),
+        "shuffle": Field(bool, True),
         "linger_seconds": _seconds(_A_WEEK, 180),
         "crossfade_seconds": _seconds(15, 3),
         "breaks": Field(

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -71,8 +71,21 @@ class Lease:
 
     @contextmanager
     def write(self, *, release: bool = False) -> Iterator[Write]:
-        """A write that renews the lease, and commits only if it was still ours."""
-        asked_at = self.clock()
+        """A write that renews the lease, and commits only if it was still ours.
+
+        If it fails, the memory goes back with it.
+        """
+        asked_at, before = self.clock(), replace(self.memory)
+        try:
+            with self._renewal(release) as write:
+                yield write
+        except BaseException:
+            self.memory = before
+            raise
+        self.renewed_at = float("-inf") if release else asked_at
+
+    @contextmanager
+    def _renewal(self, release: bool) -> Iterator[Write]:
         with self.store.write() as write:
             yield write
             values = self._values(0 if release else write.now + LEASE_SECONDS)
@@ -80,7 +93,6 @@ class Lease:
             if not write.transaction.execute(_RENEW, **ours, **values).rowcount:
                 self.renewed_at = float("-inf")
                 raise LeaseLost(f"Another process has taken over the station {self.station!r}.")
-        self.renewed_at = float("-inf") if release else asked_at
 
     def release(self) -> None:
         """So that whoever comes next need not wait, even after a shift that ended badly."""

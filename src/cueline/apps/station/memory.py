@@ -1,6 +1,6 @@
 """What the process that plays a station hands on to the next one, and tells every console."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,8 @@ class Memory:
     """`shape` is a hash of the settings that the breaks were planted by.
 
     `templates` are those last used, oldest first. `resume` is the track that was playing: its
-    item, how far in, and when it began.
+    item, how far in, and when it began. `last_in_order` is the id and position of the song that
+    was planned last, while the station is not `shuffled`.
     """
 
     source: str = ""
@@ -20,6 +21,8 @@ class Memory:
     tally: Tally = field(default_factory=dict)
     templates: Sequence[str] = ()
     resume: tuple[str, float, float] | None = None
+    shuffled: bool = True
+    last_in_order: tuple[str, int] | None = None
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Report:
     """`cued` has the `id`, `starts_in` and `ends_in` of what is with the mixer, as of `at`.
 
     `listeners` is None if they cannot be counted. `relay` is how the feed to Icecast stands.
+    `last_scan` has when it ended, and how many songs it `added`, `changed` and `removed`.
     """
 
     at: float = 0
@@ -37,5 +41,8 @@ class Report:
     scanning: bool = False
     files: int = 0
     notes: Sequence[str] = ()
+    more_notes: int = 0
+    companions: Mapping[str, int] = field(default_factory=dict)
+    last_scan: Mapping[str, float] | None = None
     library_trouble: str | None = None
     relay: str | None = None

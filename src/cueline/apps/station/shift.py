@@ -51,17 +51,21 @@ class Shift:
         self._prune_at = float("-inf")
         lease.report.host = socket.gethostname()
         with lease.write() as write:
-            self.title = station_title(write.document(lease.station).root)
+            self._director.title = station_title(write.document(lease.station).root)
             if lease.memory.source != (location := readable(str(source))):
-                lease.memory.source = location
+                lease.memory.source, lease.memory.last_in_order = location, None
                 catalog = Catalog(write.transaction, lease.station)
-                catalog.forget(catalog.signatures())
+                catalog.forget(catalog.as_scanned())
         self._relay = None
         if mount := settings.mount():
             # httpx is slow to import, and most stations feed no Icecast.
             from cueline.apps.station.air.icecast import Relay
 
             self._relay = Relay(mount, self.broadcast, self.title, settings.bitrate, self._over)
+
+    @property
+    def title(self) -> str:
+        return self._director.title
 
     def run(self, stop: threading.Event) -> None:
         jobs: list[Callable[[], None]] = [self._play, self._librarian.run]
@@ -101,6 +105,8 @@ class Shift:
         report, has_scanned = self._lease.report, not self._lease.report.scanning
         report.relay = str(self._relay) if self._relay else None
         self._director.step(listeners)
+        if self._relay:
+            self._relay.name = self.title
         self._is_primed |= has_scanned or bool(self._director.timeline.clips)
         self._librarian.nudge.set()
         if time.monotonic() >= self._prune_at:

@@ -7,6 +7,11 @@ from functools import lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _APOSTROPHES = str.maketrans("", "", "'’")
+# Letters that have no accent to take off, as people type them without the key.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
 MAX_NAME_CHARACTERS = 200
 
 
@@ -40,3 +45,9 @@ def folded(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold().translate(_APOSTROPHES)
     words = "".join(" " if unicodedata.category(each)[0] in "PZC" else each for each in plain)
     return " ".join(words.split()) or plain.strip()
+
+
+def searchable(text: str) -> str:
+    """Folded, and without accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded(text)))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from cueline.apps.station.kind import RUNNING_ORDER
 from cueline.apps.station.lease import Lease
-from cueline.apps.station.library.music_files import find_music, no_music
+from cueline.apps.station.library.music_files import LeftOut, find_music, no_music
 from cueline.apps.station.library.playlists import readable
 from cueline.apps.station.order.history import provide_holders
 from cueline.apps.station.settings import Settings
@@ -51,8 +51,8 @@ class Station:
         self._has_tried = threading.Event()
         self._thread = threading.Thread(target=self._run, name="cueline-station", daemon=True)
         self.settings.mount()
-        if next(find_music(self.music, notes := list[str]()), None) is None:
-            raise no_music(self.music, notes)
+        if next(find_music(self.music, left_out := LeftOut()), None) is None:
+            raise no_music(self.music, left_out)
         open_order(store, self.name, fields or {})
 
     def __enter__(self) -> Self:

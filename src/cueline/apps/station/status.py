@@ -1,24 +1,24 @@
 """What airs, what is next and why it is quiet, read from the database by any process."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from cueline.apps.station.kind import BREAK, RUNNING_ORDER, TRACK, TRAY, station_title
 from cueline.apps.station.lease import live_report, station_names
-from cueline.apps.station.library.catalog import Catalog, SongFile
-from cueline.apps.station.library.playlists import readable
+from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.memory import Report
 from cueline.apps.station.order.history import latest
-from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, surroundings
+from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, surroundings, why_unfit
+from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
-from cueline.core.renders.status import NO_WORKER, QUEUED, slot_status
+from cueline.core.renders.status import NO_WORKER, QUEUED, SlotState, slot_status
 from cueline.core.view import View
 from cueline.errors import NotFound
 
 _SHOWN_AHEAD = 60
 _SHOWN_BEHIND = 20
-_PROBLEMS_SHOWN = 50
+_PROBLEMS_SHOWN = 200
 
 Shown = Sequence[dict[str, Any]]
 
@@ -42,9 +42,8 @@ def station_status(view: View, name: str) -> dict[str, Any]:
     upcoming = [item for item in root.children() if item.id not in taken]
     requests = [item for item in tray.children() if item.id not in taken] if tray else []
     begun = [each for each in cued if each["starts_in"] <= 0]
-    ahead = _ahead(root, upcoming[:_SHOWN_AHEAD], [each["ends_in"] for each in cued])
-    problems = Catalog(view.transaction, name).problems(_PROBLEMS_SHOWN)
-    shown = report or Report()
+    shown, near, far = report or Report(), upcoming[:_SHOWN_AHEAD], upcoming[_SHOWN_AHEAD:]
+    ahead = _ahead(root, near, cued, view.now if shown.on_air else None)
     return {
         "name": name,
         "title": station_title(root),
@@ -52,18 +51,15 @@ def station_status(view: View, name: str) -> dict[str, Any]:
         "on_air": shown.on_air,
         "listeners": shown.listeners,
         "host": shown.host or None,
-        "quiet": why_quiet(report, cued, ahead, voice_trouble(view, ahead)),
+        "quiet": why_quiet(report, cued, ahead, voice_trouble(view, near)),
         "playing": next((each for each in reversed(begun) if each["kind"] == TRACK.name), None),
         "speaking": next((each for each in begun if each["kind"] == BREAK.name), None),
         "next": [*(each for each in cued if each["starts_in"] > 0), *ahead],
+        "later": {"count": len(far), "added": _added(far)},
         "planned_seconds": sum(item["seconds"] for item in upcoming if item.kind == TRACK.name),
         "requests": [_item_json(item, entry_of(item)) for item in requests],
         "recent": list(map(asdict, latest(view.transaction, name, _SHOWN_BEHIND))),
-        "library": {
-            "files": shown.files,
-            "scanning": shown.scanning,
-            "problems": [*shown.notes, *(f"{_name(file)}: {file.problem}" for file in problems)],
-        },
+        "library": _library(Catalog(view.transaction, name), shown),
         "icecast": shown.relay,
     }
 
@@ -84,7 +80,7 @@ def why_quiet(report: Report | None, cued: Shown, ahead: Shown, voice: str | Non
     return voice and f"The music plays, but nobody talks: {voice}."
 
 
-def voice_trouble(view: View, upcoming: Shown) -> str | None:
+def voice_trouble(view: View, upcoming: Sequence[Item]) -> str | None:
     engines = [engine for engine in view.engines if engine.capability == "speech"]
     if not view.workers:
         return NO_WORKER
@@ -93,13 +89,35 @@ def voice_trouble(view: View, upcoming: Shown) -> str | None:
     if not any(engine.state.in_service for engine in engines):
         return "; ".join(dict.fromkeys(f"{e.name}: {e.reason or e.state}" for e in engines))
     # The engine is well, and yet no break gets its audio: its voice or model may be wrong.
-    reasons = [each["reason"] for each in upcoming if each.get("words")]
-    is_stuck = reasons and all(each and not each.startswith((QUEUED, "needs")) for each in reasons)
-    return reasons[0] if is_stuck else None
+    breaks = [item for item in upcoming if item.kind == BREAK.name and item["text"]]
+    reasons = [_why_stuck(item) for item in breaks]
+    return reasons[0] if reasons and all(reasons) else None
 
 
-def _name(file: SongFile) -> str:
-    return readable(f"{file.path.parent.name}/{file.path.name}")
+def _why_stuck(item: Item) -> str | None:
+    status, render = slot_status(item, "audio"), item.document.render_of(item.id, "audio")
+    is_waiting = status.state is SlotState.WAITING and render and not render.needs
+    is_stuck = status.state is SlotState.FAILED or (is_waiting and status.reason != QUEUED)
+    return status.reason if is_stuck else None
+
+
+def _library(catalog: Catalog, report: Report) -> dict[str, Any]:
+    files = catalog.problems(_PROBLEMS_SHOWN)
+    more = catalog.count_problems() - len(files) if len(files) == _PROBLEMS_SHOWN else 0
+    return {
+        "files": report.files,
+        "scanning": report.scanning,
+        "trouble": report.library_trouble,
+        "problems": [*report.notes, *dict.fromkeys(file.note for file in files)],
+        "more_problems": report.more_notes + more,
+        "companions": report.companions,
+        "last_scan": report.last_scan,
+    }
+
+
+def _added(items: Sequence[Item]) -> list[dict[str, Any]]:
+    """The tracks that people have added, however far off they are."""
+    return [_item_json(item, entry_of(item)) for item in items if "song" in item.clocks]
 
 
 def _has_track(items: Shown) -> bool:
@@ -119,19 +137,29 @@ def _cued(view: View, root: Item, report: Report | None) -> list[dict[str, Any]]
     ]
 
 
-def _ahead(root: Item, items: Sequence[Item], cued_ends: Sequence[float]) -> list[dict[str, Any]]:
+def _ahead(
+    root: Item, items: Sequence[Item], cued: Shown, now: float | None
+) -> list[dict[str, Any]]:
+    """`now` is None off air, when there is no telling what time it will be."""
     crossfade = root["crossfade_seconds"]
-    start = max([crossfade, *cued_ends]) - crossfade
-    schedule = surroundings(entries_of(items), None, start, crossfade)
-    return [
-        _item_json(item, entry) | {"starts_in": facts.time}
-        for item, (entry, facts) in zip(items, schedule, strict=True)
-    ]
+    start = max([crossfade, *(each["ends_in"] for each in cued)]) - crossfade
+    playing = [Song("", each["title"], each["artist"]) for each in cued if "title" in each]
+    schedule = surroundings(entries_of(items), playing[-1] if playing else None, start, crossfade)
+    shown, gap = [], list[Entry]()
+    for item, (entry, facts) in zip(items, schedule, strict=True):
+        unfit = None
+        if not (entry.song or entry.urgency):
+            time = entry.states.time if now is None else now + (facts.time or 0)
+            on_air = replace(facts, previous=facts.previous or entry.states.previous, time=time)
+            unfit = why_unfit(entry, on_air, gap)
+        gap = [] if entry.song else gap if unfit or not entry.audio else [*gap, entry]
+        shown.append(_item_json(item, entry) | {"starts_in": facts.time, "dropped": unfit})
+    return shown
 
 
 def _item_json(item: Item, entry: Entry) -> dict[str, Any]:
     own = {"id": item.id, "kind": item.kind, "type": entry.type, "seconds": entry.seconds}
-    own |= {"cued": False, "version": item.version}
+    own |= {"cued": False, "version": item.version, "added": "song" in item.clocks}
     if entry.song:
         return own | {name: item[name] for name in ("title", "artist", "album")}
     audio = slot_status(item, "audio")

@@ -35,10 +35,13 @@ class Mode(StrEnum):
 @app.command()
 def station(
     context: typer.Context,
-    music: Annotated[Path, typer.Argument(help="A folder, or an M3U, M3U8 or PLS playlist.")],
+    music: Annotated[Path, typer.Argument(help="A folder, a playlist or a cue sheet.")],
     name: Annotated[str | None, typer.Option(help="The running order's name.")] = None,
     title: Annotated[str | None, typer.Option(help="What it is called on air.")] = None,
     mode: Annotated[Mode | None, typer.Option(help="Play for an audience, or always.")] = None,
+    shuffle: Annotated[
+        bool | None, typer.Option("--shuffle/--in-order", help="How the songs take turns.")
+    ] = None,
     public: Annotated[bool, typer.Option("--public", help="Listening needs no token.")] = False,
     icecast: Annotated[str | None, typer.Option(metavar="URL", help="A mount to feed.")] = None,
     port: Port = PORT,
@@ -53,7 +56,7 @@ def station(
 
     workspace = open_workspace(context)
     settings = Settings.of({**workspace.config.station, **_given(public=public, icecast=icecast)})
-    fields = _given(title=title, mode=mode)
+    fields = _given(title=title, mode=mode) | ({} if shuffle is None else {"shuffle": shuffle})
     playing = Station(
         workspace.store, workspace.state, music, name=name, settings=settings, fields=fields
     )

@@ -57,6 +57,10 @@ class NewTrack(Body):
     before: str | None = Field(None, description="An item's id. Null puts it last.")
 
 
+class Retry(Body):
+    id: str = Field(description="A break's id.")
+
+
 class Skip(Body):
     id: str | None = Field(None, description="An item's id. Null means the track that plays.")
 
@@ -117,6 +121,13 @@ def request_break(
         return Accepted.model_validate(attempt.once(editor.write, ask))
 
 
+@router.post("/api/station/retry")
+def retry_break(workspace: ThisWorkspace, name: Name, body: Retry) -> Placed:
+    """Render a break whose audio has failed again."""
+    with workspace.edit(name) as editor:
+        return requests.retry(editor, body.id)
+
+
 @router.post("/api/station/skip")
 def skip_item(workspace: ThisWorkspace, name: Name, body: Skip | None = None) -> Placed:
     """End what is on air, or take something out before its turn. The log records it."""
@@ -130,11 +141,15 @@ def skip_item(workspace: ThisWorkspace, name: Name, body: Skip | None = None) ->
 
 @router.get("/api/station/songs")
 def search_songs(
-    workspace: ThisWorkspace, name: Name, q: Annotated[str, Query(max_length=200)] = ""
+    workspace: ThisWorkspace,
+    name: Name,
+    q: Annotated[str, Query(max_length=200)] = "",
+    offset: Annotated[int, Query(ge=0, le=10**8, description="How many to pass over.")] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = _SONGS_FOUND,
 ) -> list[Song]:
-    """The first songs whose artist, title and album hold every word of `q`."""
+    """The songs whose artist, title and album hold every word of `q`, accents aside."""
     with workspace.read() as view:
-        return Catalog(view.transaction, name).search(q, _SONGS_FOUND)
+        return Catalog(view.transaction, name).search(q, limit, offset)
 
 
 @router.post("/api/station/tracks", status_code=201, response_model=Placed)

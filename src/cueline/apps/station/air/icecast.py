@@ -40,7 +40,7 @@ class Relay:
         self.trouble: str | None = "connecting"
         self._mount = mount
         self._broadcast = broadcast
-        self._name = name
+        self.name = name
         self._kilobits = kilobits
         self._stop = stop
         self._title = ""
@@ -101,7 +101,7 @@ class Relay:
             f"Authorization: Basic {credentials}",
             "Content-Type: audio/mpeg",
             "Expect: 100-continue",
-            f"Ice-Name: {self._name}",
+            f"Ice-Name: {self.name}",
             f"Ice-Bitrate: {self._kilobits}",
             "Ice-Public: 0",
         ]

@@ -8,8 +8,8 @@ from cueline.apps.station.air.timeline import Clip, Role, Timeline
 from cueline.apps.station.kind import Outcome
 from cueline.apps.station.library.catalog import SongFile
 from cueline.apps.station.order.history import Ending
-from cueline.apps.station.order.lineup import Entry
-from cueline.apps.station.order.words import Facts, untrue
+from cueline.apps.station.order.lineup import Entry, why_unfit
+from cueline.apps.station.order.words import Facts
 from cueline.apps.station.song import Song
 from cueline.errors import StoreUnavailable
 
@@ -98,6 +98,5 @@ class Cueing:
 
 
 def _why_dropped(entry: Entry, facts: Facts, before: Sequence[Clip]) -> str | None:
-    if entry.type != "message" and any(clip.entry.type == entry.type for clip in before):
-        return f"it would follow another {entry.type}"
-    return untrue(entry.states, facts) or (entry.hitch and f"it was not ready: {entry.hitch}")
+    unfit = why_unfit(entry, facts, [clip.entry for clip in before])
+    return unfit or (entry.hitch and f"it was not ready: {entry.hitch}")

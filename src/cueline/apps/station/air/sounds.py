@@ -1,16 +1,17 @@
 """Files, opened for the mixer: trimmed of silence, and with the gain that levels them."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
-from cueline.apps.station.library.catalog import SongFile
+from cueline.apps.station.library.catalog import Part, SongFile
 from cueline.apps.station.library.tags import read_song
 from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput
 from cueline.media.loudness import Loudness, measure
-from cueline.media.sound import Samples, Tape, decode_sound
+from cueline.media.sound import RATE, Samples, Tape, decode_sound
 from cueline.store.files import Files
 
 # Speech has to stand clear of the music that is under it.
@@ -46,7 +47,7 @@ class Sounds:
             loudness = _by_its_opening(file)
         else:
             loudness = measure_song(file)
-        return self._open(file.path, loudness, MUSIC_LUFS, offset)
+        return self._open(file.path, loudness, MUSIC_LUFS, offset, file.part)
 
     def voice(self, take: Take) -> Sound:
         path = self._files.path(take.sha256)
@@ -57,9 +58,11 @@ class Sounds:
         whole = Loudness(loudness.lufs, loudness.seconds, 0, loudness.seconds)
         return self._open(path, whole, VOICE_LUFS, 0)
 
-    def _open(self, path: Path, loudness: Loudness, target: float, offset: float) -> Sound:
+    def _open(
+        self, path: Path, loudness: Loudness, target: float, offset: float, part: Part | None = None
+    ) -> Sound:
         start = loudness.audible_from + offset
-        blocks = _blocks(path, start)
+        blocks = _blocks(path, part, start)
         tape = Tape(chain(list(islice(blocks, 1)), blocks) if self._eager else blocks)
         return Sound(tape, max(loudness.audible_until - start, 0), loudness.gain(target))
 
@@ -72,27 +75,34 @@ def is_unchanged(file: SongFile) -> bool:
         song = read_song(file.song.id, file.path)
     except InvalidInput as error:
         raise Unplayable(str(error)) from None
-    if song.identity != file.song.identity:
+    # A cue sheet names its tracks, whatever the tags of their file say.
+    if not file.part and song.identity != file.song.identity:
         raise Unplayable("its file has been replaced or retagged")
     return False
 
 
 def measure_song(file: SongFile, go_on: Callable[[], bool] = lambda: True) -> Loudness:
-    loudness = measure(takewhile(lambda _: go_on(), _blocks(file.path)))
+    loudness = measure(takewhile(lambda _: go_on(), _blocks(file.path, file.part)))
     if loudness.audible_until - loudness.audible_from < _SHORTEST_SONG_SECONDS:
         raise Unplayable("it is silent")
     return loudness
 
 
 def _by_its_opening(file: SongFile) -> Loudness:
-    opening = measure(islice(_blocks(file.path), _MEASURED_IN_HASTE_SECONDS // 5))
+    opening = measure(islice(_blocks(file.path, file.part), _MEASURED_IN_HASTE_SECONDS // 5))
     if opening.lufs is None:
         return measure_song(file)
     return Loudness(opening.lufs, file.song.seconds, opening.audible_from, file.song.seconds)
 
 
-def _blocks(path: Path, start: float = 0) -> Iterator[Samples]:
+def _blocks(path: Path, part: Part | None = None, offset: float = 0) -> Iterator[Samples]:
+    start, end = part or Part()
+    left = sys.maxsize if end is None else round((end - start - offset) * RATE)
     try:
-        yield from decode_sound(path, start=start, lenient=True)
+        for block in decode_sound(path, start=start + offset, lenient=True):
+            if left <= 0:
+                return
+            yield block[:, :left]
+            left -= block.shape[1]
     except InvalidInput as error:
         raise Unplayable(f"it is damaged ({str(error).rstrip('.')})") from None

@@ -2,17 +2,18 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
 import sqlalchemy as sa
 
 from cueline.apps.station.lease import ask_rescan
-from cueline.apps.station.song import Song, folded
+from cueline.apps.station.library.playlists import readable
+from cueline.apps.station.song import Song, searchable
 from cueline.store.database import Transaction
 from cueline.store.keys import in_keys
 from cueline.store.station_schema import songs
@@ -33,19 +34,35 @@ _FORGET = songs.delete().where(_OURS, in_keys(songs.c.id))
 _MOST_SEARCH_WORDS = 10
 
 
+class Part(NamedTuple):
+    """A stretch of a file, in seconds. With no `end` it runs to the file's."""
+
+    start: float = 0
+    end: float | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class SongFile:
-    """`signature` changes when the file does. `loudness` is None until it has been measured."""
+    """`signature` changes when the file does. `loudness` is None until it has been measured.
+
+    `position` is its place in the playlist or folder. A cue sheet's track is a `part` of the file.
+    """
 
     song: Song
     path: Path
     signature: str
     loudness: dict[str, Any] | None = None
     problem: str | None = None
+    position: int | None = None
+    part: Part | None = None
+
+    @property
+    def note(self) -> str:
+        return f"{readable(f'{self.path.parent.name}/{self.path.name}')}: {self.problem}"
 
     def is_as_scanned(self) -> bool:
         try:
-            return signature_of(self.path.stat()) == self.signature
+            return signature_of(self.path.stat()) == self.signature.partition(" ")[0]
         except OSError:
             return False
 
@@ -65,9 +82,10 @@ class Catalog:
     transaction: Transaction
     station: str
 
-    def signatures(self) -> dict[str, str]:
-        rows = self._run(sa.select(songs.c.id, songs.c.signature).where(_OURS))
-        return {row.id: row.signature for row in rows}
+    def as_scanned(self) -> dict[str, tuple[str, int | None]]:
+        """Each song's signature and position."""
+        rows = self._run(sa.select(*songs.c["id", "signature", "position"]).where(_OURS))
+        return {row.id: (row.signature, row.position) for row in rows}
 
     def files(self, ids: Iterable[str]) -> dict[str, SongFile]:
         return {row.id: _file(row) for row in self.transaction.among(_FILES, ids, of=self.station)}
@@ -75,15 +93,34 @@ class Catalog:
     def next_up(self, most: int) -> list[Song]:
         return [Song(*row[:-1]) for row in self._run(_NEXT_UP, most=most)]
 
-    def search(self, text: str, most: int) -> list[Song]:
-        words = folded(text).split()[:_MOST_SEARCH_WORDS]
-        matches = [songs.c.searchable.contains(word, autoescape=True) for word in words]
-        found = _SONGS.where(_PLAYABLE, *matches).order_by(songs.c.searchable).limit(most)
-        return [Song(*row) for row in self._run(found)]
+    def after(self, position: int, most: int) -> list[SongFile]:
+        """In the source's order, whether they can be played or not."""
+        later = songs.select().where(_OURS, songs.c.position > position)
+        return [_file(row) for row in self._run(later.order_by(songs.c.position).limit(most))]
 
-    def problems(self, most: int) -> list[SongFile]:
+    def search(self, text: str, most: int, offset: int = 0) -> list[Song]:
+        words = searchable(text).split()[:_MOST_SEARCH_WORDS]
+        matches = [songs.c.searchable.contains(word, autoescape=True) for word in words]
+        first, names = sa.func.min(songs.c.id), songs.c["title", "artist", "album"]
+        found = (
+            sa.select(first, *names, sa.func.min(songs.c.seconds))
+            .where(_OURS, _PLAYABLE, *matches)
+            # A song that a playlist repeats is found once.
+            .group_by(*songs.c["searchable", "path", "part_start"], *names)
+            .order_by(songs.c.searchable, first)
+        )
+        return [Song(*row) for row in self._run(found.limit(most).offset(offset))]
+
+    def problems(self, most: int | None = None) -> list[SongFile]:
         found = songs.select().where(_OURS, ~_PLAYABLE).order_by(songs.c.path).limit(most)
         return [_file(row) for row in self._run(found)]
+
+    def count_problems(self) -> int:
+        return int(self._run(sa.select(sa.func.count()).where(_OURS, ~_PLAYABLE)).scalar_one())
+
+    def reposition(self, positions: Mapping[str, int]) -> None:
+        rows = [{"of": self.station, "song": i, "position": at} for i, at in positions.items()]
+        self.transaction.each(_UPDATE, rows)
 
     def put(self, files: Sequence[SongFile], random: Random) -> None:
         """Add or replace songs. They join the round that is being played."""
@@ -129,14 +166,18 @@ def _row(station: str, file: SongFile, turn: float) -> dict[str, Any]:
         "station": station,
         "path": quote(os.fsencode(file.path)),
         "signature": file.signature,
-        "searchable": folded(f"{song.artist} {song.title} {song.album}"),
+        "searchable": searchable(f"{song.artist} {song.title} {song.album}"),
         "turn": turn,
         "loudness": file.loudness,
         "problem": file.problem,
+        "position": file.position,
+        "part_start": file.part.start if file.part else None,
+        "part_end": file.part.end if file.part else None,
     }
 
 
 def _file(row: Any) -> SongFile:
     song = Song(row.id, row.title, row.artist, row.album, row.seconds)
     path = Path(os.fsdecode(unquote_to_bytes(row.path)))
-    return SongFile(song, path, row.signature, row.loudness, row.problem)
+    part = None if row.part_start is None else Part(row.part_start, row.part_end)
+    return SongFile(song, path, row.signature, row.loudness, row.problem, row.position, part)

@@ -1,9 +1,10 @@
 """The slow work beside the broadcast: scanning, and measuring tracks before they are needed."""
 
+import logging
 import threading
 import time
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from cueline.apps.station.air.sounds import Unplayable, is_unchanged, measure_song
@@ -11,6 +12,7 @@ from cueline.apps.station.kind import TRACK
 from cueline.apps.station.lease import Lease, rescans_asked
 from cueline.apps.station.library.catalog import Catalog, SongFile
 from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.song import one_line
 from cueline.errors import CuelineError
 
 RESCAN_SECONDS = 600.0
@@ -18,6 +20,8 @@ _RESCAN_IN_TROUBLE_SECONDS = 5.0
 _MEASURED_AHEAD = 30
 _WATCHED_AHEAD = 3
 _NOTES_KEPT = 200
+
+log = logging.getLogger(__name__)
 
 
 class Librarian:
@@ -31,6 +35,7 @@ class Librarian:
         self._scan: Iterator[None] | None = None
         self._scan_at = float("-inf")
         self._rescans = 0
+        self._told: set[str] = set()
         self._report.scanning = True
 
     def run(self) -> None:
@@ -60,13 +65,28 @@ class Librarian:
         return self._scan is not None
 
     def _scanning(self) -> Iterator[None]:
-        scan, report = Scan(self._store, self._station, self._source), self._report
+        with self._store.read() as view:
+            shuffle = view.document(self._station, deleted=True).root["shuffle"]
+        scan, report = Scan(self._store, self._station, self._source, shuffle=shuffle), self._report
         for _ in scan.steps():
             report.scanning, report.files, report.library_trouble = True, scan.found, None
             yield
+        notes = scan.left_out.notes
         report.files, report.library_trouble = scan.found, None
-        more = len(scan.notes) - _NOTES_KEPT
-        report.notes = [*scan.notes[:_NOTES_KEPT], *([f"and {more} more"] if more > 0 else [])]
+        report.notes, report.more_notes = notes[:_NOTES_KEPT], len(notes[_NOTES_KEPT:])
+        report.companions = dict(scan.left_out.companions)
+        with self._store.read() as view:
+            changes = {"added": scan.added, "changed": scan.read - scan.added}
+            report.last_scan = {"at": view.now, **changes, "removed": scan.removed}
+            problems = Catalog(view.transaction, self._station).problems()
+        self._tell([*notes, *(file.note for file in problems)])
+
+    def _tell(self, notes: Iterable[str]) -> None:
+        """Each once, however many scans find it."""
+        for note in notes:
+            if note not in self._told:
+                self._told.add(note)
+                log.warning("Left out %s", one_line(note))
 
     def _end_scan(self, rest_seconds: float) -> None:
         self._scan, self._scan_at = None, time.monotonic() + rest_seconds
@@ -105,3 +125,4 @@ class Librarian:
             with self._store.write() as write:
                 Catalog(write.transaction, self._station).blame(file, problem, lasting=lasting)
                 write.record("library", self._station)
+            self._tell([replace(file, problem=problem).note])

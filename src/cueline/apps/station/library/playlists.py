@@ -20,7 +20,7 @@ _MOST_PARTS = 8
 
 def playlist_entries(playlist: Path) -> Iterator[tuple[str, Path | None]]:
     """Each line that names a track, and the file that it means, if there is one."""
-    finder = _Finder(playlist.parent)
+    finder = FileFinder(playlist.parent)
     for line in decoded(read_limited(playlist), playlist.name).split("\n"):
         entry = line.strip(" \t\ufeff")
         if playlist.suffix.lower() == ".pls":
@@ -29,7 +29,7 @@ def playlist_entries(playlist: Path) -> Iterator[tuple[str, Path | None]]:
             yield entry, finder.find(entry)
 
 
-class _Finder:
+class FileFinder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._listing = cache(_listing)
@@ -60,7 +60,7 @@ class _Finder:
 
 
 def _spellings(entry: str) -> list[str]:
-    return list(dict.fromkeys([entry, _text(unquote_to_bytes(entry))]))
+    return list(dict.fromkeys([entry, text_of(unquote_to_bytes(entry))]))
 
 
 def _listing(folder: Path) -> dict[str, str]:
@@ -76,10 +76,10 @@ def _comparable(name: str) -> str:
 
 def readable(name: str) -> str:
     """A file's name as text, even if an old Windows share wrote it."""
-    return _text(os.fsencode(name))
+    return text_of(os.fsencode(name))
 
 
-def _text(data: bytes) -> str:
+def text_of(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:

@@ -1,78 +1,112 @@
 """Brings a station's songs into line with its music, reading only the files that have changed."""
 
 import time
+from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from cueline.apps.station.library.catalog import Catalog, SongFile, song_id
-from cueline.apps.station.library.music_files import find_music, no_music
-from cueline.apps.station.library.tags import read_song, song_from_name
+from cueline.apps.station.library.catalog import Catalog, Part, SongFile, song_id
+from cueline.apps.station.library.music_files import Found, LeftOut, find_music, no_music
+from cueline.apps.station.library.tags import read_song, song_from_name, song_of_track
+from cueline.core.renders.recipes import digest
 from cueline.core.store import Store
 from cueline.errors import InvalidInput
 
 # The first songs are wanted at once, however large or slow the disk.
 _SLICE_SECONDS = 0.5
 
-_Found = tuple[str, str, str]
+_Unread = tuple[str, int, Found]
 
 
 @dataclass
 class Scan:
-    """One pass. Each of its `steps` is short and commits, so a station plays while it goes on."""
+    """One pass. Each of its `steps` is short and commits, so a station plays while it goes on.
+
+    Of the songs that it has `read`, some were `added`, and the others had changed.
+    """
 
     store: Store
     station: str
     source: Path
     random: Random = field(default_factory=Random)
+    shuffle: bool = True
     found: int = 0
     read: int = 0
-    notes: list[str] = field(default_factory=list)
+    added: int = 0
+    removed: int = 0
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def steps(self) -> Iterator[None]:
         """Raises if there is no music, and then forgets no song: its disk may be unplugged."""
         with self.store.read() as view:
-            known = Catalog(view.transaction, self.station).signatures()
-        seen: set[str] = set()
-        changed: list[_Found] = []
+            known = Catalog(view.transaction, self.station).as_scanned()
+        positions: dict[str, int] = {}
+        moved: dict[str, int] = {}
+        unread = deque[_Unread]()
         pause_at = time.monotonic() + _SLICE_SECONDS
-        for path, signature in find_music(self.source, self.notes):
-            if (identity := song_id(path)) not in seen:
-                seen.add(identity)
-                self.found += 1
-                changed += [(identity, path, signature)] if known.get(identity) != signature else []
+        for identity, found in _identified(find_music(self.source, self.left_out)):
+            position = positions[identity] = self.found
+            self.found += 1
+            self.added += identity not in known
+            signature, was_at = known.get(identity, ("", None))
+            # A song with no position was read by a release that knew fewer tags.
+            if signature != _signature(found) or was_at is None:
+                unread.append((identity, position, found))
+            elif was_at != position:
+                moved[identity] = position
             if time.monotonic() > pause_at:
-                self._read_some(changed)
+                self._read_some(unread)
                 yield
                 pause_at = time.monotonic() + _SLICE_SECONDS
-        if not seen:
-            raise no_music(self.source, self.notes)
+        if not positions:
+            raise no_music(self.source, self.left_out)
         with self.store.write() as write:
-            Catalog(write.transaction, self.station).forget(known.keys() - seen)
-        while changed:
-            self._read_some(changed)
+            catalog = Catalog(write.transaction, self.station)
+            catalog.forget(gone := known.keys() - positions.keys())
+            catalog.reposition(moved)
+        self.removed = len(gone)
+        while unread:
+            self._read_some(unread)
             yield
 
-    def _read_some(self, changed: list[_Found]) -> None:
-        """At random, or the first hour would all come from the first folders."""
+    def _read_some(self, unread: deque[_Unread]) -> None:
         files: list[SongFile] = []
         stop_at = time.monotonic() + _SLICE_SECONDS
-        while changed and time.monotonic() < stop_at:
-            index = self.random.randrange(len(changed))
-            changed[index], changed[-1] = changed[-1], changed[index]
-            files.append(self._read(*changed.pop()))
+        while unread and time.monotonic() < stop_at:
+            # Or a shuffled station's first hour would all come from the first folders.
+            unread.rotate(self.random.randrange(len(unread)) if self.shuffle else 0)
+            files.append(_read(*unread.popleft()))
         if files:
             with self.store.write() as write:
                 Catalog(write.transaction, self.station).put(files, self.random)
                 write.record("library", self.station)
             self.read += len(files)
 
-    def _read(self, identity: str, location: str, signature: str) -> SongFile:
-        path = Path(location)
-        try:
-            return SongFile(read_song(identity, path), path, signature)
-        except InvalidInput as error:
-            file = SongFile(song_from_name(identity, path), path, signature, problem=str(error))
-            # If its disk went away, the next scan tries again.
-            return file if file.is_as_scanned() else replace(file, signature="")
+
+def _identified(music: Iterator[Found]) -> Iterator[tuple[str, Found]]:
+    """Each track of a cue sheet has an id of its own, as has each repeat in a playlist."""
+    seen = Counter[str]()
+    for found in music:
+        key = f"{found.path}\0{found.track.number}" if found.track else found.path
+        yield song_id(f"{key}\0again {seen[key]}" if seen[key] else key), found
+        seen[key] += 1
+
+
+def _signature(found: Found) -> str:
+    return f"{found.signature} {digest(astuple(found.track))}" if found.track else found.signature
+
+
+def _read(identity: str, position: int, found: Found) -> SongFile:
+    path, track = Path(found.path), found.track
+    file = SongFile(song_from_name(identity, path), path, _signature(found), position=position)
+    try:
+        song = read_song(identity, path)
+        if track is None:
+            return replace(file, song=song)
+        return replace(file, song=song_of_track(song, track), part=Part(track.start, track.end))
+    except InvalidInput as error:
+        # If its disk went away, the next scan tries again.
+        signature = file.signature if file.is_as_scanned() else ""
+        return replace(file, problem=str(error), signature=signature)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cueline.apps.station.kind import BREAK, is_typed
-from cueline.apps.station.order.words import Facts, still_stated
+from cueline.apps.station.order.words import Facts, still_stated, untrue
 from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
 from cueline.core.renders.slots import contents
@@ -73,6 +73,13 @@ def surroundings(
         yield entry, Facts(previous, after, start)
         start += entry.seconds - (overlap(entry.seconds, crossfade) if entry.song else 0)
         previous = entry.song or previous
+
+
+def why_unfit(entry: Entry, facts: Facts, before: Sequence[Entry]) -> str | None:
+    """Why a planted break cannot air here, ready or not. `before` airs in the same gap."""
+    if entry.type != "message" and any(other.type == entry.type for other in before):
+        return f"it would follow another {entry.type}"
+    return untrue(entry.states, facts)
 
 
 def overlap(seconds: float, crossfade: float) -> float:

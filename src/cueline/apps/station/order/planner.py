@@ -1,6 +1,6 @@
 """Keeps an hour of tracks planned, with breaks planted among them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from random import Random
 
 from cueline.apps.station.kind import BREAK, TRACK, Outcome, zone_of
@@ -12,6 +12,7 @@ from cueline.apps.station.order.lineup import Entry, boundaries, overlap, song_o
 from cueline.apps.station.order.requests import add_song
 from cueline.apps.station.order.rotation import SONG_GAP, rotate
 from cueline.apps.station.order.words import Facts
+from cueline.apps.station.song import Song
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import PLACE, Item
 from cueline.core.renders.recipes import digest
@@ -45,6 +46,8 @@ class Planner:
         return [item for item in self._root.children() if item.id not in self._cued]
 
     def follow_settings(self) -> None:
+        if self._root["shuffle"] != self._memory.shuffled:
+            self._start_over()
         shape = digest([self._root[name] for name in _SHAPING])
         if shape == self._memory.shape:
             return
@@ -64,7 +67,20 @@ class Planner:
             long_enough = seconds >= horizon and len(planned) >= _FEWEST_TRACKS
             return long_enough or len(planned) >= MOST_TRACKS
 
+        def plan(song: Song) -> None:
+            nonlocal seconds
+            self._plant_before(self._editor.item(add_song(self._editor, song).id))
+            planned.append(song)
+            seconds += song.seconds - overlap(song.seconds, crossfade)
+
         if is_enough():
+            return
+        if not self._root["shuffle"]:
+            for song, position in self._in_order(scanning=scanning):
+                if is_enough():
+                    break
+                plan(song)
+                self._memory.last_in_order = (song.id, position)
             return
         name, transaction = self._editor.document.name, self._editor.write.transaction
         playing = [each for each in self._root.children() if each.id in self._cued]
@@ -77,9 +93,7 @@ class Planner:
             for song in rotate(candidates, heard + planned):
                 if is_enough(horizon):
                     break
-                self._plant_before(self._editor.item(add_song(self._editor, song).id))
-                planned.append(song)
-                seconds += song.seconds - overlap(song.seconds, crossfade)
+                plan(song)
             self._catalog.take_turns([song.id for song in planned[before:]], self._random)
             if is_enough(horizon):
                 return
@@ -98,6 +112,38 @@ class Planner:
             if not editor.document.lookup(item_id := f"{kind}-{mark:.0f}-{self._memory.shape[:6]}"):
                 marks[item_id] = (mark, kind)
         return any(self._put_at_mark(item_id, *due, gaps) for item_id, due in marks.items())
+
+    def _start_over(self) -> None:
+        """Take out what the station has planned. What a person has added or touched stays."""
+        memory = self._memory
+        memory.shuffled, memory.last_in_order, memory.tally = self._root["shuffle"], None, {}
+        for item in self.upcoming():
+            if not (item.clocks or item.values.get("urgency") or item.values.get("mark")):
+                self._editor.delete(item)
+
+    def _in_order(self, *, scanning: bool) -> Iterator[tuple[Song, int]]:
+        """The songs after the last one planned, round and round, each with its position."""
+        last, position = self._memory.last_in_order or ("", -1)
+        if file := self._catalog.files([last]).get(last):
+            # The playlist may have been edited since.
+            position = position if file.position is None else file.position
+        elif last:
+            position -= 1
+        has_any = True
+        while True:
+            files = self._catalog.after(position, _CANDIDATES)
+            for file in files:
+                # What comes between may not have been read yet.
+                if file.position is None or (scanning and file.position != position + 1):
+                    return
+                position = file.position
+                if not file.problem:
+                    has_any = True
+                    yield file.song, position
+            if not files:
+                if scanning or not has_any:
+                    return
+                position, has_any = -1, False
 
     def _put_at_mark(
         self, item_id: str, mark: float, kind: str, gaps: Sequence[tuple[float, list[Entry]]]

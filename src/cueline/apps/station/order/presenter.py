@@ -1,29 +1,26 @@
 """Writes the breaks, keeps their words true, and asks for their audio. The core does the rest."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 from cueline.apps.station.kind import Outcome, is_typed, say_text, station_title, zone_of
 from cueline.apps.station.memory import Memory
 from cueline.apps.station.order.history import Ending, retire
 from cueline.apps.station.order.lineup import Entry, boundaries
+from cueline.apps.station.order.model_words import unfaithful
 from cueline.apps.station.order.requests import Request, ask_for_audio, request_break
-from cueline.apps.station.order.words import (
-    Draft,
-    Facts,
-    draft,
-    prompt_for,
-    unfaithful,
-    untrue,
-)
+from cueline.apps.station.order.words import Draft, Facts, draft, prompt_for, untrue
 from cueline.apps.station.song import Song
+from cueline.cast.characters import narrator_voice
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
-from cueline.core.renders.control import BY_A_PERSON
 from cueline.core.renders.slots import contents
 from cueline.core.renders.status import SlotState, slot_status
 from cueline.errors import Conflict, InvalidInput
+from cueline.speech.prepare import spoken
 
 # What the voice is left, to say the template, when the model is given up on.
 MODEL_CUTOFF_SECONDS = 45.0
@@ -85,7 +82,9 @@ class Presenter:
     def tend_request(self, entry: Entry, schedule: Callable[[], Schedule], held_up: str) -> None:
         """`held_up` is why it has not aired, supposing that its audio is ready."""
         item = self._editor.item(entry.id)
-        if slot_status(item, "audio").state is SlotState.FAILED and not self._is_late(entry):
+        has_failed = slot_status(item, "audio").state is SlotState.FAILED
+        # A person's message can be retried for as long as it would have waited.
+        if has_failed and (self._is_late(entry) or entry.type != "message"):
             retire(self._editor, Ending(entry, Outcome.FAILED, self._now, entry.hitch or ""))
         elif self._is_late(entry):
             reason = f"its deadline passed: {entry.hitch or held_up}"
@@ -100,12 +99,9 @@ class Presenter:
         return entry.deadline is not None and self._now >= entry.deadline
 
     def _ask_once(self, item: Item) -> None:
-        """A render that has failed has had its attempts, and one that a person stopped stays so."""
+        """A render that has failed has had its attempts. One that was cancelled is still needed."""
         status = slot_status(item, "audio")
-        last = item.document.render_of(item.id, "audio")
-        stopped = last and last.reason == BY_A_PERSON
-        idle = status.state in (SlotState.EMPTY, SlotState.STALE)
-        if status.wants_render and idle and not stopped:
+        if status.wants_render and status.state in (SlotState.EMPTY, SlotState.STALE):
             ask_for_audio(self._editor, item)
 
     def _rewrite(self, item: Item, facts: Facts, *, has_time: bool) -> None:
@@ -124,7 +120,8 @@ class Presenter:
     def _draft(self, kind: str, facts: Facts) -> Draft | None:
         root, used = self._root, self._memory.templates
         templates = root["templates"].get(kind, ())
-        words = draft(templates, facts, station_title(root), zone_of(root), used, self._random)
+        title, said = station_title(root), partial(spoken, pronunciations=root["pronunciations"])
+        words = draft(templates, facts, title, zone_of(root), used, self._random, said)
         if words:
             others = [each for each in used if each != words.template]
             self._memory.templates = [*others, words.template][-_TEMPLATES_REMEMBERED:]
@@ -149,7 +146,13 @@ def model_fault(item: Item, songs: Sequence[Song]) -> str | None:
         return None
     states = Facts.from_json(item["states"])
     own_names = f"{station_title(item.root)}\n{item.root['persona']}"
-    return unfaithful(held.take.text or "", item["text"], states, songs, own_names)
+    words, english = held.take.text or "", _speaks_english(item.root)
+    return unfaithful(words, item["text"], states, songs, own_names, english=english)
+
+
+def _speaks_english(root: Item) -> bool:
+    locale = re.match(r"[a-z]{2,3}(?=_[A-Z]{2}-)", narrator_voice(root) or "")
+    return str(root["language"] or (locale[0] if locale else "en")).lower().startswith("en")
 
 
 def _was_asked_for(item: Item) -> bool:

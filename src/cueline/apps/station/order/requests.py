@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, RequestUrgency
+from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, Outcome, RequestUrgency
 from cueline.apps.station.library.catalog import Catalog
-from cueline.apps.station.order.history import cooling_until, provide_holders
+from cueline.apps.station.order.history import Ending, cooling_until, provide_holders, retire
+from cueline.apps.station.order.lineup import entry_of
 from cueline.apps.station.song import Song
 from cueline.core.documents.document import Target
 from cueline.core.documents.editor import Editor, Placed
 from cueline.core.documents.items import Item
 from cueline.core.renders.records import Urgency
+from cueline.core.renders.status import SlotState, slot_status
 from cueline.errors import Conflict, InvalidInput, NotFound
 from cueline.speech.prepare import spoken
 
@@ -60,11 +62,15 @@ def request_break(editor: Editor, request: Request) -> Item:
     with editor.derived():
         provide_holders(editor)
     waiting = _requests(editor)
-    if same := [item for item in waiting if request.key and item["key"] == request.key]:
-        return same[0]
+    for same in (item for item in waiting if request.key and item["key"] == request.key):
+        if not _has_failed(same):
+            return same
+        with editor.derived():
+            entry = entry_of(same)
+            retire(editor, Ending(entry, Outcome.FAILED, now, entry.hitch or ""))
     if (left := cooling_until(editor.write.transaction, name, request.key) - now) > 0:
         raise CoolingDown(f"{request.key!r} aired lately. Ask again in {left:.0f} s.")
-    if len(waiting) >= MAX_REQUESTS:
+    if len(waiting) >= MAX_REQUESTS and sum(not _has_failed(i) for i in waiting) >= MAX_REQUESTS:
         raise Conflict(f"{MAX_REQUESTS} requests are waiting already. Let some air first.")
     item = editor.item(editor.add(BREAK.name, fields, parent=TRAY).id)
     ask_for_audio(editor, item)
@@ -75,6 +81,18 @@ def ask_for_audio(editor: Editor, item: Item) -> None:
     urgency = Urgency.NOW if item["urgency"] in ("interrupt", "next") else Urgency.SOON
     deadline = item["deadline"] and item["deadline"] + _AFTERLIFE_SECONDS
     editor.render(item, "audio", urgency=urgency, deadline=deadline)
+
+
+def retry(editor: Editor, target: Target) -> Placed:
+    """Give a break whose audio has failed fresh attempts."""
+    item = editor.item(target)
+    if item.kind != BREAK.name:
+        raise InvalidInput("Only a break can be retried.")
+    if item.parent_id == SHELF:
+        raise Conflict("That is over already.")
+    if _has_failed(item):
+        ask_for_audio(editor, item)
+    return editor.change(item, {})
 
 
 def add_track(editor: Editor, song_id: str, before: Target | None = None) -> Placed:
@@ -100,6 +118,10 @@ def skip(editor: Editor, target: Target) -> Placed:
     if item.parent_id == SHELF:
         raise Conflict("That is over already.")
     return editor.change(item, {"skip": True})
+
+
+def _has_failed(item: Item) -> bool:
+    return slot_status(item, "audio").state is SlotState.FAILED
 
 
 def _requests(editor: Editor) -> Sequence[Item]:

@@ -1,7 +1,7 @@
 """What a break says, and whether that is still true. Pure."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, tzinfo
 from random import Random
@@ -9,6 +9,7 @@ from typing import Any
 
 from cueline.apps.station.song import Song, folded
 from cueline.errors import suggest
+from cueline.speech.prepare import spoken
 
 MAX_WORDS_CHARACTERS = 1000
 # A time check airs within this of the minute that it says.
@@ -44,12 +45,7 @@ TEMPLATES = {
 }
 
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
-_QUOTED = re.compile(r'["“«]([^"“”«»]+)["”»]')
-# Within a sentence, a capital begins a name.
-_PROPER_NAME = re.compile(r"(?<=[\w,;:] )(?!I\b)[A-Z]\w*")
-_CLOCK_TIME = re.compile(r"\b\d{1,2}(?: \d\d\b| ?[ap] ?m\b)|\boclock\b")
-# A shorter name turns up in ordinary speech.
-_TELLING_CHARACTERS = 4
+CLOCK_TIME = re.compile(r"\b\d{1,2}(?: \d\d\b| ?[ap] ?m\b)|\boclock\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,12 +99,19 @@ def draft(
     zone: tzinfo | None,
     used: Sequence[str],
     random: Random,
+    spoken: Callable[[str], str] = spoken,
 ) -> Draft | None:
-    """Fill one of the templates that there are facts for, and that were `used` longest ago."""
+    """Fill one of the templates that there are facts for, and that were `used` longest ago.
+
+    A name of which nothing would be `spoken`, such as "!!!", is no fact.
+    """
     minute = None if facts.time is None else round(facts.time / 60) * 60
     values = {"station": station, "time": minute and _clock_time(minute, zone)}
     for side, song in zip(_SIDES, (facts.previous, facts.next), strict=True):
         values |= {f"{side}_title": song.title, f"{side}_artist": song.artist} if song else {}
+    values = {
+        name: value for name, value in values.items() if value and _is_sayable(str(value), spoken)
+    }
     fitting = [each for each in templates if all(map(values.get, _PLACEHOLDER.findall(each)))]
     if not fitting:
         return None
@@ -138,10 +141,10 @@ def untrue(states: Facts, now: Facts, tolerance: float = TIME_TOLERANCE_SECONDS)
 def still_stated(states: Facts, words: str) -> Facts:
     """What is left of these facts in words that a person has retyped."""
     previous, following = (
-        song if song and (_names(words, song.title) or _names(words, song.artist)) else None
+        song if song and (mentions(words, song.title) or mentions(words, song.artist)) else None
         for song in (states.previous, states.next)
     )
-    return Facts(previous, following, states.time if _CLOCK_TIME.search(folded(words)) else None)
+    return Facts(previous, following, states.time if CLOCK_TIME.search(folded(words)) else None)
 
 
 def prompt_for(text: str) -> str:
@@ -151,44 +154,18 @@ def prompt_for(text: str) -> str:
     )
 
 
-def unfaithful(
-    words: str, text: str, states: Facts, others: Iterable[Song], own_names: str = ""
-) -> str | None:
-    """Why a model's rewording of `text` cannot be trusted.
-
-    `others` are songs that it may know. It may use the names in `own_names`, such as its own.
-    """
-    if not any(map(str.isalnum, words)):
-        return "the model's answer was blank"
-    if len(words) > MAX_WORDS_CHARACTERS:
-        return "the model's answer was too long"
-    given = [name for song in states.songs for name in (song.title, song.artist)]
-    names = sorted((name for name in given if _names(text, name)), key=lambda n: _place(text, n))
-    if missing := [name for name in names if not _names(words, name)]:
-        return f"the model left out {missing[0]}"
-    known = (name for song in others for name in (song.title, song.artist))
-    mentioned = [
-        *(name for name in known if len(name) >= _TELLING_CHARACTERS and _names(words, name)),
-        *_QUOTED.findall(words),
-        *(name for name in _PROPER_NAME.findall(words) if not _names(own_names, name)),
-    ]
-    if wrong := [name for name in mentioned if not _names(text, name)]:
-        return f"the model named {wrong[0]}"
-    if names != sorted(names, key=lambda name: _place(words, name)):
-        return "the model mixed up the tracks"
-    if set(_CLOCK_TIME.findall(folded(words))) - set(_CLOCK_TIME.findall(folded(text))):
-        return "the model gave a time"
-    return None
-
-
-def _place(words: str, name: str) -> int:
+def place_of(words: str, name: str) -> int:
     # Only letters that are written with spaces between words have to end at one.
     found = re.search(rf"(?<![a-z0-9]){re.escape(folded(name))}(?![a-z0-9])", folded(words))
     return found.start() if name and found else -1
 
 
-def _names(words: str, name: str) -> bool:
-    return _place(words, name) >= 0
+def mentions(words: str, name: str) -> bool:
+    return place_of(words, name) >= 0
+
+
+def _is_sayable(name: str, spoken: Callable[[str], str]) -> bool:
+    return "\ufffd" not in name and bool(spoken(name))
 
 
 def _clock_time(moment: float, zone: tzinfo | None) -> str:
