@@ -1,0 +1,93 @@
+"""Gathers what one write does to one document, and stores it as one entry."""
+
+from typing import TYPE_CHECKING, Any
+
+from cueline.core.documents.items import DELETED, REWRITES, UNDONE, Item
+from cueline.core.history.delta import Delta, FieldChange
+from cueline.core.history.entries import Action, append
+from cueline.core.history.last_import import changed_parts, read_parts
+from cueline.core.history.origin import current_origin
+from cueline.core.history.summary import summarise
+
+if TYPE_CHECKING:
+    from cueline.core.documents.document import Document
+
+
+class Recorder:
+    """A write in which everything is derived makes no entry, and runs no statement for it."""
+
+    def __init__(self, document: "Document") -> None:
+        self._document = document
+        self._origin = current_origin()
+        self._restart()
+        if self.action is Action.IMPORT and document.revision:
+            self.watch_last_import()
+
+    def _restart(self) -> None:
+        self.action = self._origin.action
+        self.summary: str | None = None
+        self._delta = Delta()
+        self._added: set[str] = set()
+        self._last_import: dict[str, Any] | None = None
+        self._wanted = False
+
+    def added(self, item: Item, *, derived: bool) -> None:
+        if item.parent_id is None:
+            self.action, self._wanted = Action.START, True
+        self.changed(item.id, DELETED, UNDONE, item.values.get(DELETED), derived=derived)
+        self._added.add(item.id)
+
+    def changed(self, item_id: str, field: str, before: Any, after: Any, *, derived: bool) -> None:
+        is_kept = field == DELETED or (item_id not in self._added and field != REWRITES)
+        if is_kept and self.action is not Action.START:
+            self._delta.add(FieldChange(item_id, field, before, after, derived))
+            self._wanted |= not derived
+
+    def conflict(self, item_id: str, field: str, lost: Any, lost_to: str, *, opened: bool) -> None:
+        self._delta.add_conflict([item_id, field, lost, lost_to, 1 if opened else -1])
+        self._wanted = True
+
+    def from_a_peer(self) -> None:
+        if self.action is Action.EDIT:
+            self.action = Action.SYNC
+
+    def watch_last_import(self) -> None:
+        """Call it before the document's last import is replaced."""
+        if self._last_import is None:
+            self._last_import = read_parts(self._document.view.transaction, self._document.name)
+
+    def describe(self, action: Action, summary: str) -> None:
+        """Say what the entry is, where that does not follow from its changes."""
+        self.action, self.summary, self._wanted = action, summary, True
+
+    def save(self, label: str | None = None) -> None:
+        """End the entry. What changes afterwards goes in another."""
+        document, transaction = self._document, self._document.view.transaction
+        if self._last_import is not None:
+            now = read_parts(transaction, document.name)
+            self._delta.imported = changed_parts(self._last_import, now)
+        delta = Delta() if self.action is Action.START else self._delta
+        is_marker = self.action in (Action.START, Action.VERSION, Action.RENAME)
+        if self._wanted and (is_marker or delta):
+            author = "" if self.action is Action.SYNC else self._origin.author
+            summary = self.summary or summarise(document, self.action, self._origin.source, delta)
+            typing = _typed_field(delta) if author and self.action is Action.EDIT else None
+            append(
+                transaction,
+                document.name,
+                self.action,
+                author,
+                summary,
+                delta,
+                label=label,
+                typing=typing and f"{author}/{typing}",
+            )
+        self._restart()
+
+
+def _typed_field(delta: Delta) -> str | None:
+    if delta.extras or sum(map(len, delta.before.values())) != 1:
+        return None
+    change = next(delta.changes())
+    is_text = all(isinstance(value, str | None) for value in (change.before, change.after))
+    return f"{change.item}/{change.field}" if is_text and change.field[0] != "@" else None
