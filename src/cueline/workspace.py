@@ -15,7 +15,9 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import DocumentKind, UnknownKind
+from cueline.core.documents.names import rename_document
 from cueline.core.gc import GRACE_SECONDS, Collected, collect_garbage
+from cueline.core.history.document_history import History
 from cueline.core.queue.demand import ask_reload
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.core.renders import control
@@ -142,17 +144,34 @@ class Workspace:
     ) -> Iterator[Editor]:
         """Edits and asks that commit together, or with the transaction that `connection` is in.
 
-        With `kind`, the document is created if there is none.
+        With `kind`, the document is created if there is none, or only a deleted one.
         """
         if isinstance(kind, DocumentKind):
             self._kinds[kind.name], kind = kind, kind.name
         with self.write(connection) as write:
             editor = (
-                write.create(name, kind) if kind and not write.find(name) else write.editor(name)
+                write.create(name, kind) if kind and write.is_free(name) else write.editor(name)
             )
             if kind and editor.document.kind.name != kind:
                 raise Conflict(f"{name!r} is a {editor.document.kind.name}, not a {kind}.")
             yield editor
+
+    def history(self, name: str) -> History:
+        """A document's past: its entries and versions, with undo, redo, diff and revert."""
+        return History(self.store, name)
+
+    def rename(self, name: str, new_name: str) -> None:
+        """Its renders, history and volumes follow it, and so do peers at their next sync."""
+        with self.write() as write:
+            rename_document(write, name, new_name)
+
+    def duplicate(self, name: str, new_name: str) -> None:
+        """A copy that shares its takes, and goes its own way from here."""
+        # Slow to import, and few commands need it.
+        from cueline.sync.duplicate import duplicate
+
+        with self.write() as write:
+            duplicate(write, name, new_name)
 
     def keep(self, content: bytes | str | Path) -> Media:
         """Decode and store a file, its bytes, or text, for `Editor.upload`."""

@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
+from cueline.core.history.pruning import prune, takes_in_history
 from cueline.core.renders.records import (
     latest_of_each_slot,
 )
@@ -33,15 +34,17 @@ class Collected:
 def collect_garbage(
     store: Store, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS
 ) -> Collected:
-    """Remove caches, and media that no take has. `old_takes` first forgets the renders' takes
-    that no slot points at. Uploads are always kept, and all that a deleted item has."""
+    """Remove caches, old history and unused media. `old_takes` first forgets the renders' takes
+    that no slot, version or earlier pin points at. Uploads are always kept, and all that a deleted
+    item has."""
     require_sole_user(store.files, store.mark)
     forgotten = 0
-    if old_takes:
-        with store.read() as view:
-            names = view.names() + view.names(deleted=True)
-        for name in names:
-            with store.write() as write:
+    with store.read() as view:
+        names = view.names() + view.names(deleted=True)
+    for name in names:
+        with store.write() as write:
+            prune(write, name)
+            if old_takes:
                 forgotten += _forget_old_takes(write, write.document(name, deleted=True))
     with store.write() as write:
         long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
@@ -100,6 +103,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
         for slot in item.spec.slots
         if item.alive and (take := item.take(slot))
     }
+    shown |= takes_in_history(document)
     rendered = sa.select(*takes.c["id", "item", "slot", "sha256"]).where(
         takes.c.document == document.name, takes.c.recipe.is_not(None)
     )

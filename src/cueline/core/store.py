@@ -66,7 +66,7 @@ class Store:
                 require_unmoved(transaction, self.mark)
             try:
                 yield write
-                write.flush()
+                write.end_entries()
                 writer.finish()
             finally:
                 write.closed = True

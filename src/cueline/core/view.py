@@ -59,6 +59,10 @@ class View:
                 self._documents[name] = Document(self, row)
         return self._documents.get(name)
 
+    def is_free(self, name: str) -> bool:
+        """Whether a new document may have this name. A deleted one gives its name up."""
+        return not ((held := self.find(name)) and held.root.alive)
+
     def document(self, name: str, *, deleted: bool = False) -> Document:
         document = self.find(name)
         if document is None:

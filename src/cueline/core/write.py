@@ -9,8 +9,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.documents.editor import Editor
-from cueline.core.documents.ids import ROOT, check_name
+from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, UnknownKind
+from cueline.core.documents.names import make_room
 from cueline.core.queue.runs import align_runs
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.reconcile import RenderRequest, reconcile
@@ -19,7 +20,7 @@ from cueline.core.renders.slots import slot_key
 from cueline.core.renders.takes import Take
 from cueline.core.view import Configured, Kinds, View
 from cueline.core.writer import Writer
-from cueline.errors import Conflict, InvalidInput
+from cueline.errors import InvalidInput
 from cueline.store.database import Transaction
 from cueline.store.files import Files
 from cueline.store.keys import in_keys
@@ -66,10 +67,8 @@ class Write(View):
         return self._writer.name
 
     def create(self, name: str, kind: str, *, identity: str | None = None) -> Editor:
-        check_name(name, "a document's name")
         spec = _require_known(self.kinds(kind)).item_kind(ROOT_KIND)
-        if self.find(name):
-            raise Conflict(f"There is, or was, a document {name!r}. Choose another name.")
+        make_room(self, name)
         self.transaction.execute(
             documents.insert(),
             name=name,
@@ -170,6 +169,17 @@ class Write(View):
             self.queue_changed |= align_runs(self.transaction, self._recipes)
         self.transaction.insert(events, self._events)
         self._recipes, self._events = {}, []
+
+    def end_entries(self) -> None:
+        """Flush, and store each document's changes so far as one entry in its history."""
+        self.flush()
+        for editor in self._editors.values():
+            editor.changes.recorder.save()
+
+    def forget_documents(self) -> None:
+        """Save everything, and read each document afresh from here on."""
+        self.end_entries()
+        self._editors, self._documents = {}, {}
 
     def _require_open(self) -> None:
         if self.closed:

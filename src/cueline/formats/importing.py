@@ -60,6 +60,8 @@ def import_draft(
     _check(write.kinds(kind), draft)
     source = {"path": path, "fingerprint": draft.fingerprint()}
     document = write.find(name)
+    if document and not document.root.alive and not _is_its_file(document, kind, draft):
+        document = None
     report = ImportReport(name, kind, created=document is None)
     if document is None:
         editor = write.create(name, kind, identity=source["fingerprint"])
@@ -72,6 +74,7 @@ def import_draft(
         last = last_source(write.transaction, name)
         if last == source and document.root.alive:
             return report
+        editor.changes.recorder.from_a_file()
         baseline = load_baseline(document.load_all())
         matches = match_with_arrivals(draft, baseline, document)
         if not (insist or (path and path == last.get("path"))):
@@ -85,6 +88,18 @@ def import_draft(
         Merge(editor, baseline, matches, report).run(draft)
     save_baseline(write.transaction, name, source, baseline)
     return report
+
+
+def _is_its_file(deleted: Document, kind: str, draft: Draft) -> bool:
+    """A deleted document comes back for its own file. Any other takes over its name."""
+    if deleted.kind.name != kind:
+        return False
+    baseline = load_baseline(deleted.load_all())
+    try:
+        _require_related(deleted, draft, baseline, match_with_arrivals(draft, baseline, deleted))
+    except Conflict:
+        return False
+    return True
 
 
 def _check(kind: DocumentKind, root: Draft) -> None:

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from cueline.core.documents.names import present_name
+from cueline.core.history.entries import Action
+from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound
 from cueline.formats.exporting import Export, Exporter, select
@@ -54,15 +57,19 @@ def run_import(
         suffix, stem, origin = path.suffix.lower().removeprefix("."), path.stem, str(path.resolve())
     else:
         raise NotFound(f"There is no file or folder {str(location)!r}.")
+    with store.read() as view:
+        usual_name = present_name(view, stem)
     source = Source(
         str(location if is_url else path),
-        name or stem,
+        name or usual_name,
         store.files,
         named=bool(name),
         origin=None if uploaded else origin,
         options=Options.of(options),
     )
-    return _importer_for(source, suffix, kind).run(store, source)
+    # A URL may hold a password.
+    with coming_from(Action.IMPORT, scheme if is_url else path.name or stem):
+        return _importer_for(source, suffix, kind).run(store, source)
 
 
 def run_export(

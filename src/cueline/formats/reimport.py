@@ -10,7 +10,7 @@ from typing import Any
 from cueline.core.documents.conflicts import Loss, forget_loss, record_loss
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT, first_free, is_name, positional_id, ranks_between
-from cueline.core.documents.items import DELETED, PLACE, Item
+from cueline.core.documents.items import DELETED, PLACE, UNDONE, Item
 from cueline.core.renders.slots import pin_field
 from cueline.formats.baseline import Baseline, Entry, Standing
 from cueline.formats.drafts import Draft
@@ -104,7 +104,8 @@ class Merge:
 
     def _bring_back(self, entry: Entry) -> None:
         item = self._document.stored(entry.id)
-        if entry.standing == Standing.REMOVED and item.values.get(DELETED):
+        deleted = item.values.get(DELETED)
+        if deleted == UNDONE or (deleted and entry.standing == Standing.REMOVED):
             self._editor.changes.put(item, DELETED, None)
             self._report.restored.append(entry.id)
         if not entry.in_file and (displaced := entry.displaced.pop("@removed", None)):

@@ -27,7 +27,7 @@ from cueline.sync.media import SharedMedia
 from cueline.sync.merge import absorb
 from cueline.sync.messages import from_json, to_json
 from cueline.sync.records import Bundle, Many
-from cueline.sync.validate import checked, travelling_kind
+from cueline.sync.validate import checked, counterpart, travelling_kind
 
 MANIFEST = "manifest.json"
 # Media is written uncompressed. This leaves room for an archive that someone has zipped again.
@@ -154,7 +154,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 def _restore(write: Write, bundle: Bundle) -> ImportReport:
     report = ImportReport(bundle.name, bundle.kind)
-    if (held := write.find(bundle.name)) and not held.root.alive:
+    if (held := counterpart(write, bundle)) and not held.root.alive:
         write.editor(bundle.name).restore(ROOT)
         report.restored.append(ROOT)
     known = {loss.id for loss in losses(write, bundle.name)}

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from cueline.core.documents.conflicts import losses
+from cueline.core.documents.names import make_room
+from cueline.core.history.entries import Action
+from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
@@ -17,8 +20,9 @@ from cueline.sync.merge import absorb
 from cueline.sync.messages import Answer, Hashes, Hello, Listed, Listing, Offer
 from cueline.sync.peers import Peer
 from cueline.sync.records import START, Bundle, Position
+from cueline.sync.renames import follow, renames_among, require_one_name
 from cueline.sync.server import travelling_documents
-from cueline.sync.validate import require_same, travelling_kind
+from cueline.sync.validate import gives_way, require_same, travelling_kind
 
 # A merge can leave something to send back. What is left after this many goes next time.
 _ROUNDS = 4
@@ -66,10 +70,17 @@ def sync(
     if names and peer and peer.documents is not None:
         peer = replace(peer, documents=[*peer.documents, *names])
     asked = list(dict.fromkeys(names)) or (peer.documents if peer else None)
-    listing = partner.hello(Hello(asked))
+
+    def wanted(name: str) -> bool:
+        return asked is None or name in asked
+
+    with store.read() as view:
+        renames = renames_among(view, wanted)
+    listing = partner.hello(Hello(asked, [each for each in renames if wanted(each.name)]))
     if listing.peer == store.peer:
         raise Conflict("That peer is this workspace. Give the address of another.")
-    theirs = {each.name: each for each in listing.documents if asked is None or each.name in asked}
+    follow(store, listing.renames, wanted)
+    theirs = {each.name: each for each in listing.documents if wanted(each.name)}
     with store.read() as view:
         mine = [document.name for document in travelling_documents(view, asked)]
     found = {*theirs, *filter(listing.opens, mine)}
@@ -80,7 +91,9 @@ def sync(
         try:
             if not listing.opens(name):
                 raise NotShared(name)
-            _Call(store, partner, media, listing.peer, outcome).run(theirs.get(name))
+            require_one_name(store, name, renames, listing)
+            with coming_from(Action.SYNC, peer.name if peer else ""):
+                _Call(store, partner, media, listing.peer, outcome).run(theirs.get(name))
         except PeerUnreachable:
             raise
         except CuelineError as error:
@@ -111,6 +124,7 @@ class _Call:
         self._received: Bundle | None = None
 
     def run(self, theirs: Listed | None) -> None:
+        theirs = theirs and self._unless_giving_way(theirs)
         with self._store.read() as view:
             settled = self._is_settled(view, theirs)
         for _ in range(0 if settled else _ROUNDS):
@@ -118,6 +132,20 @@ class _Call:
                 break
         with self._store.read() as view:
             self._outcome.conflicts = len(losses(view, self._name))
+
+    def _unless_giving_way(self, theirs: Listed) -> Listed | None:
+        """Of two unrelated documents with one name, one that is deleted is set aside."""
+        with self._store.read() as view:
+            if not (mine := view.find(self._name)):
+                return theirs
+            if mine.root.alive:
+                unrelated = (mine.kind.name, mine.identity) != (theirs.kind, theirs.identity)
+                return None if unrelated and theirs.deleted else theirs
+            if not gives_way(mine, theirs.kind, theirs.identity):
+                return theirs
+        with self._store.write() as write:
+            make_room(write, self._name)
+        return theirs
 
     def _is_settled(self, view: View, theirs: Listed | None) -> bool:
         document = view.find(self._name)

@@ -11,6 +11,7 @@ from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.renders.recipes import digest
 from cueline.core.renders.records import UNFINISHED, Address
+from cueline.core.renders.slots import undone_field
 from cueline.core.write import Write
 from cueline.errors import InvalidInput
 from cueline.store.keys import in_keys
@@ -19,7 +20,7 @@ from cueline.sync.changeset import item_record
 from cueline.sync.last_import import adopt_last_import
 from cueline.sync.records import Bundle, ConflictRecord, ItemRecord, TakeRecord
 from cueline.sync.rules import EMPTY, Fields, Held, Leaning, Merged, held_fields, latest_news
-from cueline.sync.validate import DEEPEST, checked
+from cueline.sync.validate import DEEPEST, checked, counterpart
 
 # It reads the same on the side that won and on the side that lost.
 _LOST_TO = "another writer"
@@ -50,11 +51,12 @@ class Absorbed:
 def absorb(write: Write, bundle: Bundle) -> Absorbed:
     """The bundle's media must already be stored. Renders follow, as they do any edit."""
     bundle = checked(write, bundle)
-    created = write.find(bundle.name) is None
+    created = counterpart(write, bundle) is None
     if created:
         write.create(bundle.name, bundle.kind, identity=bundle.identity)
     editor = write.editor(bundle.name)
     document = editor.document
+    editor.changes.recorder.from_a_peer()
 
     merge = _ItemMerge(editor, bundle.items)
     merge.run()
@@ -213,6 +215,10 @@ def _absorb_takes(editor: Editor, records: list[TakeRecord]) -> list[Address]:
         if same and same[0].created_at <= record.created_at:
             continue
         landed.append((address, record.take))
+        if not record.recipe and all(take.sha256 != record.sha256 for take in held):
+            item = document.stored(record.item)
+            if undone_field(record.slot, record.sha256) not in item.values:
+                editor.changes.recorder.uploaded(item, record.slot, record.sha256, derived=True)
         if same:
             made_by = record.recipe or ""
             redated.append({**address._asdict(), "sha256": record.sha256, "made_by": made_by})

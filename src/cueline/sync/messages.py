@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import IO, Any, TypeVar
 
@@ -12,7 +12,7 @@ import orjson
 from pydantic import TypeAdapter
 
 from cueline.errors import InvalidInput, NewerFormat, TooLarge, first_problem
-from cueline.sync.records import Bundle, Hash, Many, Mark, Name, Position
+from cueline.sync.records import Bundle, Hash, Many, Mark, Name, Position, Time
 
 FORMAT = 1
 MAX_MESSAGE_BYTES = 128 * 1024**2
@@ -25,10 +25,21 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
+class Rename:
+    """`formerly` has the earlier names of the document, oldest first."""
+
+    name: Name
+    identity: Name
+    formerly: Many[Name]
+    at: Time
+
+
+@dataclass(frozen=True)
 class Hello:
     """Asks about these documents, or about all."""
 
     names: Many[Name] | None
+    renames: Many[Rename] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Listed:
     kind: Name
     identity: Name
     position: Position
+    deleted: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,7 @@ class Listing:
     peer: Mark
     documents: Many[Listed]
     shared: Many[Name] | None
+    renames: Many[Rename] = field(default_factory=list)
 
     def opens(self, name: str) -> bool:
         return self.shared is None or name in self.shared

@@ -4,6 +4,8 @@ import secrets
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.kinds import UnknownKind
+from cueline.core.history.entries import Action
+from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.errors import InvalidInput
@@ -15,6 +17,7 @@ from cueline.sync.merge import absorb
 from cueline.sync.messages import Answer, Hashes, Hello, Listed, Listing, Offer
 from cueline.sync.peers import Peer
 from cueline.sync.records import START
+from cueline.sync.renames import follow, renames_among
 from cueline.sync.validate import travelling_kind
 
 # A caller that missed this many answers in a row starts again, which costs only time.
@@ -27,16 +30,21 @@ class Answerer:
     def __init__(self, store: Store, caller: Peer | None = None) -> None:
         self._store = store
         self._media = SharedMedia(store, caller)
+        self._caller = caller.name if caller else ""
         self._shared = caller.documents if caller else None
 
     def hello(self, hello: Hello) -> Listing:
+        follow(self._store, hello.renames, self._opens)
         with self._store.read() as view:
+            renames = renames_among(view, self._opens)
             listed = [
-                Listed(each.name, each.kind.name, each.identity, position_of(each))
+                Listed(
+                    each.name, each.kind.name, each.identity, position_of(each), not each.root.alive
+                )
                 for each in travelling_documents(view, hello.names)
                 if self._opens(each.name)
             ]
-        return Listing(self._store.peer, listed, self._shared)
+        return Listing(self._store.peer, listed, self._shared, renames)
 
     def lacking(self, asked: Hashes) -> Hashes:
         return Hashes(self._media.lacking(asked.hashes))
@@ -56,7 +64,7 @@ class Answerer:
         if theirs and (lacking := self._media.lacking(theirs.media)):
             raise InvalidInput(f"The media {lacking[0]} must be sent before its take. Sync again.")
 
-        with self._store.write() as write:
+        with coming_from(Action.SYNC, self._caller), self._store.write() as write:
             key = f"sync/receipts/{offer.peer}/{name}"
             receipts = get_fact(write.transaction, key) or []
             # If this database was put back from a backup, the caller's positions are not in it.

@@ -8,7 +8,7 @@ from fractional_indexing import BASE_62_DIGITS, FIError, validate_order_key
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import MAX_DEPTH
 from cueline.core.documents.ids import ROOT
-from cueline.core.documents.items import DELETED, PLACE, REWRITES
+from cueline.core.documents.items import DELETED, PLACE, REWRITES, UNDONE
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, Field, ItemKind, UnknownKind
 from cueline.core.view import View
 from cueline.errors import Conflict, CuelineError, InvalidInput, TooLarge
@@ -28,7 +28,7 @@ class _Pin:
     recipe: Hash | None = None
 
 
-_SLOT_FIELDS = {"@pin": Field(_Pin), "@seed": Field(Count)}
+_SLOT_FIELDS = {"@pin": Field(_Pin), "@seed": Field(Count), "@undone": Field(bool)}
 _REWRITES = Field(dict[Name, Count])
 
 
@@ -45,14 +45,25 @@ def require_same(document: Document, kind: str, identity: str) -> None:
     if (document.kind.name, document.identity) != (kind, identity):
         raise Conflict(
             f"Two unrelated documents are named {document.name!r}, and are never blended. To "
-            "have both, export one as a .cueline archive and import that with another --name."
+            "have both, rename one of them."
         )
+
+
+def gives_way(document: Document, kind: str, identity: str) -> bool:
+    """A deleted document gives its name to an unrelated one."""
+    return not document.root.alive and (document.kind.name, document.identity) != (kind, identity)
+
+
+def counterpart(view: View, bundle: Bundle) -> Document | None:
+    """The document here that a bundle is for, or None if it is new here."""
+    document = view.find(bundle.name)
+    return None if not document or gives_way(document, bundle.kind, bundle.identity) else document
 
 
 def checked(view: View, bundle: Bundle) -> Bundle:
     """The bundle, with its items' fields as they are stored."""
     kind = travelling_kind(view, bundle.name, bundle.kind)
-    if document := view.find(bundle.name):
+    if document := counterpart(view, bundle):
         require_same(document, bundle.kind, bundle.identity)
         named = [each.item for each in bundle.takes] + [each.item for each in bundle.conflicts]
         document.load_items([*(record.id for record in bundle.items), *named])
@@ -105,10 +116,11 @@ class _Checker:
 
     def _value(self, spec: ItemKind, name: str, value: Any) -> Any:
         prefix, _, slot = name.partition(".")
+        prefix = prefix.partition("-")[0]
         if name == PLACE:
             self._place(spec, value)
         elif name == DELETED:
-            if value is not True and value is not None:
+            if value is not True and value not in (None, UNDONE):
                 raise InvalidInput(f"{DELETED} must be true, or absent.")
         elif name == REWRITES:
             return _REWRITES.checked(name, value)

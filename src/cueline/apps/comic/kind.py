@@ -128,7 +128,7 @@ BALLOON = ItemKind(
     parents=[PANEL.name],
 )
 
-ISSUE = ItemKind("issue", {"comic": _TEXT})
+ISSUE = ItemKind("issue", {"comic": Field(str, "", names_document=True)})
 
 _BOOK = {
     "title": _TEXT,

@@ -9,6 +9,7 @@ from cueline.core.documents.clocks import FieldClock, advanced
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.documents.kinds import ItemKind
+from cueline.core.history.recorder import Recorder
 from cueline.core.renders.slots import children_key, pin_field
 from cueline.store.schema import documents, items
 
@@ -26,6 +27,7 @@ class Changes:
         self._write = write
         self._document = document
         self.by_person = True
+        self.recorder = Recorder(document)
         self.unfilled: dict[str, Item] = {}
         self._unsaved: dict[str, Item] = {}
         self._created: set[str] = set()
@@ -43,6 +45,7 @@ class Changes:
         item = Item(self._document, item_id, spec, 1, kept, dict(clocks or {}))
         if clocks is None and self.by_person:
             item.clocks = dict.fromkeys(kept, self._tick({}))
+        self.recorder.added(item, derived=not item.clocks)
         self._document.insert(item)
         self._created.add(item_id)
         self._versioned.add(item_id)
@@ -54,6 +57,8 @@ class Changes:
         changed = item.values.get(field) != value
         if not changed and (clock is None or clock == item.clocks.get(field, {})):
             return
+        if changed:
+            self._record(item, field, value, clock)
         if clock:
             item.clocks[field] = clock
         elif clock is None and self.by_person:
@@ -105,6 +110,13 @@ class Changes:
         transaction.each(_UPDATE, updates)
         self._write.record("edited", document.name, items=list(self._unsaved))
         self._unsaved, self._created, self._edited = {}, set(), False
+
+    def _record(self, item: Item, field: str, value: Any, clock: FieldClock | None) -> None:
+        before = item.values.get(field)
+        by_hand = self.by_person if clock is None else clock != item.clocks.get(field, {})
+        # A blank that a peer's worker filled, such as a model, is no part of that peer's edit.
+        if by_hand or clock is None or before is not None or field == DELETED:
+            self.recorder.changed(item.id, field, before, value, derived=not by_hand)
 
     def _count_rewrite(self, item: Item, field: str) -> None:
         # A pin is completed in the write that makes it, so no peer has seen it otherwise.

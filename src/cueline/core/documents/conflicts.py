@@ -49,6 +49,7 @@ def record_loss(write: Write, document: str, item: str, field: str, lost: Any, t
     opened = {"at": write.now, "mark": secrets.token_hex(10), "decided": False}
     loss_id = write.transaction.execute(inserted, **row, **opened).scalar_one()
     write.record("conflicts", document, items=[item])
+    write.editor(document).changes.recorder.conflict(item, field, lost, to, opened=True)
     return Loss(loss_id, **row, at=write.now)
 
 
@@ -68,6 +69,8 @@ def forget_loss(write: Write, loss_id: int) -> Loss | None:
     kept = {name: value for name, value in row._mapping.items() if name != "id"}
     execute(conflicts.insert(), **kept | {"lost": None, "decided": True})
     write.record("conflicts", row.document, items=[row.item])
+    recorder = write.editor(row.document).changes.recorder
+    recorder.conflict(row.item, row.field, row.lost, row.lost_to, opened=False)
     return Loss(*(row._mapping[column] for column in _LOSS))
 
 

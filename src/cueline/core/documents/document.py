@@ -1,7 +1,9 @@
 """A document as one transaction sees it. It loads only what is looked at."""
 
 from bisect import bisect_left, insort
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -152,14 +154,30 @@ class Document:
         if not self._whole:
             execute = self.view.transaction.execute
             self._adopt(execute(_ITEMS, name=self.name))
-            self._whole, self._orders = True, {}
-            known = [item for item in self._items.values() if item]
-            for item in sorted(known, key=lambda item: (item.rank, item.id)):
-                self.enter_order(item)
-            ids = [item.id for item in known]
+            self._whole = True
+            self._order_all()
+            ids = [item.id for item in self._items.values() if item]
             self._keep_takes(ids, execute(_TAKES, name=self.name))
             self._keep_renders(ids, execute(_RENDERS, name=self.name))
         return self
+
+    def as_it_was(self, values: Mapping[str, Mapping[str, Any]], takes_until: float) -> "Document":
+        """A copy to read only, with these values, by item id, in place of the present ones."""
+        earlier = copy(self.load_all())
+        earlier._items = {}
+        for item in self.everything():
+            then = item.values | dict(values.get(item.id, {}))
+            kept = {name: value for name, value in then.items() if value is not None}
+            earlier._items[item.id] = replace(item, document=earlier, values=kept)
+        earlier._takes = {
+            item_id: {
+                slot: [take for take in held if take.created_at <= takes_until]
+                for slot, held in slots.items()
+            }
+            for item_id, slots in self._takes.items()
+        }
+        earlier._order_all()
+        return earlier
 
     def detached(self) -> "Document":
         """Also read the workers' state, on which the reasons for waits depend."""
@@ -200,6 +218,11 @@ class Document:
 
     def forget_renders(self, item_id: str) -> None:
         self._renders.pop(item_id, None)
+
+    def _order_all(self) -> None:
+        self._orders = {}
+        for item in sorted(filter(None, self._items.values()), key=attrgetter("rank", "id")):
+            self.enter_order(item)
 
     def _at(self, position: str) -> Item | None:
         found: Item | None = None

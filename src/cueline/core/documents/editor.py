@@ -16,7 +16,7 @@ from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
 from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import REMOVED, Address, Urgency, UrgencyName
-from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field
+from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field, undone_field
 from cueline.core.renders.takes import Take
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
 from cueline.store.files import Media
@@ -166,6 +166,7 @@ class Editor:
         if all(take.sha256 != sha256 for take in item.takes(slot)):
             raise NotFound(f"{self.document.name}/{item.id}/{slot} has no take {sha256!r}.")
         self._new_pins[item.id, slot] = sha256
+        self.changes.put(item, undone_field(slot, sha256), None)
         self.changes.put(item, pin_field(slot), {"take": sha256})
 
     def upload(self, target: Target, slot: str, media: Media) -> None:
@@ -177,6 +178,9 @@ class Editor:
         if all(take.sha256 != media.sha256 for take in item.takes(slot)):
             address = Address(self.document.name, item.id, slot)
             self.write.attach([(address, Take.of(media, self.write.now))])
+            self.changes.recorder.uploaded(
+                item, slot, media.sha256, derived=not self.changes.by_person
+            )
         self.pick(item, slot, media.sha256)
 
     def leave_empty(self, target: Target, slot: str) -> None:

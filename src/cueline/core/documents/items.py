@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 # Fields of the core's own. They are edits like any other, each with a clock.
 PLACE = "@place"
 DELETED = "@deleted"
+# What `@deleted` holds, in place of true, when an item's creation was undone. Nobody has rejected
+# such an item, so an import or a `fill` that wants it again brings it back.
+UNDONE = "undone"
 # How often a derived write has replaced each field. With no clock, this tells peers which is newer.
 REWRITES = "@rewrites"
 

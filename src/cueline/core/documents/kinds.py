@@ -25,10 +25,14 @@ ROOT_KIND = "document"
 
 @dataclass(frozen=True)
 class Field:
-    """A value that people edit. `type` is anything that Pydantic can check."""
+    """A value that people edit. `type` is anything that Pydantic can check.
+
+    One that `names_document` follows that document when it is renamed.
+    """
 
     type: Any = str
     default: Any = None
+    names_document: bool = False
 
     def checked(self, name: str, value: Any) -> Any:
         """The value as it is stored. None stands for the default."""

@@ -10,7 +10,7 @@ from cueline.core.documents.ids import MAX_NAME_LENGTH, check_name
 from cueline.core.history.entries import Action
 from cueline.core.renders.records import Address
 from cueline.core.view import UNPLANNED, View
-from cueline.errors import Conflict
+from cueline.errors import Conflict, InvalidInput
 from cueline.store.facts import facts_under, get_fact, set_fact
 from cueline.store.schema import documents, events, renders
 from cueline.store.tables import metadata
@@ -37,6 +37,29 @@ def renamed_documents(view: View) -> list[Renamed]:
     """In the order of their last renames."""
     found = [Renamed(name, *rest) for name, rest in facts_under(view.transaction, _RENAMED).items()]
     return sorted(found, key=lambda each: (each.at, len(each.formerly), each.name))
+
+
+def present_name(view: View, name: str) -> str:
+    """What the document that had this name is called now, if no other has taken the name."""
+    if view.find(name):
+        return name
+    heirs = [each.name for each in renamed_documents(view) if name in each.formerly]
+    return next((heir for heir in reversed(heirs) if not view.is_free(heir)), name)
+
+
+def require_portable(document: Document, verb: str) -> None:
+    """A kind that does not sync has things of its own under the name, as a station has songs."""
+    if not document.kind.syncs:
+        raise InvalidInput(
+            f"{document.name!r} is a {document.kind.name}, which cannot be {verb}. "
+            "Start another under the new name."
+        )
+
+
+def rename_document(write: "Write", old: str, new: str) -> None:
+    require_portable(write.document(old), "renamed")
+    if new != old:
+        rename(write, old, new)
 
 
 def make_room(write: "Write", name: str) -> None:
@@ -84,7 +107,9 @@ def _move_facts(write: "Write", document: Document, new: str, at: float | None) 
     formerly = [name for name in (*formerly, old) if name != new]
     set_fact(transaction, _RENAMED + new, [document.identity, formerly, at])
     set_fact(transaction, UNPLANNED + new, get_fact(transaction, UNPLANNED + old))
-    positions = [key for key in facts_under(transaction, _SYNC_POSITIONS) if key.endswith(f"/{old}")]
+    positions = [
+        key for key in facts_under(transaction, _SYNC_POSITIONS) if key.endswith(f"/{old}")
+    ]
     for key in (_RENAMED + old, UNPLANNED + old, *(_SYNC_POSITIONS + key for key in positions)):
         set_fact(transaction, key, None)
 
@@ -93,7 +118,9 @@ def _repoint(write: "Write", old: str, new: str) -> None:
     """It is derived, so that no undo in the other document brings back a name that is gone."""
     listed = write.transaction.execute(sa.select(documents.c.name, documents.c.kind)).all()
     for name, kind in listed:
-        if not any(f.names_document for spec in write.kinds(kind).items for f in spec.fields.values()):
+        if not any(
+            f.names_document for spec in write.kinds(kind).items for f in spec.fields.values()
+        ):
             continue
         editor = write.editor(name)
         with editor.derived():

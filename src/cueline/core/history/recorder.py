@@ -8,6 +8,7 @@ from cueline.core.history.entries import Action, append
 from cueline.core.history.last_import import changed_parts, read_parts
 from cueline.core.history.origin import current_origin
 from cueline.core.history.summary import summarise
+from cueline.core.renders.slots import undone_field
 
 if TYPE_CHECKING:
     from cueline.core.documents.document import Document
@@ -20,8 +21,6 @@ class Recorder:
         self._document = document
         self._origin = current_origin()
         self._restart()
-        if self.action is Action.IMPORT and document.revision:
-            self.watch_last_import()
 
     def _restart(self) -> None:
         self.action = self._origin.action
@@ -43,6 +42,9 @@ class Recorder:
             self._delta.add(FieldChange(item_id, field, before, after, derived))
             self._wanted |= not derived
 
+    def uploaded(self, item: Item, slot: str, sha256: str, *, derived: bool = False) -> None:
+        self.changed(item.id, undone_field(slot, sha256), True, None, derived=derived)
+
     def conflict(self, item_id: str, field: str, lost: Any, lost_to: str, *, opened: bool) -> None:
         self._delta.add_conflict([item_id, field, lost, lost_to, 1 if opened else -1])
         self._wanted = True
@@ -51,8 +53,13 @@ class Recorder:
         if self.action is Action.EDIT:
             self.action = Action.SYNC
 
+    def from_a_file(self) -> None:
+        """Call it before an import replaces the document's baseline."""
+        if self.action is Action.EDIT:
+            self.action = Action.IMPORT
+        self.watch_last_import()
+
     def watch_last_import(self) -> None:
-        """Call it before the document's last import is replaced."""
         if self._last_import is None:
             self._last_import = read_parts(self._document.view.transaction, self._document.name)
 
@@ -68,7 +75,7 @@ class Recorder:
             self._delta.imported = changed_parts(self._last_import, now)
         delta = Delta() if self.action is Action.START else self._delta
         is_marker = self.action in (Action.START, Action.VERSION, Action.RENAME)
-        if self._wanted and (is_marker or delta):
+        if delta.imported or (self._wanted and (is_marker or delta)):
             author = "" if self.action is Action.SYNC else self._origin.author
             summary = self.summary or summarise(document, self.action, self._origin.source, delta)
             typing = _typed_field(delta) if author and self.action is Action.EDIT else None

@@ -23,9 +23,10 @@ _SLOT_DEEDS = {
 def summarise(document: "Document", action: Action, source: str, delta: Delta) -> str:
     if action is Action.START:
         return f"Created from {source}" if source else "Created"
-    deeds = "; ".join(_deeds(document, delta)) or "decided a conflict"
+    deeds = "; ".join(_deeds(document, delta))
+    deeds = deeds or ("decided a conflict" if delta.conflicts else "changed nothing")
     if action is Action.IMPORT:
-        return f"Imported {source}: {deeds}"
+        return f"Imported {source or 'a file'}: {deeds}"
     if action is Action.SYNC:
         return f"From {source or 'a peer'}: {deeds}"
     return deeds[0].upper() + deeds[1:]
@@ -68,7 +69,9 @@ def _deeds(document: "Document", delta: Delta) -> list[str]:
     if list(told) == ["changed"] and len(by_item) == 1:
         (item,) = told["changed"]
         return [f"{_what_changed(by_item[item.id])} {named(item)}"]
-    return [f"{verb} {_listed(told[verb], alone=len(told) == 1)}" for verb in _VERBS if verb in told]
+    return [
+        f"{verb} {_listed(told[verb], alone=len(told) == 1)}" for verb in _VERBS if verb in told
+    ]
 
 
 def _verb(change: FieldChange) -> str:

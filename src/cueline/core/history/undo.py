@@ -59,7 +59,9 @@ def next_redo(view: View, name: str) -> Entry | None:
 
 def undo(editor: Editor, number: int | None = None) -> Reversed:
     name = editor.document.name
-    entry = next_undo(editor.write, name) if number is None else numbered(editor.write, name, number)
+    entry = (
+        next_undo(editor.write, name) if number is None else numbered(editor.write, name, number)
+    )
     if entry is None:
         raise Conflict(f"There is nothing to undo in {name!r}.")
     if not entry.undoable:

@@ -60,6 +60,14 @@ def state_at(view: View, name: str, entry: Entry, *, later_takes: bool = False) 
     return view.document(name, deleted=True).as_it_was(since.before, takes_until=until)
 
 
+def states_around(view: View, name: str, entry: Entry) -> tuple[Document, Document]:
+    """Just before an entry and just after. Both have the same takes, so only its doing differs."""
+    own, *later = deltas(view.transaction, name, entry.number)
+    document = view.document(name, deleted=True)
+    before, after = (combined(each).before for each in ([own, *later], later))
+    return document.as_it_was(before, entry.at), document.as_it_was(after, entry.at)
+
+
 def revert(editor: Editor, point: Point) -> Reversed:
     """Take back everything since, whoever did it, as one entry."""
     transaction, name = editor.write.transaction, editor.document.name

@@ -62,6 +62,11 @@ def seed_field(slot: str) -> str:
     return f"@seed.{slot}"
 
 
+def undone_field(slot: str, sha256: str) -> str:
+    """Set when an upload is undone. The slot keeps the take, and shows it only if it is picked."""
+    return f"@undone-{sha256[:16]}.{slot}"
+
+
 def children_key(parent_id: str, group: str) -> str:
     return f"{parent_id}/{group}"
 
@@ -111,6 +116,7 @@ def _chosen(
     if plan is None:
         return Contents(None)
 
+    takes = [t for t in takes if t.recipe or undone_field(slot, t.sha256) not in item.values]
     placeholder = item.spec.slots[slot].placeholder
     awaits = plan.awaits if isinstance(plan, Pending) else None
     if placeholder and awaits and not item.document.view.serves(awaits):
