@@ -283,7 +283,7 @@ def test_a_copy_shares_takes_and_runs_and_goes_its_own_way(workspace, history, s
         assert workspace.document("copy").item(item).take("words") == note(workspace, item).take(
             "words"
         )
-    assert len(engine.jobs) == 2
+    assert len(engine.rendered) == 2
     change(workspace, "a", text="apple")
     assert workspace.document("copy").item("a")["text"] == "a"
     assert [each.summary for each in workspace.history("copy").entries()] == ["Copied from “doc”"]
