@@ -69,11 +69,8 @@ def _difference(
     if not (item := new or old):
         return None
     fields = _unequal(_fields(old, new), _fields(new, old))
-    takes = {
-        slot: pair
-        for slot in item.spec.slots
-        if _hash((pair := (old and old.take(slot), new and new.take(slot)))[0]) != _hash(pair[1])
-    }
+    shown = {slot: (_take(old, slot), _take(new, slot)) for slot in item.spec.slots}
+    takes = {slot: pair for slot, pair in shown.items() if _hash(pair[0]) != _hash(pair[1])}
     moved = bool(old and new and old.values.get(PLACE) != new.values.get(PLACE))
     if not (old and new):
         fate = Fate.ADDED if new else Fate.REMOVED
@@ -95,6 +92,10 @@ def _fields(item: Item | None, other: Item | None) -> dict[str, Any]:
 def _unequal(old: dict[str, Any], new: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
     pairs = ((name, (old.get(name), new.get(name))) for name in old | new)
     return {name: pair for name, pair in pairs if pair[0] != pair[1]}
+
+
+def _take(item: Item | None, slot: str) -> Take | None:
+    return item.take(slot) if item else None
 
 
 def _hash(take: Take | None) -> str | None:
