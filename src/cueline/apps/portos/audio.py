@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 from cueline.apps.portos.plans import Plan
 from cueline.apps.portos.records import AUDIO, Record, entries, record, text
-from cueline.apps.storyboard.importers.screenplay import read_cue
+from cueline.apps.storyboard.importers.elements import read_cue
 from cueline.formats.drafts import Draft
 
 

@@ -17,7 +17,7 @@ from cueline.apps.portos.records import (
     speeches,
     text,
 )
-from cueline.apps.storyboard.importers.screenplay import read_cue
+from cueline.apps.storyboard.importers.elements import read_cue
 from cueline.apps.storyboard.kind import MAX_SHOT_SECONDS, STORYBOARD
 from cueline.errors import InvalidInput
 from cueline.formats.drafts import Draft

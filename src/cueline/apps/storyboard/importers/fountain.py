@@ -5,17 +5,23 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
-from cueline.apps.storyboard.importers.screenplay import (
+from cueline.apps.storyboard.importers.elements import (
     Action,
+    Centred,
     Element,
     Heading,
     Note,
     Shot,
     Speech,
     Synopsis,
-    board,
+    Transition,
     is_camera_direction,
+    looks_like_a_cue,
+    speech,
 )
+from cueline.apps.storyboard.importers.headings import heading
+from cueline.apps.storyboard.importers.screenplay import board
+from cueline.apps.storyboard.script_terms import change_of
 from cueline.errors import InvalidInput
 from cueline.formats.drafts import Draft
 from cueline.formats.importing import DraftImporter
@@ -26,16 +32,10 @@ _BONEYARD = re.compile(r"/\*.*?(?:(\*/)|\Z)", re.S)
 _NOTE = re.compile(r"\[\[((?:(?!\[\[|\]\]|\n\n).)*+)\]\]", re.S)
 # Marks where a note or a boneyard was, so that its line is not taken for a blank one.
 _CUT = "\0"
-_HEADING = re.compile(r"(?:INT|EXT|EST|INT\.? ?/ ?EXT|EXT\.? ?/ ?INT|I\.?/E)[. ]", re.I)
 _FORCED_HEADING = re.compile(r"\.[^\s.]")
 _SCENE_NUMBER = re.compile(r"#([^#\s]+)#$")
-_TRANSITION = re.compile(r".*\bTO:|(?:FADE|CUT|SMASH CUT) (?:IN|OUT|UP|TO BLACK|TO WHITE)[.:]?")
 _PAGE_BREAK = re.compile(r"={3,}")
 _SECTION = re.compile(r"#+(?!\d)")
-_PARENTHETICAL = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
-# People also put one between the sentences of a line: `(whispering) Hello? (beat) Ada?`
-_INLINE_PARENTHETICAL = re.compile(r"(?:^|(?<=[.!?…]) )\(([a-z][^()]*)\)(?= [^a-z]|$)")
-_LONGEST_CUE = 60
 
 _TITLE_KEY = re.compile(r"(\w[\w ]{0,30}):(.*)")
 _SETTINGS = ("title", "author", "style", "negative", "aspect", "resolution", "fps", "language")
@@ -46,10 +46,7 @@ _KNOWN_KEYS = {*_SETTINGS, *_OTHER_KEYS, "narration", "pronunciations"}
 def read(source: Source) -> Draft:
     lines = _lines(source.text)
     title_page = _title_page(lines)
-    draft = board(_elements(lines), _fields(title_page))
-    if not draft.children:
-        raise InvalidInput(f"{source.path.name} has no scenes, action or dialogue.")
-    return draft
+    return board(_elements(lines), _fields(title_page), source.path.name)
 
 
 IMPORTER = DraftImporter("storyboard", read)
@@ -137,58 +134,56 @@ def _paragraph(lines: Sequence[str]) -> Iterator[Element]:
         if _is_heading(line) and not (following and _is_prose_or_list(line, following)):
             yield _heading(line)
         elif line.startswith(">") and not line.endswith("<"):
-            yield Note(plain_text(line[1:].strip()))
-        elif line.isupper() and _TRANSITION.fullmatch(plain_text(line)) and line[0] not in "!@":
-            yield Note(plain_text(line))
+            yield Transition(plain_text(line[1:].strip()))
+        elif line[0] not in "!@" and change_of(plain_text(line)):
+            yield Transition(plain_text(line))
         elif is_camera_direction(line):
             yield Shot(plain_text(line))
         else:
             rest = lines[index:]
-            yield _speech(rest) if _speaks(rest) else Action("\n".join(map(_action, rest)))
+            yield _speech(rest) if _speaks(rest) else _unspoken(rest)
             return
 
 
 def _is_heading(line: str) -> bool:
-    return bool(_FORCED_HEADING.match(line) or _HEADING.match(line.lstrip("*_")))
+    return bool(_FORCED_HEADING.match(line) or (line[:1] not in "!@>~" and heading(_bare(line))))
+
+
+def _bare(line: str) -> str:
+    """Without emphasis or a `#1#`."""
+    return _SCENE_NUMBER.sub("", line.strip("*_")).rstrip("*_")
 
 
 def _is_prose_or_list(line: str, following: str) -> bool:
     """Whether what looks like a heading, with text straight after it, is something else."""
-    return line[0] != "." and (not line.lstrip("*_")[:3].isupper() or _is_heading(following))
+    if line[0] == "." or ((found := heading(_bare(line))) and found.number):
+        return False
+    return not line.lstrip("*_")[:3].isupper() or _is_heading(following)
 
 
 def _heading(line: str) -> Heading:
     text = plain_text(line.removeprefix("."))
     if number := _SCENE_NUMBER.search(text):
         return Heading(plain_text(text[: number.start()].strip()), number[1])
-    return Heading(text)
+    return heading(text) or Heading(text)
 
 
 def _is_cue(line: str) -> bool:
     if line.startswith("@"):
         return True
-    name = line.removesuffix("^").partition("(")[0].strip()
-    if line.startswith(("!", "~", ">", "#")) or len(name) > _LONGEST_CUE or _is_heading(line):
-        return False
-    # `BANG!` and `SUPER:` are action, and McCOY is a name.
-    return re.sub(r"\bMa?c(?=[A-Z])", "", name).isupper() and not name.endswith(("!", ":"))
+    marked = line.startswith(("!", "~", ">", "#"))
+    return not marked and looks_like_a_cue(line.removesuffix("^")) and not _is_heading(line)
 
 
 def _speech(lines: Sequence[str]) -> Speech:
     cue, *body = (plain_text(line) for line in lines)
-    asides, spoken = [], []
-    for line in body:
-        if aside := _PARENTHETICAL.fullmatch(line):
-            asides.append(aside[1])
-        else:
-            asides += _INLINE_PARENTHETICAL.findall(line)
-            spoken.append(_INLINE_PARENTHETICAL.sub("", line))
-    return Speech(
-        cue.removeprefix("@").removesuffix("^").strip(),
-        "\n".join(line.removeprefix("~").strip() for line in spoken),
-        "; ".join(aside.strip() for aside in asides),
-        dual=cue.endswith("^"),
-    )
+    name = cue.removeprefix("@").removesuffix("^").strip()
+    return speech(name, [line.removeprefix("~").strip() for line in body], dual=cue.endswith("^"))
+
+
+def _unspoken(lines: Sequence[str]) -> Action | Centred:
+    is_centred = all(line.startswith(">") and line.endswith("<") for line in lines)
+    return (Centred if is_centred else Action)("\n".join(map(_action, lines)))
 
 
 def _action(line: str) -> str:
