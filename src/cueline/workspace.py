@@ -243,8 +243,7 @@ class Workspace:
 
         Unless confirmed, over 20 new runs on engines with an API key raise `NeedsConfirmation`.
         """
-        checked = not confirm and self._has_paid_engine()
-        return spend(self.store, self.engines() if checked else (), ask)
+        return spend(self.store, () if confirm else self._engines_if_any_paid(), ask)
 
     def dry_run(
         self, name: str, *, only: str | None = None, under: Sequence[str] = (ROOT,)
@@ -330,10 +329,14 @@ class Workspace:
     def gc(self, *, old_takes: bool = False, grace_seconds: float = GRACE_SECONDS) -> Collected:
         return collect_garbage(self.store, old_takes=old_takes, grace_seconds=grace_seconds)
 
-    def _has_paid_engine(self) -> bool:
-        own = (member.engine for member in self.roster().values())
-        running = (engine for worker in self.workers() for engine in worker.engines)
-        return any(each.paid for each in own) or any(each.paid for each in running)
+    def _engines_if_any_paid(self) -> list[EngineStatus]:
+        """Those that run, and those that a worker started here would add."""
+        running = [engine for worker in self.workers() for engine in worker.engines]
+        paid = {engine.name for engine in running if engine.paid}
+        own = self.roster()
+        if any(member.engine.paid and name not in paid for name, member in own.items()):
+            return running + probe_once(own)
+        return running if paid else []
 
     def _serves(self, capability: str) -> bool:
         return capability in default_names(self.roster())

@@ -6,6 +6,7 @@ from support.servers.comfy import NodeError, exported, exported_video, node
 from support.servers.harness import in_background
 from support.servers.outputs import label_of, picture, size_of
 
+from cueline.engines.comfy_outputs import result
 from cueline.engines.comfy_workflows import filled, marked
 from cueline.engines.faults import Lost, NeedsOperator, Rejected, Stopped
 from cueline.errors import ConfigError
@@ -83,6 +84,77 @@ def test_a_prompt_held_in_a_node_of_its_own_is_found():
     assert marked(graph)["1"]["inputs"]["value"] == "$prompt"
 
 
+def joined(graph, first, second):
+    graph["1"] = node("StringConcatenate", string_a=first, string_b=second, delimiter=", ")
+    graph["40"]["inputs"]["text"] = ["1", 0]
+    return graph
+
+
+def test_a_prompt_that_is_built_is_placed_only_where_that_is_sure():
+    sure = marked(joined(exported_video(), "", "a fox"), from_picture=True)["1"]["inputs"]
+    assert sure == {"string_a": "", "string_b": "$prompt", "delimiter": ", "}
+    with pytest.raises(ValueError, match=r"Write \$prompt"):
+        marked(joined(exported_video(), "ink", "a fox"), from_picture=True)
+    assert marked(joined(exported(), "ink", "$prompt"))["1"]["inputs"]["string_a"] == "ink"
+
+
+def test_a_size_or_seed_that_is_a_link_is_set():
+    graph = exported() | {key: node("PrimitiveInt", value=512) for key in "123"}
+    graph["7"]["inputs"] |= {"width": ["1", 0], "height": ["2", 0]}
+    graph["9"]["inputs"]["seed"] = ["3", 0]
+    placed = marked(graph)
+    assert [placed[key]["inputs"]["value"] for key in "12"] == ["$width", "$height"]
+    assert placed["9"]["inputs"]["seed"] == "$seed"
+    graph["7"]["inputs"]["height"] = ["1", 0]
+    assert marked(graph)["7"]["inputs"] == {"width": "$width", "height": "$height", "batch_size": 1}
+
+
+@pytest.mark.parametrize("negative", [["41", 0], ["40", 0]])
+def test_the_negative_never_reaches_the_positive_encoder(negative):
+    words = {"clip_l": "ink sketch", "t5xxl": "$prompt"}
+    graph = exported() | {
+        "40": node("CLIPTextEncodeFlux", **words),
+        "41": node("ConditioningZeroOut", conditioning=["40", 0]),
+    }
+    graph["9"]["inputs"]["negative"] = negative
+    assert marked(graph)["40"]["inputs"] == words
+
+
+def test_what_a_detector_looks_for_is_not_the_prompt():
+    graph = exported() | {"1": node("GroundingDinoSAMSegment", prompt="face")}
+    assert marked(graph)["1"]["inputs"]["prompt"] == "face"
+
+
+@pytest.mark.parametrize("order", [("21", "3"), ("3", "21")])
+def test_the_take_is_the_file_saved_furthest_down(order):
+    graph = exported() | {"2": node("Upscale", image=["20", 0]), "3": node("Save", images=["2", 0])}
+    outputs = {key: {"images": [{"filename": f"{key}.png", "type": "output"}]} for key in order}
+    assert result(graph, outputs, "image")["filename"] == "3.png"
+
+
+def test_an_animated_picture_is_saved_as_a_clip(comfy, saved, tmp_path):
+    (frame := tmp_path / "frame").write_bytes(picture(""))
+    saver = node("SaveAnimatedWEBP", filename_prefix="x", fps=16, quality=90, images=["20", 0])
+    engine = comfy.engine(capability="video", workflow=saved(exported_video() | {"21": saver}))
+    assert comfy.render(engine=engine, inputs={"image": frame})
+    assert submitted(comfy)["21"].keys() == {"images", "filename_prefix", "codec", "fps", "crf"}
+
+
+def test_a_key_in_a_workflow_is_sent_and_never_kept(comfy, saved):
+    engine = comfy.engine(workflow=saved(exported() | {"1": node("Hosted", api_key="sk-1")}))
+    assert "sk-1" not in json.dumps(engine.probe().options)
+    comfy.render(engine=engine)
+    assert submitted(comfy)["1"]["api_key"] == "sk-1"
+
+
+@pytest.mark.parametrize(
+    ("model", "width"), [("sd15.safetensors", 768), ("sdxl.safetensors", 1280)]
+)
+def test_a_small_model_draws_at_a_size_that_it_knows(comfy, model, width):
+    comfy.render(model=model, params={"width": 1280, "height": 720})
+    assert submitted(comfy)["4"]["width"] == width
+
+
 def test_a_picture_of_the_workflows_own_is_kept():
     graph = exported() | {"1": node("LoadImage", image="style.png")}
     assert marked(graph)["1"]["inputs"]["image"] == "style.png"
@@ -127,6 +199,14 @@ def test_references_have_a_workflow_of_their_own(comfy, saved, tmp_path):
         ([1, 2], "not in the API format"),
         ({"1": {"inputs": {}}}, "not in the API format"),
         ({"1": node("Custom", seed=1)}, r"write \$prompt in look.json"),
+        (
+            exported() | {"7": node("LatentFromPreset", preset="wide")},
+            r"write \$width in look.json.*or give the width and height",
+        ),
+        (exported() | {"9": node("OddSampler", positive=["40", 0])}, r"write \$seed"),
+        (exported() | {"21": node("SaveAnimatedWEBP", images=["20", 0])}, "saves no image"),
+        ({"1": node("DualCLIPLoader", clip_name2="t5")}, "clip_name2 't5' is not installed"),
+        ({"1": node("Loop", image=["1", 0])}, "circle"),
         ({"1": node("Rare")}, "needs the node Rare"),
         ({"1": node("CheckpointLoader", ckpt_name="gone.ckpt")}, "'gone.ckpt' is not installed"),
         ({"1": node("LoadImage", image="$image")}, "give it as image_workflow"),

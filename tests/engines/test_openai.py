@@ -1,6 +1,7 @@
 import pytest
 from support.servers.base import Reply
-from support.servers.openai import completion
+from support.servers.harness import Service
+from support.servers.openai import LocalAI, completion
 from support.servers.outputs import label_of, picture
 
 from cueline.engines.faults import Failed, NeedsOperator, Rejected
@@ -38,7 +39,7 @@ def test_a_long_speech_has_every_sentence_once_in_order(serve):
     seconds = decode(speech.render(text)).seconds
     pieces = [request.json["input"] for request in speech.server.sent("/speech")]
     assert (len(pieces), " ".join(pieces)) == (2, text)
-    assert seconds == pytest.approx(sum(map(len, pieces)) / 100, abs=0.01)
+    assert seconds == pytest.approx(sum(map(len, pieces)) / 20, abs=0.01)
 
 
 @pytest.mark.parametrize("legacy", [False, True])
@@ -60,6 +61,9 @@ def test_an_unknown_model_is_not_the_renders_fault(serve):
 @pytest.mark.parametrize(
     ("model", "width", "size"),
     [
+        ("gpt-image-2.6-flare", 1280, "1280x720"),
+        ("gpt-image-2.6-flare", 720, "816x816"),
+        ("gpt-image-2.6-flare", 9000, "2160x720"),
         ("gpt-image-1", 1280, "1536x1024"),
         ("gpt-image-1", 400, "1024x1536"),
         ("dall-e-3", 1280, "1792x1024"),
@@ -70,7 +74,41 @@ def test_a_picture_has_the_nearest_shape_that_its_model_draws(serve, model, widt
     images = serve("openai-image")
     params = {"width": width, "height": 720, "negative": "text"}
     assert label_of(images.render("a fox", model=model, params=params)) == "a fox\n\nAvoid: text"
-    assert images.server.sent("/generations")[0].json["size"] == size
+    assert images.server.sent("/generations")[-1].json["size"] == size
+
+
+def test_what_to_avoid_is_never_given_to_a_model_as_wanted(serve):
+    params = {"negative": "text", "plain": [[0, 3]]}
+    assert label_of(serve("openai-image").render("a|b", model="sdxl", params=params)) == "a|b"
+    with LocalAI() as server:
+        local = Service(server, {"type": "openai-image", "model": "dall-e-3"})
+        assert label_of(local.render("a|b", params=params)) == "a/b|text"
+
+
+def test_only_openais_own_models_are_cast_with_its_voices(serve):
+    speech = serve("openai-speech")
+    assert "alloy" in speech.engine().probe().voices
+    with pytest.raises(NeedsOperator, match="lists no voices"):
+        speech.engine(model="piper").probe()
+    assert speech.engine(model="piper", voices=["amy"]).probe().voices == ["amy"]
+    with LocalAI() as server, pytest.raises(NeedsOperator, match="lists no voices"):
+        Service(server, speech.settings).engine().probe()
+
+
+def test_a_url_that_serves_no_speech_is_not_ready(serve):
+    speech = serve("openai-speech")
+    speech.server.get_v1_models = None
+    assert speech.engine().probe().voices
+    speech.server.post_v1_audio_speech = None
+    with pytest.raises(NeedsOperator, match="HTTP 404"):
+        speech.engine().probe()
+
+
+def test_kokoro_casts_from_its_english_voices_unless_told(serve):
+    kokoro = serve("kokoro")
+    kokoro.server.voices = ("af_bella", "jf_alpha", "bm_george")
+    assert kokoro.engine().probe().voices == ["af_bella", "bm_george"]
+    assert kokoro.engine(voices=["jf_alpha"]).probe().voices == ["jf_alpha"]
 
 
 def test_references_are_sent_in_order_to_a_model_that_takes_them(serve, tmp_path):
@@ -80,7 +118,7 @@ def test_references_are_sent_in_order_to_a_model_that_takes_them(serve, tmp_path
         inputs[f"reference-{number}"].write_bytes(picture("", (number, number)))
     images.render(inputs=inputs)
     images.render(inputs=inputs, model="dall-e-3")
-    (edit,) = images.server.sent("/edits")
+    edit = images.server.sent("/edits")[-1]
     assert [decode(data).width for _, file, data in edit.form if file] == [2, 10]
     assert images.engine(model="dall-e-3").offer().features == []
 

@@ -91,3 +91,20 @@ def test_it_is_not_unloaded_under_someone_elses_job(forge):
     forge.server.current = None
     forge.engine().unload()
     assert forge.server.sent("/unload-checkpoint")
+
+
+@pytest.mark.parametrize(
+    ("preset", "model", "options", "cfg"),
+    [
+        ("all", "flux1-dev", {}, 1),
+        ("flux", "anime", {}, 1),
+        ("flux", "sdxl", {}, None),
+        ("xl", "anime", {}, None),
+        ("flux", "flux1-dev", {"cfg_scale": 2}, 2),
+    ],
+)
+def test_flux_gets_the_cfg_of_forges_own_preset(forge, preset, model, options, cfg):
+    forge.server.get_sdapi_v1_options = lambda _: {"forge_preset": preset}
+    forge.server.get_sdapi_v1_sd_models = lambda _: [{"model_name": model, "title": model}]
+    forge.render(options=options)
+    assert forge.server.sent("/txt2img")[0].json.get("cfg_scale") == cfg

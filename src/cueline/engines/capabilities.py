@@ -25,7 +25,8 @@ class ImageEngine(Engine):
 
     With the feature `image-to-image` it starts from the input `image`, and changes it by
     `strength` (0 to 1). Inputs named `reference-1` and on are pictures of characters: an engine
-    that offers `references` uses them, and others ignore them.
+    that offers `references` uses them, and others ignore them. An optional `plain` lists the
+    spans of the prompt that are a script's words, for an engine with a prompt syntax to escape.
     """
 
     capability = "image"

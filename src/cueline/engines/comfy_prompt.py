@@ -10,7 +10,7 @@ from typing import Any
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from cueline.engines.comfy_workflows import Graph
+from cueline.engines.comfy_graph import Graph
 from cueline.engines.diffusion_inputs import small_preview
 from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.engines.job import Job

@@ -2,34 +2,37 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from cueline.core.renders.recipes import Offer
-from cueline.engines import diffusion_inputs
+from cueline.engines import comfy_outputs, diffusion_inputs
 from cueline.engines.base import Sample
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, REFERENCES, ImageEngine, VideoEngine
+from cueline.engines.comfy_graph import Graph
 from cueline.engines.comfy_prompt import Prompt
 from cueline.engines.comfy_workflows import (
-    Graph,
     default_workflow,
     filled,
     marked,
     marks,
     read_workflow,
+    unplaced,
+    with_keys,
 )
 from cueline.engines.faults import Failed, NeedsOperator, Rejected
 from cueline.engines.job import Job
+from cueline.engines.prompt_syntax import COMFYUI, escaped_prompt
 from cueline.engines.remote import Remote
 from cueline.errors import ConfigError
 
 _WORKFLOWS = ("workflow", "image_workflow", "reference_workflow")
-_SUFFIXES = {
-    "image": (".png", ".jpg", ".jpeg", ".webp"),
-    "video": (".mp4", ".webm", ".mov", ".mkv"),
-}
+# Files of models only: some nodes take other values that they do not list.
+_MODEL_INPUT = re.compile(r"\w+_name_?\d*")
+_MODEL_FILE = re.compile(r".+\.(safetensors|sft|ckpt|gguf)")
 
 
 class ComfyUI(Remote):
@@ -63,8 +66,11 @@ class ComfyUI(Remote):
         workflows = self._workflows()
         nodes = {node["class_type"] for graph in workflows.values() for node in graph.values()}
         specs = {name: self._inputs_of(name) for name in sorted(nodes)}
-        for graph in workflows.values():
+        for name, graph in workflows.items():
             _check_choices(graph, specs)
+            if not comfy_outputs.saves(graph, self.capability):
+                saver = f"Save{self.capability.title()}"
+                raise NeedsOperator(f"its {name} saves no {self.capability}; end it in {saver}")
         return self._offer([str(self.model)] if self.workflow else self._checkpoints(), workflows)
 
     def unload(self) -> None:
@@ -74,7 +80,8 @@ class ComfyUI(Remote):
         graph = self._graph(job)
         values = _values(job) | self._pictures(job, marks(graph))
         outputs = Prompt(self, job).run(filled(graph, values, job.recipe.options))
-        reply = self.get("/view", job, params=self._result(outputs), expect=(404,))
+        file = comfy_outputs.result(graph, outputs, self.capability)
+        reply = self.get("/view", job, params=file, expect=(404,))
         if reply.is_error:
             raise Failed("the file that it saved is gone")
         return reply.content
@@ -85,23 +92,26 @@ class ComfyUI(Remote):
         return Offer(models, None, features, {**self.options, **workflows})
 
     def _workflows(self) -> dict[str, Graph]:
-        return {name: self._read(name) for name in _WORKFLOWS if getattr(self, name)}
+        """As documents keep them, which is without keys."""
+        return {name: with_keys(self._read(name), {}) for name in _WORKFLOWS if getattr(self, name)}
 
     def _read(self, name: str) -> Graph:
         path, from_picture = getattr(self, name), self._is_from_picture(name)
         graph = read_workflow(path, from_picture=from_picture)
-        found = marks(graph)
-        needed = {
-            # Without a seed it generates nothing, so it has no use for words.
-            "prompt": "seed" in found and not from_picture,
-            "image": from_picture,
-            "reference1": name == "reference_workflow",
-        }
-        if missing := [mark for mark in needed if needed[mark] and mark not in found]:
-            raise NeedsOperator(f"write ${missing[0]} in {path.name} where that should go")
+        found, missing = marks(graph), unplaced(graph, from_picture=from_picture)
+        missing += ["reference1"] if name == "reference_workflow" else []
+        if missing := [mark for mark in missing if mark not in found and mark not in self.options]:
+            sized = missing[0] in ("width", "height")
+            otherwise = ", or give the width and height that it draws in options" if sized else ""
+            raise NeedsOperator(
+                f"write ${missing[0]} in {path.name} where that should go{otherwise}"
+            )
         if "image" in found and not from_picture:
             raise NeedsOperator(f"{path.name} has $image, so give it as image_workflow")
-        return graph
+        return self._playable(graph)
+
+    def _playable(self, graph: Graph) -> Graph:
+        return comfy_outputs.saving_video(graph) if self.capability == "video" else graph
 
     def _is_from_picture(self, workflow: str) -> bool:
         return workflow == "image_workflow" or self.capability == "video"
@@ -128,9 +138,12 @@ class ComfyUI(Remote):
             return default_workflow(from_picture=from_picture)
         try:
             graph = job.recipe.options.get(name) or self._read(name)
-            return marked(graph, from_picture=self._is_from_picture(name))
+            graph = marked(graph, from_picture=self._is_from_picture(name))
         except ValueError as error:
             raise Rejected(f"cannot use the document's {name}: {error}") from None
+        with suppress(NeedsOperator):
+            graph = with_keys(graph, self._read(name))
+        return self._playable(graph)
 
     def _pictures(self, job: Job, wanted: set[str]) -> dict[str, str]:
         """Upload what the workflow asks for. Spare places for references repeat the first."""
@@ -151,27 +164,13 @@ class ComfyUI(Remote):
         file = (f"cueline-{hashlib.sha256(data).hexdigest()[:32]}.png", data, "image/png")
         return str(self.post("/upload/image", job, files={"image": file}).json()["name"])
 
-    def _result(self, outputs: Mapping[str, Any]) -> dict[str, str]:
-        """The last file to be saved, or failing that, previewed."""
-        suffixes = _SUFFIXES[self.capability]
-        files = [
-            {key: file.get(key, "") for key in ("filename", "subfolder", "type")}
-            for output in reversed(list(outputs.values()))
-            for kind in ("images", "gifs", "videos")
-            for file in output.get(kind, ())
-            if file["filename"].lower().endswith(suffixes)
-        ]
-        if not files:
-            raise Rejected(f"the workflow saved no {self.capability} ({', '.join(suffixes)})")
-        return min(files, key=lambda file: file["type"] != "output")
-
 
 def _values(job: Job) -> dict[str, Any]:
     width, height = diffusion_inputs.size_of(job)
     timing = {"seconds": 1, "fps": 24, **job.params, **job.recipe.options}
     return {
         "model": job.recipe.model,
-        "prompt": job.params.get("prompt") or "",
+        "prompt": escaped_prompt(job.params, COMFYUI),
         "negative": job.params.get("negative") or "",
         "camera": job.params.get("camera") or "",
         "seed": job.seed,
@@ -197,8 +196,8 @@ def _check_choices(graph: Graph, specs: Mapping[str, Mapping[str, Any]]) -> None
     for node in graph.values():
         spec = specs[node["class_type"]]
         for name, value in node["inputs"].items():
-            # Files of models only: some nodes take other values that they do not list.
-            if name.endswith("_name") and name in spec and isinstance(value, str):
+            is_model = _MODEL_INPUT.fullmatch(name) or _MODEL_FILE.fullmatch(str(value))
+            if is_model and name in spec and isinstance(value, str):
                 choices = _choices(spec[name])
                 if choices is not None and value not in choices and "$" not in value:
                     raise NeedsOperator(f"the workflow's {name} {value!r} is not installed")

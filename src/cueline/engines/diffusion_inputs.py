@@ -1,17 +1,22 @@
 """An image recipe's size, words and pictures, in the form that diffusion models take."""
 
 import io
+import math
 import re
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
 from cueline.engines.job import Job
+from cueline.engines.prompt_syntax import Escapes, escaped_prompt
 from cueline.media.stills import open_still
 
 DEFAULT_STRENGTH = 0.6
 
 _SIZE_STEP = 16
+# Past this size, Stable Diffusion 1.5 draws people twice.
+_SD_1_5_PIXELS = 768 * 432
+_SD_1_5 = re.compile(r"(?<![a-z])(sd[-_ ]?v?1[-_.]?5|v1-5-pruned|diffusion-v1-5)(?!\d)", re.I)
 _PREVIEW_SIZE = (320, 320)
 # stable-diffusion.cpp takes settings from between these, wherever they stand in a prompt.
 _SERVER_COMMAND = re.compile(r"</?sd_cpp_extra_args>")
@@ -19,13 +24,21 @@ _SERVER_COMMAND = re.compile(r"</?sd_cpp_extra_args>")
 
 def size_of(job: Job) -> tuple[int, int]:
     """The document's options outrank the recipe, for a model that draws well at one size only."""
-    asked = {"width": 1024, "height": 1024, **job.params, **job.recipe.options}
+    asked = {"width": 1024, "height": 1024, **job.params}
+    if _SD_1_5.search(job.recipe.model or ""):
+        scale = min(math.sqrt(_SD_1_5_PIXELS / (asked["width"] * asked["height"])), 1)
+        asked = {side: asked[side] * scale for side in ("width", "height")}
+    asked.update(job.recipe.options)
     width, height = (max(round(asked[side] / _SIZE_STEP), 1) for side in ("width", "height"))
     return width * _SIZE_STEP, height * _SIZE_STEP
 
 
-def words_of(job: Job, name: str) -> str:
-    return _SERVER_COMMAND.sub(" ", job.params.get(name) or "")
+def prompt_of(job: Job, escapes: Escapes) -> str:
+    return _SERVER_COMMAND.sub(" ", escaped_prompt(job.params, escapes))
+
+
+def negative_of(job: Job) -> str:
+    return _SERVER_COMMAND.sub(" ", job.params.get("negative") or "")
 
 
 def strength_of(job: Job) -> float:

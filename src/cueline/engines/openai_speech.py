@@ -1,5 +1,6 @@
 """Speech from `/audio/speech`: OpenAI, Kokoro-FastAPI and the like."""
 
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +9,25 @@ from pathlib import Path
 
 from cueline.core.renders.recipes import Offer
 from cueline.engines.capabilities import SpeechEngine
+from cueline.engines.faults import NeedsOperator
 from cueline.engines.job import Job
 from cueline.engines.openai_api import OpenAIApi
 from cueline.engines.sentences import chunks
+from cueline.engines.speech_check import check_speech
 
 MAX_CHARACTERS = 4096
-# Those that every OpenAI model has, which other servers imitate.
+# Those that every OpenAI model has.
 OPENAI_VOICES = ("alloy", "ash", "coral", "echo", "fable", "nova", "onyx", "sage", "shimmer")
+
+_OPENAI_MODEL = re.compile("(openai/)?(tts-1|gpt-)")
+# The first letter of a Kokoro voice is its language.
+_KOKORO_ENGLISH = re.compile("[ab][fm]_")
+# Kokoro skips a chunk that fails. A piece this short is one chunk, so the gap shows.
+_KOKORO_CHARACTERS = 200
 
 
 class OpenAISpeech(OpenAIApi, SpeechEngine):
-    """`voices` are those to cast from; by default, all that the server lists."""
+    """`voices` are those to cast from; by default, those that the server lists."""
 
     voices: list[str] | None = None
     _listed: Sequence[str] = ()
@@ -30,21 +39,29 @@ class OpenAISpeech(OpenAIApi, SpeechEngine):
         reply = self.get("/audio/voices", expect=(400, 401, 403, 404, 405, 501))
         listed = reply.json().get("voices", ()) if reply.is_success else ()
         self._listed = [each if isinstance(each, str) else each["id"] for each in listed]
-        if not self._listed:
-            super().inspect()
+        if not (self._listed or super().inspect()):
+            # With nothing to say it is refused, and costs nothing, wherever speech is served.
+            self.post("/audio/speech", json={}, expect=(400, 422, 500))
         return replace(self.offer(), voices=self._cast)
 
     @property
     def _cast(self) -> Sequence[str]:
-        return self.voices or self._listed or OPENAI_VOICES
+        if cast := self.voices or list(filter(_KOKORO_ENGLISH.match, self._listed)) or self._listed:
+            return cast
+        if _OPENAI_MODEL.match(str(self.model)) and not self.is_localai:
+            return OPENAI_VOICES
+        # It may say any name that it does not know in its one default voice.
+        raise NeedsOperator("it lists no voices; name those that it has in voices")
 
     def produce(self, job: Job) -> bytes:
-        text = job.params["text"]
-        if len(text) <= MAX_CHARACTERS:
+        is_kokoro = any(map(_KOKORO_ENGLISH.match, self._listed))
+        text, limit = job.params["text"], _KOKORO_CHARACTERS if is_kokoro else MAX_CHARACTERS
+        if len(text) <= limit:
             return self._say(job, text)
-        pieces, sounds = chunks(text, MAX_CHARACTERS), []
+        pieces, sounds = chunks(text, limit), []
         for piece in pieces:
             sounds.append(self._say(job, piece))
+            check_speech(sounds[-1], piece, job.recipe)
             job.progress(len(sounds) / len(pieces))
         return _joined(sounds)
 

@@ -13,6 +13,7 @@ from cueline.engines import diffusion_inputs
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import EngineFault, Lost, NeedsOperator, Rejected, Unavailable
 from cueline.engines.job import Job, Progress
+from cueline.engines.prompt_syntax import WEB_UI
 from cueline.engines.remote import Remote
 
 POLL_SECONDS = 0.25
@@ -20,6 +21,8 @@ POLL_SECONDS = 0.25
 _API = "/sdapi/v1"
 # stable-diffusion.cpp has no progress, interrupt or unload.
 _ABSENT = (404, 405)
+_FLUX = re.compile("flux|schnell", re.IGNORECASE)
+_NOT_FLUX = re.compile("sd|xl|pony|v1-5", re.IGNORECASE)
 
 
 class SdApi(Remote, ImageEngine):
@@ -58,7 +61,8 @@ class SdApi(Remote, ImageEngine):
         if problem := self._unknown_sampler(job.recipe.options):
             raise Rejected(problem)
         path = f"{_API}/img2img" if "image" in job.inputs else f"{_API}/txt2img"
-        result = self._watched(job, path, _request(job, checkpoint))
+        preset = self.get(f"{_API}/options").json().get("forge_preset")
+        result = self._watched(job, path, _defaults(checkpoint, preset) | _request(job, checkpoint))
         state = self._state()
         if state.get("interrupted") or state.get("skipped"):
             raise Lost("it was interrupted at the server")
@@ -119,6 +123,13 @@ class SdApi(Remote, ImageEngine):
         return None if asked in known else f"it has no sampler {asked!r}, only {', '.join(known)}"
 
 
+def _defaults(checkpoint: str, preset: str | None) -> dict[str, Any]:
+    """The API's own CFG is 7, whatever the model. Forge's page gives Flux these."""
+    if not (_FLUX.search(checkpoint) or (preset == "flux" and not _NOT_FLUX.search(checkpoint))):
+        return {}
+    return {"cfg_scale": 1} | ({"scheduler": "Simple"} if preset else {})
+
+
 def _request(job: Job, checkpoint: str) -> dict[str, Any]:
     options, size = job.recipe.options, diffusion_inputs.size_of(job)
     overrides = {**options.get("override_settings", {}), "sd_model_checkpoint": checkpoint}
@@ -126,8 +137,8 @@ def _request(job: Job, checkpoint: str) -> dict[str, Any]:
         "steps": 20,
         "seed": job.seed,
         **options,
-        "prompt": diffusion_inputs.words_of(job, "prompt"),
-        "negative_prompt": diffusion_inputs.words_of(job, "negative"),
+        "prompt": diffusion_inputs.prompt_of(job, WEB_UI),
+        "negative_prompt": diffusion_inputs.negative_of(job),
         "width": size[0],
         "height": size[1],
         "force_task_id": job.id,

@@ -9,8 +9,10 @@ import orjson
 
 from cueline.core.renders.recipes import Offer, Recipe
 from cueline.engines.base import Engine
+from cueline.engines.capabilities import SpeechEngine
 from cueline.engines.faults import EngineFault, Failed, Lost, NeedsOperator, Unavailable, Unloaded
 from cueline.engines.job import Job
+from cueline.engines.speech_check import check_speech
 from cueline.store.files import Files
 from cueline.worker.causes import plain_fault, shown_fault
 
@@ -83,6 +85,8 @@ class Runner:
         job.check()
         if not isinstance(output, bytes | str):
             raise Failed(f"the engine returned {type(output).__name__}, not bytes or text")
+        if isinstance(self.engine, SpeechEngine) and isinstance(output, bytes):
+            check_speech(output, job.params.get("text", ""), job.recipe)
         return output
 
     def sample(self, offer: Offer, files: Files) -> Recipe | None:

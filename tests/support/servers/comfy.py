@@ -40,6 +40,7 @@ class Comfy(Server):
             return {name: self.queue.history[name]} if name in self.queue.history else {}
         if route == "object_info":
             inputs = {"ckpt_name": [list(self.checkpoints), {}]} if "Checkpoint" in name else {}
+            inputs |= {"clip_name2": [["t5xxl.safetensors"]]} if "CLIPLoader" in name else {}
             return {} if name in self.missing_nodes else {name: {"input": {"required": inputs}}}
         return super().route(request)
 
@@ -156,7 +157,7 @@ class _Queue:
         return {"outputs": self._cache[signature], "status": status}
 
     def _save(self, node, data):
-        video, files = node["class_type"] == "SaveVideo", self._server.files
+        video, files = node["class_type"] in ("SaveVideo", "SaveWEBM"), self._server.files
         prefix = node["inputs"]["filename_prefix"]
         number = 1 + sum(name.startswith(f"{prefix}_") for name in list(files))
         name = f"{prefix}_{number:05}_.{'mp4' if video else 'png'}"

@@ -29,7 +29,8 @@ class OpenAI(Server):
         return {"object": "list", "data": [{"id": "tts-1", "object": "model"}]}
 
     def post_v1_audio_speech(self, request):
-        asked = request.json
+        if not (asked := request.json):
+            return error(400, "you must provide a model parameter")
         if "stream" in asked:
             return error(400, "Unknown parameter: 'stream'.", "unknown_parameter", "stream")
         if len(asked["input"]) > 4096:
@@ -54,10 +55,17 @@ class OpenAI(Server):
     def _draw(self, asked):
         if asked["model"] == "gpt-image-1" and "response_format" in asked:
             return error(400, "Unknown parameter: 'response_format'.", "unknown_parameter")
-        if asked["size"] not in SIZES[asked["model"]]:
+        if asked["size"] not in SIZES.get(asked["model"], [asked["size"]]):
             return error(400, f"Invalid value: '{asked['size']}'.", "invalid_value", "size")
         encoded = base64.b64encode(picture(asked["prompt"])).decode()
         return self.work() or {"created": 0, "data": [{"b64_json": encoded}]}
+
+
+class LocalAI(OpenAI):
+    def route(self, request):
+        if request.path == "/.well-known/localai.json":
+            return {"version": "v3", "endpoints": {}}
+        return super().route(request)
 
 
 class Kokoro(Server):

@@ -7,7 +7,7 @@ import av
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-SAMPLES_PER_CHARACTER = 240
+SAMPLES_PER_CHARACTER = 1200
 
 
 def picture(label, size=(32, 32)):
@@ -26,7 +26,7 @@ def size_of(data):
 
 
 def speech(text):
-    """A hundredth of a second for each character, with the placeholder lengths of a stream."""
+    """A twentieth of a second for each character, with the placeholder lengths of a stream."""
     shape = struct.pack("<IHHIIHH", 16, 1, 1, 24000, 48000, 2, 16)
     unknown = b"\xff" * 4
     samples = b"\x00\x10" * SAMPLES_PER_CHARACTER * len(text)
