@@ -8,15 +8,17 @@ The recipes carry these parameters, as `cueline.engines.capabilities` describes 
   is the start frame.
 - text: `system`, `prompt` and `max_tokens`.
 
+Images and video also carry `plain` if a script's words in the prompt could be read as syntax.
 A document that uses them has the fields `style` and `negative`.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
+from cueline.engines.prompt_syntax import looks_like_syntax
 from cueline.errors import NotFound
 
 Size = tuple[int, int]
@@ -33,12 +35,16 @@ _REFINER_TOKENS = 1024
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """What one picture shows. `characters` are cast entries, from `cast.present`."""
+    """What one picture shows. `characters` are cast entries, from `cast.present`.
+
+    `own` has the parts of the action that a person wrote as a prompt, which may hold its syntax.
+    """
 
     action: str
     place: str = ""
     framing: str = ""
     characters: Sequence[Item] = ()
+    own: Sequence[str] = ()
 
 
 def compose(item: Item, subject: Subject) -> str:
@@ -50,7 +56,7 @@ def compose(item: Item, subject: Subject) -> str:
 def picture(item: Item, subject: Subject, size: Size) -> Recipe:
     references = [take for each in subject.characters if (take := each.take("reference"))]
     inputs = {f"reference-{number}": take.sha256 for number, take in enumerate(references, 1)}
-    return Recipe("image", _image_params(item, compose(item, subject), size), inputs)
+    return Recipe("image", _image_params(item, subject, size), inputs)
 
 
 def portrait(character: Item) -> Recipe | None:
@@ -58,14 +64,14 @@ def portrait(character: Item) -> Recipe | None:
     if not (looks := _looks([character])):
         return None
     subject = Subject(looks[0], "Plain background", "Portrait, facing the viewer")
-    return Recipe("image", _image_params(character, compose(character, subject), _PORTRAIT_SIZE))
+    return Recipe("image", _image_params(character, subject, _PORTRAIT_SIZE))
 
 
 def motion(
     item: Item, subject: Subject, size: Size, *, start: str, seconds: float, fps: float, camera: str
 ) -> Recipe:
     """`start` is the hash of the start frame."""
-    params = {"prompt": compose(item, subject), "width": size[0], "height": size[1]}
+    params = {**_worded(item, subject), "width": size[0], "height": size[1]}
     params |= {"seconds": float(seconds), "fps": float(fps)}
     return Recipe("video", params | ({"camera": camera} if camera else {}), {"image": start})
 
@@ -94,8 +100,30 @@ def accept_suggestion(editor: Editor, target: Item | str) -> str:
     return prompt
 
 
-def _image_params(item: Item, prompt: str, size: Size) -> dict[str, object]:
-    params = {"prompt": prompt, "width": size[0], "height": size[1]}
+def without_plain(make: Callable[[Item], Recipe | None]) -> Callable[[Item], Recipe | None]:
+    """A recipe function as it was in 0.1.0, for a slot's `earlier`."""
+
+    def earlier(item: Item) -> Recipe | None:
+        if not (recipe := make(item)) or "plain" not in recipe.params:
+            return None
+        return replace(recipe, params={k: v for k, v in recipe.params.items() if k != "plain"})
+
+    return earlier
+
+
+def _worded(item: Item, subject: Subject) -> dict[str, object]:
+    prompt, spans, start = compose(item, subject), [], 0
+    for words in filter(None, map(_tidied, [item.root["style"], *subject.own])):
+        if (found := prompt.find(words, start)) >= 0:
+            spans.append([start, found])
+            start = found + len(words)
+    spans.append([start, len(prompt)])
+    plain = [span for span in spans if looks_like_syntax(prompt[span[0] : span[1]])]
+    return {"prompt": prompt, "plain": plain} if plain else {"prompt": prompt}
+
+
+def _image_params(item: Item, subject: Subject, size: Size) -> dict[str, object]:
+    params = {**_worded(item, subject), "width": size[0], "height": size[1]}
     return params | ({"negative": negative} if (negative := item.root["negative"]) else {})
 
 
@@ -104,6 +132,10 @@ def _looks(characters: Iterable[Item]) -> list[str]:
     return [f"{each['name'].title()}: {each['description']}" for each in described]
 
 
+def _tidied(part: str | None) -> str:
+    return " ".join((part or "").split()).rstrip(",;:")
+
+
 def _sentences(parts: Iterable[str | None]) -> str:
-    tidied = (" ".join(part.split()).rstrip(",;:") for part in parts if part)
+    tidied = map(_tidied, parts)
     return " ".join(each if each[-1] in ".!?。" else f"{each}." for each in tidied if each)

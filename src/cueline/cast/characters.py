@@ -11,7 +11,7 @@ from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
-from cueline.prompts import portrait
+from cueline.prompts import portrait, without_plain
 from cueline.speech import release_0_1
 from cueline.speech.prepare import Say, speech
 
@@ -28,7 +28,9 @@ CHARACTER = ItemKind(
     "character",
     {"name": Field(str, ""), "voice": Field(str), "description": Field(str, "")},
     {
-        "reference": Slot(portrait, required=False, holds="image"),
+        "reference": Slot(
+            portrait, required=False, holds="image", earlier=[without_plain(portrait)]
+        ),
         "preview": Slot(
             _preview,
             required=False,

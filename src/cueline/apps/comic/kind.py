@@ -14,6 +14,7 @@ from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
 from cueline.errors import suggest
 from cueline.media.papers import PAPERS
+from cueline.prompts import without_plain
 
 COVER_IDS = {"front": "front-cover", "back": "back-cover"}
 BalloonType = Literal["speech", "whisper", "shout", "thought", "caption", "sfx"]
@@ -81,8 +82,19 @@ _PICTURE = {"description": _TEXT, "prompt": _TEXT, "extra": _EXTRA}
 # `lettering` is turned off for art that has its words drawn in.
 _SHEET = {**_PICTURE, "lettering": Field(bool, True)}
 _ART = {
-    PROOF: Slot(recipes.proof, holds="image", placeholder=recipes.card),
-    FINAL: Slot(recipes.final, required=False, holds="image", placeholder=recipes.card),
+    PROOF: Slot(
+        recipes.proof,
+        holds="image",
+        placeholder=recipes.card,
+        earlier=[without_plain(recipes.proof)],
+    ),
+    FINAL: Slot(
+        recipes.final,
+        required=False,
+        holds="image",
+        placeholder=recipes.card,
+        earlier=[without_plain(recipes.final)],
+    ),
 }
 
 COVER = ItemKind(

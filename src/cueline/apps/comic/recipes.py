@@ -122,7 +122,8 @@ def _subject(item: Item) -> Subject:
     action = item["prompt"] or (_panel_by_panel(panels) if panels else item["description"])
     peopled = [item] if item.kind == "panel" else panels
     speakers = [name for panel in peopled for name in speakers_in(panel)]
-    return Subject(action, framing=_framing(item), characters=present(item, action, speakers))
+    own = [item["prompt"]] if item["prompt"] else [panel["prompt"] for panel in panels]
+    return Subject(action, "", _framing(item), present(item, action, speakers), own)
 
 
 def _panel_by_panel(panels: list[Item]) -> str:

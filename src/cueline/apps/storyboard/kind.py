@@ -11,6 +11,7 @@ from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
+from cueline.prompts import without_plain
 
 __all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
 
@@ -32,7 +33,12 @@ SCENE = ItemKind(
     {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, "extra": _EXTRA},
     {
         "music": Slot(required=False, holds="audio"),
-        "clip": Slot(recipes.scene_clip, required=False, holds="video"),
+        "clip": Slot(
+            recipes.scene_clip,
+            required=False,
+            holds="video",
+            earlier=[without_plain(recipes.scene_clip)],
+        ),
     },
 )
 
@@ -51,10 +57,20 @@ SHOT = ItemKind(
         "extra": _EXTRA,
     },
     {
-        "frame": Slot(recipes.frame, holds="image", placeholder=recipes.card),
+        "frame": Slot(
+            recipes.frame,
+            holds="image",
+            placeholder=recipes.card,
+            earlier=[without_plain(recipes.frame)],
+        ),
         "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),
         "sound": Slot(required=False, holds="audio"),
-        "clip": Slot(recipes.shot_clip, required=False, holds="video"),
+        "clip": Slot(
+            recipes.shot_clip,
+            required=False,
+            holds="video",
+            earlier=[without_plain(recipes.shot_clip)],
+        ),
         "suggestion": Slot(recipes.suggestion, required=False, holds="text"),
     },
     parents=["scene"],

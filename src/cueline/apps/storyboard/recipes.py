@@ -67,7 +67,8 @@ def scene_clip(scene: Item) -> Recipe | None:
     action = scene["synopsis"] or " ".join(each["prompt"] or each["description"] for each in shots)
     speakers = _seen_speaking([line for shot in shots for line in shot.children()])
     characters = present(scene, action, speakers)
-    return _clip(shots, Subject(action, _place(scene["heading"]), "", characters))
+    own = [] if scene["synopsis"] else [each["prompt"] for each in shots]
+    return _clip(shots, Subject(action, _place(scene["heading"]), "", characters, own))
 
 
 def composed_prompt(shot: Item) -> str:
@@ -80,7 +81,7 @@ def _subject(shot: Item, prompt: str) -> Subject:
     talk = f"{' and '.join(speakers).title()} speaking" if speakers else ""
     action = prompt or shot["description"] or talk
     characters = present(shot, f"{shot['description']} {prompt}".strip(), speakers)
-    return Subject(action, _place(shot.parent["heading"]), shot["framing"], characters)
+    return Subject(action, _place(shot.parent["heading"]), shot["framing"], characters, [prompt])
 
 
 def _clip(shots: Sequence[Item], subject: Subject) -> Recipe:

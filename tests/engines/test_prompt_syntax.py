@@ -1,0 +1,53 @@
+"""A script's words stay words at a diffusion server, and a person's own syntax still works."""
+
+import pytest
+from support.pilot import import_script
+from support.servers.outputs import label_of
+
+from cueline import ROOT
+from cueline.apps.storyboard.recipes import frame
+from cueline.engines.prompt_syntax import COMFYUI, WEB_UI, escaped_prompt
+from cueline.testing import ScriptedEngine, Stepper
+
+
+@pytest.mark.parametrize(
+    ("words", "web_ui", "comfyui"),
+    [
+        ("Office, 11:45.", "Office, 11:45, ", "Office, 11:45."),
+        ("It (reads 10:30) now.", r"It \(reads 10:30\) now.", r"It \(reads 10:30\) now."),
+        ("BLACK AND WHITE BREAK.", "BLACK and WHITE break.", "BLACK AND WHITE BREAK."),
+        ("[a|b] c\\d", r"\[a|b\] c\\d", "[a|b] c\\d"),
+        ("Cop #2 <lora:x>.", "Cop No. 2  lora:x .", "Cop #2 <lora:x>."),
+        ("embedding:x", "embedding:x", "embedding :x"),
+    ],
+)
+def test_each_servers_syntax_is_escaped(words, web_ui, comfyui):
+    params = {"prompt": words, "plain": [[0, len(words)]]}
+    assert [escaped_prompt(params, each) for each in (WEB_UI, COMFYUI)] == [web_ui, comfyui]
+
+
+@pytest.mark.parametrize("name", ["forge", "comfyui"])
+def test_only_a_style_and_a_prompt_keep_their_syntax(serve, open_workspace, name):
+    workspace, service = open_workspace(), serve(name)
+    import_script(workspace, "INT. HALL (OLD)\n\nA clock (10:30).\n\nA door.\n")
+    with workspace.edit("pilot") as editor:
+        editor.change(ROOT, {"style": "(ink:1.2)", "negative": "(blur:2)"})
+        editor.change("scene 1 shot 1", {"framing": ""})
+        editor.change("scene 1 shot 2", {"framing": "", "prompt": "(red:1.4)  door"})
+    shots = workspace.document("pilot").children()[0].children()
+    assert [label_of(service.render(params=frame(shot).params)) for shot in shots] == [
+        r"(ink:1.2). A clock \(10:30\). Interior, hall \(old\).",
+        r"(ink:1.2). (red:1.4) door. Interior, hall \(old\).",
+    ]
+
+
+def test_a_take_from_before_the_escapes_stays_fresh(open_workspace, monkeypatch):
+    workspace = open_workspace(engines={"artist": ScriptedEngine("image")})
+    import_script(workspace, "INT. HALL - 11:45\n\nA clock (10:30).\n")
+    with monkeypatch.context() as as_released:
+        as_released.setattr("cueline.prompts.looks_like_syntax", lambda _text: False)
+        with workspace.edit("pilot") as editor:
+            slot = editor.render("scene 1 shot 1", "frame")
+        Stepper(workspace).drain()
+    assert "plain" in frame(workspace.document("pilot").item(slot.item)).params
+    assert workspace.status(slot).state == "ready"
