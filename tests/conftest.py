@@ -11,7 +11,8 @@ from cueline.testing import ManualClock, ScriptedEngine, Stepper
 
 
 @pytest.fixture(autouse=True)
-def _no_ambient_store(monkeypatch):
+def _no_ambient_store(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     for name in ("CUELINE_DATABASE", "CUELINE_MEDIA"):
         monkeypatch.delenv(name, raising=False)
 

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 WAIT_SECONDS = 60
 ITEM_HELP = "An id, a position such as 'scene 3 shot 2', or a character's name."
 
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the file even if it is not an earlier output.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A document.")]
 ItemName = Annotated[str, typer.Argument(metavar="ITEM", help=ITEM_HELP)]

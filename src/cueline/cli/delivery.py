@@ -15,6 +15,7 @@ from cueline.core.renders.recipes import digest
 from cueline.errors import InvalidInput
 from cueline.formats.baseline import last_source
 from cueline.formats.options import Options
+from cueline.formats.outputs import is_plain_file
 from cueline.formats.registry import export_suffixes, exporter_for
 from cueline.store.schema import events
 from cueline.workspace import Workspace
@@ -27,18 +28,15 @@ class Delivery:
     only: str | None
     draft: bool
     options: Options
+    force: bool = False
 
     def check(self, name: str) -> None:
         """Refuse now what would be refused after an hour of rendering."""
         with self.workspace.read() as view:
             kind = view.document(name).kind.name
-            script = last_source(view.transaction, name).get("path")
         if self.output.suffix.lower()[1:] not in export_suffixes(kind):
             exporter_for(kind, self.output)
-        if self.output.is_dir():
-            raise InvalidInput(f"{self.output} is a folder.")
-        if script == str(self.output.resolve()):
-            raise InvalidInput(f"{name} was imported from {self.output}. Export it elsewhere.")
+        self.workspace.check_output(self.output, document=name, force=self._may_replace())
 
     def write(self, name: str) -> None:
         made_from = self._ingredients(name)
@@ -49,6 +47,7 @@ class Delivery:
                 only=self.only,
                 draft=self.draft,
                 options=self.options,
+                force=self._may_replace(),
                 progress=lambda fraction: meter(fraction, f"{fraction:.0%}", ""),
             )
         with suppress(OSError):
@@ -64,6 +63,13 @@ class Delivery:
                 _tell(f"{self.output} is up to date", notes)
                 return
         self.write(name)
+
+    def _may_replace(self) -> bool:
+        """A receipt is all that tells of an output of 0.1.0."""
+        with suppress(OSError, ValueError):
+            untouched = orjson.loads(self._receipt.read_bytes())[1] == self._written()
+            return self.force or (untouched and is_plain_file(self.workspace.store, self.output))
+        return self.force
 
     @property
     def _receipt(self) -> Path:

@@ -18,7 +18,7 @@ from cueline.store.copier import copy_media, copy_rows
 from cueline.store.database import Database, Transaction
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import replacing
-from cueline.store.media_mark import MARK, MOVED
+from cueline.store.media_mark import MARK, MOVED, leave
 from cueline.store.schema import documents
 from cueline.workspace import Workspace
 
@@ -69,8 +69,8 @@ def move_workspace(
             settings = {} if same_database else {"database": database}
             _save_settings(workspace.folder, settings | ({} if same_media else {"media": media}))
     left = [] if same_database else [f"the database at {store.database.location}"]
+    leave(store.database, store.files, store.mark, for_good=not same_media)
     if not same_media:
-        store.files.unmark(str(store.mark))
         left += [] if store.files.marks() else [f"the media at {store.files.location}"]
     return Moved(rows, len(hashes), left)
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -75,6 +76,10 @@ class Transaction:
 
 
 class Database:
+    read_only = False
+    # Where caches go, if not in the workspace.
+    scratch: Path | None = None
+
     def __init__(self, url: str | sa.URL, clock: Clock | None = None) -> None:
         self._dialect = dialect_for(url)
         self.clock = clock

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 import orjson
@@ -80,10 +81,14 @@ def wal_is_safe(version: tuple[int, ...]) -> bool:
     return version >= (3, 51, 3) or backported
 
 
+def sqlite_driver() -> ModuleType:
+    # pysqlite3 brings a current SQLite, but has no wheel for some platforms.
+    return import_module("pysqlite3" if find_spec("pysqlite3") else "sqlite3")
+
+
 class SQLite:
     def __init__(self, url: sa.URL) -> None:
-        # pysqlite3 brings a current SQLite, but has no wheel for some platforms.
-        self._driver = import_module("pysqlite3" if find_spec("pysqlite3") else "sqlite3")
+        self._driver = sqlite_driver()
         self.read_options: dict[str, Any] = {"cueline_begin": "BEGIN"}
         self.engine = sa.create_engine(
             url,

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Protocol
 
 from cueline.errors import DiskFull, StoreUnavailable
+from cueline.store.scratch import in_use
 
 TEXT_TYPE = "text/plain"
 _WRITING_SECONDS = 3600
@@ -203,7 +204,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Give a file to write, which durably becomes `path` only if the block finishes."""
     partial = path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
     try:
-        with explained_disk_errors(path):
+        with in_use(path.parent), explained_disk_errors(path):
             yield partial
             _sync(partial)
             partial.replace(path)

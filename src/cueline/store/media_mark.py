@@ -1,6 +1,7 @@
 """Ties a database to its media store, so that no process puts takes where the others cannot look.
 
-The database holds a mark, and the store holds the mark of each database that uses it.
+The database holds a mark, and the store holds the mark of each database that uses it. A copy
+of a database has the same mark, so if a copy could share the store, each also leaves its own.
 """
 
 import logging
@@ -31,15 +32,18 @@ _HAS_WORKERS = sa.exists().where(workers.c.seen_at > sa.bindparam("since"))
 log = logging.getLogger(__name__)
 
 
-def pair(database: Database, files: Files, *, inseparable: bool = False) -> str | None:
+def pair(database: Database, files: Files, *, inseparable: bool = False, self_contained: bool = False) -> str | None:
     """Returns the mark. `inseparable` is for a store that cannot be the wrong one."""
     with database.read() as transaction:
         mark = get_fact(transaction, MARK)
     if mark == MOVED:
         raise ConfigError(_MOVED_AWAY)
     try:
-        if mark not in files.marks():
+        if mark not in (marks := files.marks()):
             mark = _pair_anew(database, files, inseparable)
+        own = _instance_mark(database, mark)
+        if not (self_contained or database.read_only or own in marks):
+            files.mark(own)
     except StoreRefused:
         raise
     except StoreUnavailable as error:
@@ -53,13 +57,30 @@ def require_unmoved(transaction: Transaction, mark: str | None) -> None:
         raise StoreUnavailable(_MOVED_AWAY if found == MOVED else _OTHER_MEDIA)
 
 
-def require_sole_user(files: Files, mark: str | None) -> None:
+def is_sole_user(database: Database, files: Files, mark: str | None) -> bool:
     """Media that one database does not know may be another's."""
-    if others := sorted(files.marks() - {mark}):
+    return files.marks() - {_instance_mark(database, mark)} == {mark}
+
+
+def leave(database: Database, files: Files, mark: str | None, *, for_good: bool) -> None:
+    """`for_good` is False if the workspace stays with this media, in another database."""
+    if (own := _instance_mark(database, mark)) in (marks := files.marks()):
+        files.unmark(own)
+    if for_good and not any(each.startswith(f"{mark}-") for each in marks - {own}):
+        files.unmark(str(mark))
+
+
+def require_sole_user(database: Database, files: Files, mark: str | None) -> None:
+    if others := sorted(files.marks() - {mark, _instance_mark(database, mark)}):
         raise ConfigError(
-            f"Another database has used the media at {files.location}, so none is removed. If "
-            f"that database is gone for good, delete used-by/{others[0]} there."
+            f"Another database, or a copy of this workspace, has used the media at "
+            f"{files.location}, so none is removed. If that is gone for good, delete "
+            f"used-by/{others[0]} there."
         )
+
+
+def _instance_mark(database: Database, mark: str | None) -> str:
+    return f"{mark}-{database.instance}"
 
 
 def _pair_anew(database: Database, files: Files, inseparable: bool) -> str:

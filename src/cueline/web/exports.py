@@ -6,17 +6,17 @@ import secrets
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 from pydantic import Field
 
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
 from cueline.formats.registry import exporter_for
+from cueline.store.scratch import scratch_folder, trim_cache
 from cueline.web.idempotency import Attempt
 from cueline.web.reasons import page_reason
 from cueline.web.shapes import Body
@@ -66,14 +66,16 @@ class Exports:
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        self._folder = TemporaryDirectory(prefix="exports-", dir=self._workspace.state)
+        store, self._held = self._workspace.store, ExitStack()
+        trim_cache(store.cache)
+        self._folder = self._held.enter_context(scratch_folder(store.state, "exports"))
         self._pool = ThreadPoolExecutor(_AT_ONCE, "cueline-export")
         return self
 
     def __exit__(self, *_: object) -> None:
         self._jobs.clear()
         self._pool.shutdown(cancel_futures=True)
-        self._folder.cleanup()
+        self._held.close()
 
     def start(self, name: str, request: ExportRequest, attempt: Attempt) -> ExportJob:
         job = ExportJob(attempt.key or secrets.token_hex(16), name, request.format)
@@ -96,7 +98,7 @@ class Exports:
 
     def path(self, job: ExportJob) -> Path:
         # An exporter may use its output's name as a title, so that is the document's.
-        return Path(self._folder.name, job.id, f"{file_stem(job.document)}.{job.format}")
+        return Path(self._folder, job.id, f"{file_stem(job.document)}.{job.format}")
 
     def discard(self, job: ExportJob) -> None:
         """Stop it if it is running, and remove its file."""

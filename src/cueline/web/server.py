@@ -117,7 +117,7 @@ def _prepared(
 ) -> Iterator[_Server]:
     with _listen(host, port) as listener, ExitStack() as running:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        token = server_token(workspace.state)
+        token = server_token(workspace.store.state)
         app = create_app(workspace, services, token=token, local=is_local and not demand_token)
         for service in app.state.services:
             running.enter_context(service)

@@ -1,12 +1,13 @@
 """`cueline engines`, with `reload` and `test`."""
 
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cueline.cli.common import AsJson, open_workspace, plain, print_json, print_table
+from cueline.cli.common import AsJson, Force, open_workspace, plain, print_json, print_table
 from cueline.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -50,15 +51,19 @@ def reload(context: typer.Context, name: Name) -> None:
 
 
 @engines.command()
-def test(context: typer.Context, name: Name, output: Output = None) -> None:
+def test(context: typer.Context, name: Name, output: Output = None, force: Force = False) -> None:
     """Make one real sample, or say what is wrong."""
     workspace = open_workspace(context)
+    is_stream = output and (output.is_char_device() or output.is_fifo())
+    if output and not is_stream:
+        workspace.check_output(output, force=force)
     started = time.monotonic()
     sample = workspace.test_engine(name)
     typer.echo(f"{name} made {_described(sample)} in {time.monotonic() - started:.1f} s.")
     if output:
         text = sample.text
-        _save(output, workspace.path(sample).read_bytes() if text is None else text.encode())
+        with nullcontext(output) if is_stream else workspace.output(output, force=force) as file:
+            file.write_bytes(workspace.path(sample).read_bytes() if text is None else text.encode())
 
 
 def _row(engine: "EngineStatus") -> list[str]:
@@ -81,10 +86,3 @@ def _described(sample: "Media") -> str:
     length = f"{sample.seconds:.1f} s of " if sample.seconds else ""
     size = f" at {sample.width}×{sample.height}" if sample.width else ""
     return f"{length}{sample.media_type}{size}"
-
-
-def _save(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None

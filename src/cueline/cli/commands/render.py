@@ -8,6 +8,7 @@ import typer
 from cueline.cli.common import (
     WAIT_SECONDS,
     AsJson,
+    Force,
     Name,
     Wait,
     assignments,
@@ -65,6 +66,7 @@ def render(
     name: NewName = None,
     kind: Kind = None,
     option: Assignments = None,
+    force: Force = False,
 ) -> None:
     """Import or update, render what is missing or stale, and export."""
     from cueline.cli.build import Build
@@ -74,7 +76,7 @@ def render(
 
     options = Options(assignments(option, last=True), export_follows=bool(output))
     workspace = open_workspace(context)
-    delivery = Delivery(workspace, output, only, draft, options) if output else None
+    delivery = Delivery(workspace, output, only, draft, options, force) if output else None
     build = Build(workspace, target, name, kind, options, only, delivery, yes)
     if dry_run:
         build.estimate()
@@ -115,12 +117,13 @@ def export(
     only: Only = None,
     draft: Draft = False,
     option: Assignments = None,
+    force: Force = False,
 ) -> None:
     """Write a document out with the takes that it has."""
     from cueline.cli.delivery import Delivery
     from cueline.formats.options import Options
 
     options = Options(assignments(option, last=True))
-    delivery = Delivery(open_workspace(context), output, only, draft, options)
+    delivery = Delivery(open_workspace(context), output, only, draft, options, force)
     delivery.check(name)
     delivery.write(name)

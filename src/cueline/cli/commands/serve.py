@@ -40,5 +40,7 @@ def serve(
 def usual_services(workspace: "Workspace", *, worker: bool = True) -> "list[Service]":
     from cueline.sync.background import syncing
 
+    if workspace.store.database.read_only:
+        return []
     workers = [workspace.worker()] if worker else []
     return [*workers, syncing(workspace.store, workspace.folder)]

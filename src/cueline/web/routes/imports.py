@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, File, Form, UploadFile
 
 from cueline.formats.reimport import ImportReport
+from cueline.store.scratch import scratch_folder
 from cueline.web.context import ThisWorkspace
 from cueline.web.guard import MEGABYTE, accepts
 from cueline.web.uploads import lay_out
@@ -38,8 +38,8 @@ def import_files(
 ) -> list[Imported]:
     """Create or update a document. Sending the same file again changes nothing."""
     options = {key: value for key, _, value in (each.rpartition("=") for each in option or ())}
-    with TemporaryDirectory(prefix="upload-", dir=workspace.state) as holder:
-        path = lay_out(file, Path(holder))
+    with scratch_folder(workspace.store.state, "upload") as holder:
+        path = lay_out(file, holder)
         reports = workspace.import_file(path, name=name, kind=kind, options=options, uploaded=True)
         unused = _unused(workspace, reports, file if path.is_dir() else file[1:])
     names = [each.name for each in fields(ImportReport)]

@@ -14,6 +14,7 @@ from cueline.media.pieces import Pieces, fingerprint
 from cueline.media.sound import write_sound
 from cueline.media.video import write_silent_mp4
 from cueline.store.files import make_folder, replacing
+from cueline.store.scratch import sweep_partials
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9]+")
 
@@ -43,6 +44,7 @@ class Assets:
 
     def write(self, progress: Callable[[float], None]) -> None:
         make_folder(self._folder)
+        sweep_partials(self._folder)
         self._batch.run(
             self._write, [path for path in self._writers if not path.exists()], progress
         )
