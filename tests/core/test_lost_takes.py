@@ -91,3 +91,12 @@ def test_a_take_lost_from_a_bucket_is_rendered_again(painted, bucket):
     assert workspace.status(slot).state == "empty"
     render_again(workspace, stepper)
     assert workspace.check(deep=True) == []
+
+
+@DAMAGE
+def test_a_backup_mends_a_lost_take(painted, tmp_path, damage):
+    workspace, _, slot, _ = painted()
+    workspace.export("doc", tmp_path / "backup.cueline")
+    damage(workspace.path(workspace.wait(slot)))
+    workspace.import_file(tmp_path / "backup.cueline")
+    assert workspace.check(deep=True) == []

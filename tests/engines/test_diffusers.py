@@ -100,7 +100,7 @@ def test_it_says_what_is_missing(monkeypatch, tmp_path):
     with pytest.raises(ConfigError, match="needs a model"):
         Diffusers()
     monkeypatch.setattr(adapter, "find_spec", lambda _name: None)
-    with pytest.raises(NeedsOperator, match=r"pip install 'cueline\[diffusers\]'"):
+    with pytest.raises(NeedsOperator, match=r"pip install '\.\[diffusers\]'"):
         Diffusers(model="any").probe()
     monkeypatch.setattr(adapter, "find_spec", bool)
     with pytest.raises(NeedsOperator, match=r"no model_index\.json"):

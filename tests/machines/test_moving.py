@@ -128,3 +128,10 @@ def test_the_command_moves_only_what_it_is_told_to(tmp_path, postgres):
     config = (cluster.host("home") / "cueline.toml").read_text()
     assert "postgresql://" in config and '"pictures"' in config
     assert json.loads(cluster.run("home", "show", "--json").stdout)[0]["name"] == "play"
+
+
+def test_a_move_names_the_tables_that_it_leaves_behind(reopen, postgres):
+    with (workspace := reopen()).sql.begin() as connection:
+        connection.exec_driver_sql("CREATE TABLE orders (card TEXT)")
+    (left,) = move_workspace(workspace, postgres.new_database(), None).left
+    assert "keep it" in left and left.endswith(": orders")

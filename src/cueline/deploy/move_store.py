@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import sqlalchemy as sa
 import tomlkit
 
 from cueline.config import CONFIG_NAME
@@ -19,7 +20,9 @@ from cueline.store.database import Database, Transaction
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import replacing
 from cueline.store.media_mark import MARK, MOVED, leave
+from cueline.store.migrate import VERSION_TABLE
 from cueline.store.schema import documents
+from cueline.store.tables import metadata
 from cueline.workspace import Workspace
 
 Progress = Callable[[int, int], None]
@@ -68,11 +71,19 @@ def move_workspace(
             # Only what has changed: the other may come from the environment, with a password.
             settings = {} if same_database else {"database": database}
             _save_settings(workspace.folder, settings | ({} if same_media else {"media": media}))
-    left = [] if same_database else [f"the database at {store.database.location}"]
+    left = [] if same_database else [_described(store.database)]
     leave(store.database, store.files, store.mark, for_good=not same_media)
     if not same_media:
         left += [] if store.files.marks() else [f"the media at {store.files.location}"]
     return Moved(rows, len(hashes), left)
+
+
+def _described(database: Database) -> str:
+    with database.read() as transaction:
+        tables = set(sa.inspect(transaction.connection).get_table_names())
+    others = ", ".join(sorted(tables - {*metadata.tables, VERSION_TABLE}))
+    warning = f", but keep it: these tables were not copied, as they are not Cueline's: {others}"
+    return f"the database at {database.location}{warning if others else ''}"
 
 
 def _require_idle(workspace: Workspace) -> None:

@@ -36,7 +36,10 @@ class Diffusers(ImageEngine):
 
     def probe(self) -> Offer:
         if not all(map(find_spec, ("diffusers", "torch", "transformers"))):
-            raise NeedsOperator("diffusers is not installed: pip install 'cueline[diffusers]'")
+            raise NeedsOperator(
+                "diffusers is not installed. In Cueline's source folder, "
+                "run: pip install '.[diffusers]'"
+            )
         if self.path and not (self.path / "model_index.json").is_file():
             raise NeedsOperator(f"{self.path} is not a pipeline's folder: no model_index.json")
         return self.offer()

@@ -72,7 +72,7 @@ class ArchiveImporter:
             with store.read() as view:
                 _check_all(view, bundles)
             shared = SharedMedia(store)
-            lacking = shared.lacking(_media(bundles))
+            lacking = [each for each in _media(bundles) if not store.files.is_whole(each)]
             _check_sizes(archive, lacking, source.path)
             for sha256 in lacking:
                 with _open(archive, _entry(sha256)) as stream:

@@ -16,7 +16,7 @@ from cueline.store.schema import takes
 from cueline.sync.peers import Peer
 
 _HOLDERS = sa.select(takes.c.sha256, takes.c.document).where(in_keys(takes.c.sha256))
-_ADVICE = "`cueline check --deep` lists such files, and importing a backup puts missing ones back."
+_ADVICE = "`cueline check --deep` lists such files, and importing a backup puts them back."
 
 
 class SharedMedia:
