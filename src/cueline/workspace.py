@@ -32,6 +32,7 @@ from cueline.engines.base import Engine
 from cueline.engines.job import Progress
 from cueline.engines.roster import Roster, build_roster, default_names
 from cueline.errors import Conflict, NotFound, suggest
+from cueline.formats.outputs import check_output, output_file
 from cueline.formats.registry import run_export, run_import
 from cueline.formats.reimport import ImportReport
 from cueline.media.intake import keep, keep_file
@@ -39,7 +40,7 @@ from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
 from cueline.services.engine_tests import EngineTest, last_tests, run_test
 from cueline.services.render import ask_missing, estimate, spend
-from cueline.store.connect import open_database, open_files, open_signals
+from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.store.media_mark import pair
@@ -81,8 +82,14 @@ class Workspace:
         with ExitStack() as on_error:
             opened = open_database(self.folder, database, clock)
             on_error.callback(opened.close)
-            mark = pair(opened, files, inseparable=not (database or media))
-            signals, cache = open_signals(self.folder, opened), self.state / "cache"
+            contained = is_self_contained(self.folder, database, media)
+            mark = pair(
+                opened, files, inseparable=not (database or media), self_contained=contained
+            )
+            signals, cache = (
+                open_signals(self.folder, opened),
+                (opened.scratch or self.state) / "cache",
+            )
             self.store = Store(opened, files, mark, cache, signals, self.kind, self._serves)
             on_error.pop_all()
 
@@ -202,8 +209,12 @@ class Workspace:
         draft: bool = False,
         options: Mapping[str, str] | None = None,
         progress: Callable[[float], None] | None = None,
+        force: bool = False,
     ) -> list[str]:
-        """Write the file that `output`'s suffix asks for, and return any notes on it."""
+        """Write the file that `output`'s suffix asks for, and return any notes on it.
+
+        A file that is there is replaced only if it is an earlier output, or with `force`.
+        """
         return run_export(
             self.store,
             name,
@@ -212,7 +223,16 @@ class Workspace:
             draft=draft,
             options=options,
             progress=progress,
+            force=force,
         )
+
+    def output(self, path: Path, *, force: bool = False) -> AbstractContextManager[Path]:
+        """A file to write, which becomes `path` by the same rule as an export does."""
+        return output_file(self.store, path, force=force)
+
+    def check_output(self, path: Path, *, document: str | None = None, force: bool = False) -> None:
+        """Refuse now a path that `export` or `output` would refuse."""
+        check_output(self.store, path, document=document, force=force)
 
     def conflicts(self, name: str | None = None) -> list[Loss]:
         with self.read() as view:

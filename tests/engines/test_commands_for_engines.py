@@ -65,7 +65,7 @@ def test_a_test_makes_one_real_sample(cueline, serve, tmp_path):
     assert said.startswith("forge made image/png at 32×32 in ")
     assert label_of((tmp_path / "sample.png").read_bytes()) == "A red apple on a table"
     assert '"SAY HELLO IN FIVE WORDS."' in cueline("engines", "test", "words").stdout
-    with pytest.raises(InvalidInput, match="Cannot write"):
+    with pytest.raises(InvalidInput, match="is a folder"):
         cueline("engines", "test", "words", "-o", tmp_path)
 
 

@@ -14,10 +14,10 @@ from cueline.core.renders.records import (
 from cueline.core.renders.slots import pin_field
 from cueline.core.store import Store
 from cueline.core.write import Write
-from cueline.store.files import empty_folder
 from cueline.store.keys import in_keys
-from cueline.store.media_mark import require_sole_user
+from cueline.store.media_mark import is_sole_user, require_sole_user
 from cueline.store.schema import conflicts, items, renders, runs, takes
+from cueline.store.scratch import sweep, sweep_partials, trim_cache
 
 # Media is stored before its take is committed, so new media may be on its way to one.
 GRACE_SECONDS = 3600.0
@@ -37,7 +37,7 @@ def collect_garbage(
     """Remove caches, old history and unused media. `old_takes` first forgets the renders' takes
     that no slot, version or earlier pin points at. Uploads are always kept, and all that a deleted
     item has."""
-    require_sole_user(store.files, store.mark)
+    require_sole_user(store.database, store.files, store.mark)
     forgotten = 0
     with store.read() as view:
         names = view.names() + view.names(deleted=True)
@@ -49,7 +49,9 @@ def collect_garbage(
     with store.write() as write:
         long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
         write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
-    empty_folder(store.cache)
+    trim_cache(store.cache, 0)
+    sweep(store.state)
+    sweep_partials(store.state.parent)
     store.files.tidy(untouched_seconds=grace_seconds)
     sizes = dict(store.files.listing())
     removed = discard_unused(store, sizes, grace_seconds)
@@ -60,7 +62,7 @@ def discard_unused(
     store: Store, hashes: Iterable[str], grace_seconds: float = GRACE_SECONDS
 ) -> list[str]:
     unused = set(hashes)
-    if not unused or store.files.marks() != {store.mark}:
+    if not unused or not is_sole_user(store.database, store.files, store.mark):
         return []
     with store.read() as view:
         kept = view.transaction.among(

@@ -11,10 +11,10 @@ from cueline.errors import InvalidInput, NotFound
 from cueline.formats.exporting import Export, Exporter, select
 from cueline.formats.importing import Importer
 from cueline.formats.options import Options
+from cueline.formats.outputs import output_file, set_aside_unrecorded
 from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
 from cueline.plugins import load_plugin, plugin_names
-from cueline.store.files import make_folder, replacing
 
 _FOLDER = "folder"
 
@@ -81,19 +81,18 @@ def run_export(
     draft: bool = False,
     options: Mapping[str, str] | None = None,
     progress: Callable[[float], None] | None = None,
+    force: bool = False,
 ) -> list[str]:
     document = store.snapshot(name)
     exporter = exporter_for(document.kind.name, output)
     selection = select(document, only)
-    if output.is_dir():
-        raise InvalidInput(f"{output} is a folder.")
-    make_folder(output.absolute().parent)
-    with replacing(output) as partial:
+    kept = None if force else set_aside_unrecorded(store, output)
+    with output_file(store, output, document=name, force=force or bool(kept)) as partial:
         export = Export(store, document, selection, output, partial, draft, Options.of(options))
         export.progress = progress or export.progress
         exporter(export)
         export.options.refuse_unasked()
-    return export.notes
+    return export.notes + ([f"The file that it replaced is kept as {kept}."] if kept else [])
 
 
 def _importer_for(source: Source, suffix: str, kind: str | None) -> Importer:

@@ -184,14 +184,6 @@ def _had_its_hash(name: str, _inode: int, _changed_at: int) -> bool:
     return _has_its_hash(Path(name))
 
 
-def empty_folder(folder: Path) -> None:
-    """Remove every file below it, but for those that `replacing` may still be writing."""
-    for path in filter(Path.is_file, list(folder.rglob("*"))):
-        if not path.name.startswith(".partial-"):
-            path.unlink(missing_ok=True)
-    remove_untouched(folder.rglob(".partial-*"), _WRITING_SECONDS)
-
-
 def remove_untouched(paths: Iterable[Path], seconds: float) -> None:
     for path in paths:
         with suppress(FileNotFoundError):
