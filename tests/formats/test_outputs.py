@@ -1,7 +1,6 @@
 """What `-o` and `Workspace.export` will write over."""
 
 import os
-import shutil
 import tempfile
 
 import pytest

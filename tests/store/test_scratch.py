@@ -55,12 +55,14 @@ def test_a_cache_keeps_what_was_used_last(tmp_path):
 
 def test_a_read_only_workspace_of_the_first_release_is_shown_and_exported(tmp_path):
     require_namespaces()
-    zipfile.ZipFile(Path(__file__).parents[1] / "fixtures/releases/0.1.0.zip").extractall(tmp_path / "disk")
+    zipfile.ZipFile(Path(__file__).parents[1] / "fixtures/releases/0.1.0.zip").extractall(
+        tmp_path / "disk"
+    )
     (state,) = (tmp_path / "disk").rglob(".cueline")
     script = """
         mount --bind -o ro "$1" "$1" && cd "$1"
-        name=$("$0" show | awk '$2 == "storyboard" {print $1; exit}')
-        "$0" export "$name" -o "$2/out.srt" && "$0" set "$name" title=New
+        "$0" show | grep "Low Water"
+        "$0" export board --draft -o "$2/out.srt" && "$0" set board title=New
     """
     command = [Path(sys.executable).with_name("cueline"), state.parent, tmp_path]
     done = subprocess.run(["unshare", "-rm", "sh", "-ec", script, *command], capture_output=True)

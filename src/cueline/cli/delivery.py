@@ -12,8 +12,6 @@ import cueline
 from cueline.cli.common import plain, say
 from cueline.cli.meter import metered
 from cueline.core.renders.recipes import digest
-from cueline.errors import InvalidInput
-from cueline.formats.baseline import last_source
 from cueline.formats.options import Options
 from cueline.formats.outputs import is_plain_file
 from cueline.formats.registry import export_suffixes, exporter_for

@@ -32,7 +32,9 @@ _HAS_WORKERS = sa.exists().where(workers.c.seen_at > sa.bindparam("since"))
 log = logging.getLogger(__name__)
 
 
-def pair(database: Database, files: Files, *, inseparable: bool = False, self_contained: bool = False) -> str | None:
+def pair(
+    database: Database, files: Files, *, inseparable: bool = False, self_contained: bool = False
+) -> str | None:
     """Returns the mark. `inseparable` is for a store that cannot be the wrong one."""
     with database.read() as transaction:
         mark = get_fact(transaction, MARK)

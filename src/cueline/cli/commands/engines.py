@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cueline.cli.common import AsJson, Force, open_workspace, plain, print_json, print_table
-from cueline.errors import InvalidInput
 
 if TYPE_CHECKING:
     from cueline.core.queue.fleet import EngineStatus
