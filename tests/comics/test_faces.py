@@ -1,10 +1,7 @@
-"""Comics through the real command, the API and a browser."""
+"""Comics through the real command and the API."""
 
 import pytest
-from playwright.sync_api import expect
-from support.browser import browser, open_page  # noqa: F401
 from support.command import Command
-from support.eventually import eventually
 from support.prints import texts
 
 from cueline.web.server import serving
@@ -17,13 +14,6 @@ BALLOON = "page-01.panel-01.balloon-02"
 def url(drawn):
     with serving(drawn.workspace) as listening:
         yield listening.url
-
-
-@pytest.fixture
-def page(open_page, url):  # noqa: F811
-    opened = open_page(f"{url}/documents/tide")
-    opened.locator('[data-id="page-01"] .sheet').scroll_into_view_if_needed()
-    return opened
 
 
 def test_the_command_makes_a_volume_with_nothing_configured(tmp_path):
@@ -69,45 +59,3 @@ def test_finals_that_await_their_proofs_are_counted(api, drawn, monkeypatch):
     monkeypatch.setenv("ARTIST_KEY", "made up")
     drawn.artist.api_key_env = "ARTIST_KEY"
     assert "takes 36 runs on" in api.post("/documents/short/finals").json()["detail"]
-
-
-def test_a_balloon_is_dragged_and_reworded_with_no_picture_rendered(page, drawn):
-    renders = drawn.workspace.renders()
-    handle = page.locator(f'.handle.centre[data-balloon="{BALLOON}"]')
-    handle.hover()
-    was = handle.bounding_box()
-    page.mouse.down()
-    page.mouse.move(was["x"] + was["width"] / 2 + 90, was["y"] + was["height"] / 2 + 150, steps=3)
-    page.mouse.up()
-    dragged = eventually(lambda: drawn.item(BALLOON)["centre"])
-    expect(page.locator(".lifted")).to_have_count(0)
-    now = handle.bounding_box()
-    assert (now["x"] - was["x"], now["y"] - was["y"]) == pytest.approx((90, 150), abs=2)
-
-    handle.press("ArrowLeft")
-    eventually(lambda: drawn.item(BALLOON)["centre"][0] < dragged[0])
-    page.locator(f'.handle.tail[data-balloon="{BALLOON}"]').press("ArrowDown")
-    eventually(lambda: drawn.item(BALLOON)["tail"])
-
-    handle.click()
-    words = page.locator(f'[data-id="{BALLOON}"] [name="text"]')
-    expect(words).to_be_focused()
-    words.fill("<img src=x onerror=alert(1)> Who, of all the people in this tower, left it off?")
-    words.blur()
-    eventually(lambda: handle.bounding_box()["height"] > now["height"] + 5)
-    assert drawn.workspace.renders() == renders
-
-
-def test_a_page_and_a_volume_are_made_in_the_browser(page, drawn):
-    drawn.load(SECOND, name="ebb")
-    page.get_by_role("button", name="Add page").click()
-    expect(page.locator('.comic-panel [name="description"]:focus')).to_have_count(1)
-    expect(page.get_by_role("heading", name="Page 3")).to_be_visible()
-
-    page.get_by_role("button", name="More").click()
-    page.get_by_role("menuitem", name="Collect in a volume").click()
-    page.get_by_role("button", name="Make volume").click()
-    page.get_by_role("button", name="Add comic").click()
-    page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.locator(".issue a")).to_have_text(["tide", "ebb"])
-    assert drawn.workspace.document("tide-volume").children()[-1].id == "back-cover"

@@ -97,15 +97,19 @@ def _orientation(picture: Image.Image) -> int:
     return picture.getexif().get(ExifTags.Base.Orientation, 1)  # type: ignore[no-any-return]
 
 
-def fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """The picture at that size, between black bars if it has another shape."""
+def is_shaped_like(size: tuple[float, float], other: tuple[float, float]) -> bool:
+    return abs(other[0] * size[1] / (other[1] * size[0]) - 1) <= _MOST_TRIMMED
+
+
+def fitted(picture: Image.Image, size: tuple[int, int], bars: str = "black") -> Image.Image:
+    """The picture at that size, between bars if it has another shape."""
     if picture.size == size:
         return picture
     across, down = size[0] / picture.width, size[1] / picture.height
-    if abs(across / down - 1) <= _MOST_TRIMMED:
+    if is_shaped_like(picture.size, size):
         return ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
     width, height = (max(1, round(side * min(across, down))) for side in picture.size)
-    screen = Image.new("RGB", size)
+    screen = Image.new("RGB", size, bars)
     shown = picture.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
     screen.paste(shown, ((size[0] - width) // 2, (size[1] - height) // 2))
     return screen

@@ -57,5 +57,12 @@ def page_number(page: Item) -> int:
     return page.position - (first is not None and first.kind != page.kind)
 
 
+def part_name(item: Item) -> str:
+    """As the page shows it, such as `page 2, panel 1`."""
+    if item.kind == "panel":
+        return f"{sheet_name(item.parent)}, panel {item.position}"
+    return sheet_name(item)
+
+
 def sheet_name(sheet: Item) -> str:
     return f"page {page_number(sheet)}" if sheet.kind == "page" else f"the {sheet['side']} cover"

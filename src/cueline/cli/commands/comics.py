@@ -41,7 +41,7 @@ def finals(
     yes: Yes = False,
     wait: Wait = WAIT_SECONDS,
 ) -> None:
-    """Render the final art of a comic's pages and covers. Exports then use it."""
+    """Render the final art of a comic or a volume. Exports then use it."""
     from cueline.apps.comic.finals import ask_finals
     from cueline.cli.progress import following
     from cueline.formats.exporting import described

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from cueline.apps.comic.exporters.art import BEST, Art
+from cueline.apps.comic.art import BEST, Art
 from cueline.apps.comic.kind import VOLUME
 from cueline.apps.comic.lettering import Lettered, letter
-from cueline.apps.comic.parts import FINAL, PROOF, sheet_name
+from cueline.apps.comic.parts import FINAL, PROOF, part_name, sheet_name
 from cueline.apps.comic.volumes import collected
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
-from cueline.errors import InvalidInput, RenderFailed
-from cueline.formats.exporting import Export, described
+from cueline.core.renders.slots import contents
+from cueline.errors import InvalidInput, NotFound, RenderFailed, StaleTarget
+from cueline.formats.exporting import Export
 
 _SIDES = {"front": 0, "back": 2}
+_REASONS_GIVEN = 10
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,13 @@ def _in_order(items: Sequence[Item]) -> list[Item]:
 def _opened(export: Export, item: Item) -> list[Item]:
     if item.kind != "issue":
         return [item]
-    return _in_order(collected(export.store.snapshot, item["comic"]).children())
+    try:
+        return _in_order(collected(export.store.snapshot, item["comic"]).children())
+    except (NotFound, StaleTarget) as error:
+        raise type(error)(
+            f"{export.output.name} was not written, since the comic {item['comic']!r} is deleted. "
+            "Restore it, or take it out of the volume."
+        ) from None
 
 
 def _bookmark(export: Export, sheet: Item) -> str | None:
@@ -68,24 +76,30 @@ def _bookmark(export: Export, sheet: Item) -> str | None:
 
 
 def _require_art(export: Export, arts: Sequence[Art]) -> None:
-    gaps, lacking = [], []
+    reasons, lacking = [], []
     for art in arts:
-        found = replace(export, draft=True).require(art.slots.items())
-        for gap in found:
-            art.mark_missing(art.sheet.document.stored(gap.address.item))
-        gaps += found
-        lacking += [art.sheet] if found else []
-    if not gaps:
+        gaps = replace(export, draft=True, notes=[]).require(art.slots.items())
+        for gap in gaps:
+            art.mark_missing(part := art.sheet.document.stored(gap.address.item))
+            reasons += [f"  {part_name(part)}: {gap.reason}"] if gap.reason else []
+        lacking += [art.sheet] if gaps else []
+        export.notes += [
+            _named(export, part.document, f"The art of {part_name(part)} is older than its script.")
+            for part, slot in art.slots.items()
+            if (held := contents(part, slot)).pinned and not held.fresh
+        ]
+    if not lacking:
         return
     where = "; ".join(
         _named(export, document, ", ".join(map(sheet_name, sheets)))
         for document, sheets in groupby(lacking, lambda sheet: sheet.document)
     )
     if not export.draft:
-        raise RenderFailed(
+        refusal = (
             f"{export.output.name} was not written, since art is missing from {where}. Render it, "
-            f"or ask for a --draft.\n{described(gaps)}"
+            "or export a draft."
         )
+        raise RenderFailed("\n".join([refusal, *reasons[:_REASONS_GIVEN]]))
     export.notes.append(f"Art is missing from {where}.")
 
 

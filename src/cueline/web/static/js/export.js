@@ -11,9 +11,9 @@ const POLL_MILLISECONDS = 250;
 /**
  * `formats` gives each suffix a name, in the order to offer them, or null to leave it out.
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
- * `parts` names what a range counts.
+ * `parts` names what a range counts. `renderMissing(request)` asks for what a refused export lacks.
  */
-export function openExport(doc, formats = {}, { options = {}, parts = "Range" } = {}) {
+export function openExport(doc, formats = {}, { options = {}, parts = "Range", renderMissing = () => renderStale(doc) } = {}) {
   const named = { ...formats, cueline: "Full archive" };
   const isOffered = (suffix) => doc.kind.exports.includes(suffix) && named[suffix] !== null;
   const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter(isOffered);
@@ -38,12 +38,12 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range" } 
     fill(settings, h("label.labelled", {}, h("span", {}, parts), range), own);
   }
 
-  onSubmit(form, ({ format, only, draft, ...chosen }) => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome), settings);
+  onSubmit(form, ({ format, only, draft, ...chosen }) => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome, renderMissing), settings);
   showSettings();
   dialog("Export", [form, outcome]);
 }
 
-async function run(doc, request, outcome) {
+async function run(doc, request, outcome, renderMissing) {
   let job = await post(`${doc.url}/exports`, request);
   const url = `/api/exports/${job.id}`;
   const bar = h("progress.grow", { ariaLabel: "Progress of the export" });
@@ -61,7 +61,7 @@ async function run(doc, request, outcome) {
     fill(outcome);
   }
   if (job.state === "failed") {
-    const mend = job.code === "render_failed" && button("Render what is missing", () => renderStale(doc), { glyph: "render" });
+    const mend = job.code === "render_failed" && button("Render what is missing", () => renderMissing(request), { glyph: "render" });
     fill(outcome, h("p.notice", {}, job.reason), h(".actions", {}, mend));
   } else {
     const link = h("a.button", { href: `${url}/file`, download: "" }, icon("download"), `Download ${doc.name}.${job.format}`);

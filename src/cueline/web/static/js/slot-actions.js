@@ -14,7 +14,10 @@ export async function renderSlot(doc, item, slot, { anew = false } = {}) {
 
 export const pinTake = (doc, item, slot, sha256) => doc.edit({ op: "pin", item, slot, sha256 });
 
-export async function uploadTake(doc, item, slot, file) {
+/** A page may set `doc.slotForUpload(item, slot)`, to send a file to another slot or to none. */
+export async function uploadTake(doc, item, given, file) {
+  const slot = doc.slotForUpload ? await doc.slotForUpload(item, given) : given;
+  if (!slot) return;
   await post(`${doc.slotUrl(item, slot)}/takes`, file);
   await doc.load([item]);
 }

@@ -2,13 +2,15 @@
 import { dialog, menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { field, labelledField } from "../fields.js";
+import { chooseFiles } from "../files.js";
 import { grip } from "../grip.js";
 import { button } from "../icons.js";
 import { itemList } from "../item-list.js";
-import { renderSlot, renderStale } from "../slot-actions.js";
+import { renderSlot, renderStale, uploadTake } from "../slot-actions.js";
 import { slotChip, slotReasons } from "../slot-views.js";
 import { addItem, after, structureEntries } from "../structure.js";
 import { openTakes } from "../takes.js";
+import { useOwnArt } from "./own-art.js";
 
 const DETAILS = {
   cover: { lettering: { label: "Letter the title and author" } },
@@ -41,7 +43,7 @@ export function pageScript(opened, id, heading) {
   const entries = () => [
     { label: "Render this page", glyph: "render", run: () => renderStale(doc, [id]) },
     ...artEntries(id),
-    { label: "Add page after", glyph: "add", run: () => addItem(doc, "page", after(doc, id)) },
+    { label: "Add page after", glyph: "add", run: () => addPage(doc, after(doc, id)) },
     ...structureEntries(doc, id),
   ];
   const addPanel = () => addItem(doc, "panel", { parent: id }, { focus: "description" });
@@ -53,6 +55,11 @@ export function pageScript(opened, id, heading) {
     itemList(doc, id, { selector: ".stack.panels", shell: ".comic-panel", build: buildPanel }),
     h(".row", {}, button("Add panel", addPanel, { glyph: "add", look: "plain" })),
   );
+}
+
+export async function addPage(opened, place) {
+  const page = await addItem(opened, "page", place);
+  await addItem(opened, "panel", { parent: page }, { focus: "description" });
 }
 
 function buildPanel(shell, id) {
@@ -89,8 +96,16 @@ function buildBalloon(shell, id) {
 
 const chips = (id) => [slotChip(doc, id, "proof", { glyph: "picture" }), slotChip(doc, id, "final", { glyph: "check", quiet: true })];
 
+const ownArt = (id) => document.querySelector(`[data-art="${CSS.escape(id)}"]`)?.dataset.own;
+
+const uploadArt = (id) => chooseFiles(([file]) => uploadTake(doc, id, "final", file), { accept: "image/*,.heic,.heif" });
+
 const artEntries = (id) => [
-  { label: "Render the final", glyph: "render", run: () => renderSlot(doc, id, "final") },
+  { label: "Use my own art", glyph: "upload", run: () => uploadArt(id) },
+  ownArt(id) === "proof" && { label: "Mark as finished art", glyph: "check", run: () => useOwnArt(doc, id, true) },
+  ownArt(id) === "final"
+    ? { label: "Mark as a sketch", glyph: "edit", run: () => useOwnArt(doc, id, false) }
+    : { label: "Render the final", glyph: "render", run: () => renderSlot(doc, id, "final") },
   { label: "Proofs", glyph: "picture", run: () => openTakes(doc, id, "proof") },
   { label: "Finals", glyph: "picture", run: () => openTakes(doc, id, "final") },
   { label: "Details", glyph: "sliders", run: () => openDetails(id) },

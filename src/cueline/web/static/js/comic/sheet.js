@@ -3,12 +3,12 @@ import { get, path } from "../api.js";
 import { arrange, fill, h, redraw } from "../dom.js";
 import { coalesced } from "../events.js";
 import { capitalised } from "../format.js";
-import { isUnfinished } from "../slot-actions.js";
+import { button } from "../icons.js";
+import { isUnfinished, pinTake } from "../slot-actions.js";
+import { slotProgress } from "../slot-progress.js";
 import { slotPicture } from "../slot-views.js";
 import { balloonHandles } from "./dragging.js";
 import { position } from "./geometry.js";
-
-const shownSlot = ({ final }) => (isUnfinished(final) || (final.take && !final.take.placeholder) ? "final" : "proof");
 
 /** `heading` is given the sheet's name. */
 export function sheetView(doc, id, heading) {
@@ -16,6 +16,7 @@ export function sheetView(doc, id, heading) {
   const lettering = h("img.lettering", { alt: "", draggable: false });
   const paper = h(".sheet", {}, art, lettering, handles);
   const showBalloons = balloonHandles(doc, handles, lettering, () => refresh());
+  const picked = pickedNotice(doc, id);
   let isBehind = true;
 
   const refresh = coalesced(async () => {
@@ -24,7 +25,9 @@ export function sheetView(doc, id, heading) {
     const sheet = await get(doc.url + path`/items/${id}/sheet`);
     fill(heading, capitalised(sheet.name.replace("the ", "")));
     paper.style.aspectRatio = sheet.paper.join(" / ");
-    showArt(doc, art, sheet, sheet.one_picture ? { [id]: [0, 0, ...sheet.paper] } : sheet.panels);
+    art.classList.toggle("whole", !sheet.trimmed);
+    showArt(doc, art, sheet, () => changed());
+    picked.hidden = sheet.one_picture || sheet.art[0]?.item !== id;
     await showLettering(lettering, sheet.lettering);
     showBalloons(sheet);
     redraw(problems, sheet.problems, (all) => all.map((each) => h("p.notice", {}, each)));
@@ -36,23 +39,54 @@ export function sheetView(doc, id, heading) {
     isBehind = true;
     catchUp();
   };
-  const element = h(".proof.stack", {}, paper, problems);
+  const element = h(".proof.stack", {}, paper, picked, problems);
   new IntersectionObserver(([seen]) => seen.isIntersecting && isBehind && refresh()).observe(element);
   doc.listen(element, ({ type }) => ["edited", "reset"].includes(type) && changed());
   return doc.watch(id, element, changed);
 }
 
-function showArt(doc, art, sheet, boxes) {
-  const old = new Map([...art.children].map((child) => [child.key, child]));
-  const frame = ([id, box]) => position(old.get(id) ?? pictureOf(doc, id), box, sheet.paper);
-  arrange(art, Object.entries(boxes).map(frame));
+function pickedNotice(doc, id) {
+  const unpin = () => Promise.all(["proof", "final"].map((slot) => pinTake(doc, id, slot, null)));
+  const text = h("span.grow", {}, "A take of the whole page is in use, so changes to its panels do not show.");
+  return h(".notice.row", { hidden: true }, text, button("Use the panels", unpin));
 }
 
-function pictureOf(doc, id) {
-  const element = h(".frame", { key: id });
-  return doc.watch(id, element, ({ slots }) =>
-    redraw(element, shownSlot(slots), (slot) => slotPicture(doc, id, slot, { width: 1280 })),
-  );
+/** The server chooses each picture, by the rule that it prints by. `changed` has it choose again. */
+function showArt(doc, art, sheet, changed) {
+  const old = new Map([...art.children].map((child) => [child.key, child]));
+  const frames = sheet.art.map(({ item, slot, box, own }) => {
+    const frame = old.get(item) ?? frameOf(doc, item, changed);
+    frame.dataset.own = own ? slot : "";
+    frame.shown = slot;
+    frame.show();
+    return position(frame, box, sheet.paper);
+  });
+  arrange(art, frames);
+}
+
+function frameOf(doc, id, changed) {
+  const [picture, mark] = [h(".fill"), h(".mark")];
+  const frame = h(".frame", { key: id, "data-art": id, show }, picture, slotProgress(doc, id, "final"), mark);
+  let seen;
+
+  function show() {
+    const final = doc.items.get(id)?.slots.final;
+    if (!final || !frame.shown) return;
+    redraw(picture, frame.shown, (slot) => slotPicture(doc, id, slot, { width: 1280 }));
+    redraw(mark, frame.shown === "proof" && markOf(final, frame.dataset.own), (text) => text && h("span.badge", {}, text));
+  }
+
+  return doc.watch(id, frame, ({ slots: { final } }) => {
+    const now = JSON.stringify([final?.take?.sha256, final?.pinned]);
+    if (seen && seen !== now) changed();
+    seen = now;
+    show();
+  });
+}
+
+function markOf(final, isOwn) {
+  if (isUnfinished(final)) return `Final ${final.state}`;
+  return final.state === "failed" ? "Final failed" : isOwn && "Sketch";
 }
 
 async function showLettering(image, svg) {

@@ -1,21 +1,60 @@
 // Making a volume, and the comics in one.
-import { call, getAll, path } from "../api.js";
+import { call, getAll, mediaUrl, path, post } from "../api.js";
 import { dialog, menuButton } from "../dialogs.js";
-import { fill, h } from "../dom.js";
+import { h, redraw } from "../dom.js";
+import { keepFresh } from "../events.js";
+import { counted } from "../format.js";
+import { onSubmit } from "../forms.js";
 import { grip } from "../grip.js";
+import { button } from "../icons.js";
 import { ROOT } from "../live-document.js";
-import { addItem, structureEntries } from "../structure.js";
-import { attempt } from "../toasts.js";
+import { queueProgress } from "../queue-progress.js";
+import { addItem, deleteItem, structureEntries } from "../structure.js";
 
-export function issueRow(doc, id) {
-  const link = h("a");
-  doc.watch(id, link, ({ fields }) => (fill(link, fields.comic).href = path`/documents/${fields.comic}`));
-  return [grip(doc, id), h("h2.grow.clipped", {}, link), menuButton("Comic actions", () => structureEntries(doc, id))];
+// The summaries of all documents by name, and what draws each row from them.
+let summaries, refresh;
+const rows = new Map();
+
+async function readSummaries() {
+  const found = await Promise.all([false, true].map((deleted) => getAll("/api/documents", { deleted })));
+  summaries = new Map(found.flat().map((each) => [each.name, each]));
+  for (const show of rows.values()) show();
 }
 
+export function issueRow(doc, id) {
+  const element = h(".row.grow");
+  function show() {
+    const name = doc.items.get(id).fields.comic;
+    if (summaries) redraw(element, [name, summaries.get(name)], ([, comic]) => (comic?.deleted === false ? living(comic) : gone(name, comic)));
+  }
+  rows.set(id, show);
+  refresh ??= keepFresh(readSummaries, (event) => event.document, 800);
+  const remove = { label: "Take out of the volume", glyph: "trash", run: () => deleteItem(doc, id) };
+  const moves = () => structureEntries(doc, id).filter(({ glyph }) => glyph !== remove.glyph);
+  return [grip(doc, id), doc.watch(id, element, show), menuButton("Comic actions", () => [...moves(), remove])];
+}
+
+const living = ({ name, title, thumbnail, counts, progress }) => [
+  thumbnail && h("img", { src: mediaUrl(thumbnail, 320), alt: "" }),
+  h("h2.grow.clipped", {}, h("a", { href: path`/documents/${name}` }, title || name)),
+  progress.waiting + progress.running > 0 && queueProgress(progress),
+  h("span.quiet.small", {}, counted(counts.page ?? 0, "page")),
+];
+
+const gone = (name, comic) => [
+  h("h2.grow.clipped.quiet", {}, h("s", {}, comic?.title || name)),
+  h("span.badge.failed", {}, comic ? "Deleted" : "Not in this workspace"),
+  comic && button("Restore", () => post(path`/api/documents/${name}/restore`)),
+];
+
 export async function addIssue(doc) {
-  const comics = comicsAmong(await getAll("/api/documents"));
-  if (!comics.length) return dialog("Add comic", h("p", {}, "There are no comics yet. Import a script first."));
+  const ids = doc.root.children.items;
+  const [documents] = await Promise.all([getAll("/api/documents"), doc.load(ids)]);
+  const held = ids.map((id) => doc.items.get(id).fields.comic);
+  const all = comicsAmong(documents);
+  const comics = all.filter((name) => !held.includes(name));
+  const none = all.length ? "Every comic is in this volume already." : "There are no comics yet. Import a script first.";
+  if (!comics.length) return dialog("Add comic", h("p", {}, none));
   const choice = h("select", { name: "comic" }, comics.map((name) => h("option", {}, name)));
   submitted("Add comic", "Add", [labelled("Comic", choice)], (form) =>
     addItem(doc, "issue", { parent: ROOT }, { fields: { comic: form.get("comic") } }),
@@ -47,8 +86,5 @@ const labelled = (label, control) => h("label.labelled", {}, h("span", {}, label
 function submitted(title, action, controls, run) {
   const form = h("form.stack", {}, controls, h(".actions", {}, h("button.primary", {}, action)));
   const element = dialog(title, form);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    attempt(() => run(new FormData(form)).then(() => element.close()));
-  };
+  onSubmit(form, () => run(new FormData(form)).then(() => element.close()));
 }

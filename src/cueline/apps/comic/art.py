@@ -1,4 +1,4 @@
-"""Chooses the art that a page or a cover is printed with."""
+"""Chooses the art of a page or a cover, for the screen and for print alike."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +15,7 @@ from cueline.core.renders.takes import Take
 from cueline.engines.paste_up import paste_up
 from cueline.media import prints
 from cueline.media.papers import PAPERS
-from cueline.media.stills import fitted, open_still
+from cueline.media.stills import fitted, is_shaped_like, open_still
 from cueline.store.files import Files
 
 BEST = "best"
@@ -32,17 +32,34 @@ class Art:
     @classmethod
     def of(cls, sheet: Item, quality: str) -> "Art":
         """With the `quality` best, a final is printed wherever one was asked for."""
-        held = is_one_picture(sheet) or any(contents(sheet, s).pinned for s in (PROOF, FINAL))
+        held = is_one_picture(sheet) or _is_picked(sheet, quality)
         parts = [sheet] if held else sheet.children()
         return cls(sheet, {part: _slot_of(part, quality) for part in parts})
 
-    def mark_missing(self, part: Item) -> None:
+    def box_of(self, part: Item) -> Box:
         whole = Box(0, 0, *PAPERS[self.sheet.root["paper"]])
-        self.gaps.append(whole if part is self.sheet else panels_with_boxes(self.sheet)[part])
+        return whole if part is self.sheet else panels_with_boxes(self.sheet)[part]
+
+    def shown_slot(self, part: Item) -> str:
+        """A proof stands in until its final has come."""
+        take = shown_take(part, self.slots[part])
+        return FINAL if take and take is part.take(FINAL) else PROOF
+
+    @property
+    def is_trimmed(self) -> bool:
+        """Art is trimmed to fill its place, unless that would cut words which are drawn in it."""
+        take = self._takes().get(self.sheet)
+        if self.sheet["lettering"] or not (take and take.width and take.height):
+            return True
+        return is_shaped_like((take.width, take.height), PAPERS[self.sheet.root["paper"]])
+
+    def mark_missing(self, part: Item) -> None:
+        self.gaps.append(self.box_of(part))
 
     def _pasted(self, files: Files) -> Path | None:
         """The JPEG of these very panels, if one has been rendered."""
-        if self.sheet in self.slots:
+        # An upload may have been pasted up by a release that ignored its colour profile.
+        if self.sheet in self.slots or any(not take.recipe for take in self._takes().values()):
             return None
         inputs = {str(panel.position): take.sha256 for panel, take in self._takes().items()}
         for held in (contents(self.sheet, slot) for slot in (PROOF, FINAL)):
@@ -71,12 +88,20 @@ class Art:
         return {part: take for part, slot in self.slots.items() if (take := shown_take(part, slot))}
 
     def _on_paper(self, picture: Image.Image) -> Image.Image:
-        """Art that has its words drawn in is shown whole. Any other is trimmed to fit."""
         width, height = PAPERS[self.sheet.root["paper"]]
-        trimmed = self.sheet["lettering"]
+        trimmed = self.is_trimmed
         scale = (min if trimmed else max)(picture.width / width, picture.height / height)
         across, down = (max(1, round(side * min(scale, MOST_SCALE))) for side in (width, height))
-        return (ImageOps.fit if trimmed else fitted)(picture, (across, down))
+        size = across, down
+        return ImageOps.fit(picture, size) if trimmed else fitted(picture, size, "white")
+
+
+def _is_picked(page: Item, quality: str) -> bool:
+    """A picked proof of a whole page gives way to finals, and to finished art for a panel."""
+    if contents(page, FINAL).pinned:
+        return True
+    has_finals = any(_slot_of(panel, quality) == FINAL for panel in page.children())
+    return contents(page, PROOF).pinned and not has_finals
 
 
 def _slot_of(part: Item, quality: str) -> str:
