@@ -200,7 +200,7 @@ def test_a_comic_goes_from_an_empty_workspace_to_a_book(
     artist.otherwise = png(BLUE)
     engines = {"cards": Cards(), "paste-up": PasteUp()} | ({"artist": artist} if draws else {})
     workspace = open_workspace(engines=engines)
-    with workspace.running(), serving(workspace) as listening:
+    with workspace.worker(), serving(workspace) as listening:
         page = open_page(listening.url, **screen)
         press(page, "Start blank")
         select(page.get_by_label("Kind"), "Comic")
