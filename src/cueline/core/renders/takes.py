@@ -64,8 +64,9 @@ class Take(Media):
         return {name: value for name, value in named if value is not None}
 
     def is_lost(self, files: Files) -> bool:
-        """Whether its file is missing or damaged."""
-        return self.media_type != TEXT_TYPE and files.is_lost(self, self.created_at)
+        """Whether its file is missing or damaged. A text has none, nor has an empty stand-in."""
+        has_file = self.media_type != TEXT_TYPE and self.size > 0
+        return has_file and files.is_lost(self, self.created_at)
 
     def to_json(self) -> dict[str, Any]:
         return {"sha256": self.sha256, **self.details, "placeholder": self.placeholder}
