@@ -13,8 +13,8 @@ import typer
 
 from cueline.cli.common import say
 from cueline.cli.meter import Meter, metered, time_left
-from cueline.core.renders.records import Address, Render, RenderState
-from cueline.core.renders.status import QUEUED, SlotState, SlotStatus, slot_status
+from cueline.core.renders.records import Address, ReasonCode, Render, RenderState
+from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.errors import DiskFull, StoreUnavailable
 from cueline.store.signals import Signal
 from cueline.worker.worker import Worker
@@ -36,7 +36,7 @@ class Follower:
         self._workspace = workspace
         self._patience = patience
         self._start = start
-        self._heard: tuple[float, str, float | None] = (float("-inf"), "", None)
+        self._download: tuple[float, str, float | None] = (float("-inf"), "", None)
 
     def follow(
         self, title: str, asked: Sequence[Address], interrupted: Callable[[], bool] = bool
@@ -83,16 +83,16 @@ class Follower:
         return False
 
     def _show(self, tally: "_Tally", meter: Meter, now: float) -> None:
-        heard_at, note, fraction = self._heard
-        if now - heard_at < _NOTE_SECONDS and note.startswith("downloading"):
+        heard_at, note, fraction = self._download
+        if now - heard_at < _NOTE_SECONDS:
             tally.forget_pace()
             meter(fraction or 0, f"{tally.status(now)}, {fraction or 0:.0%} downloaded", note)
         else:
             meter(tally.fraction, tally.status(now), tally.waits)
 
     def _hear(self, heard: Signal) -> None:
-        if heard["type"] == "progress" and heard["note"]:
-            self._heard = (time.monotonic(), heard["note"], heard["fraction"])
+        if heard["type"] == "progress" and heard.get("downloading"):
+            self._download = (time.monotonic(), heard["note"], heard["fraction"])
 
     def _gaps(self, asked: Sequence[Address]) -> list[SlotStatus]:
         with self._workspace.read() as view:
@@ -194,7 +194,11 @@ class _Tally:
 
 
 def _is_held_up(render: Render) -> bool:
-    return render.state is RenderState.WAITING and render.reason != QUEUED and not render.needs
+    return (
+        render.state is RenderState.WAITING
+        and render.code is not ReasonCode.QUEUED
+        and not render.needs
+    )
 
 
 def _is_retried(render: Render) -> bool:

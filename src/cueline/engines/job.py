@@ -18,11 +18,12 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """`preview` is a small JPEG or PNG."""
+    """`preview` is a small JPEG or PNG. `downloading` says that a model is on its way."""
 
     fraction: float | None = None
     note: str | None = None
     preview: bytes | None = None
+    downloading: bool = False
 
 
 class Job:
@@ -60,6 +61,11 @@ class Job:
     ) -> None:
         """Show that it is alive, which is what the watchdog listens for. Also does `check`."""
         self.report(Progress(fraction, note, preview))
+        self.check()
+
+    def downloading(self, name: str, fraction: float | None) -> None:
+        """As `progress`, for a model or a voice that it is fetching."""
+        self.report(Progress(fraction, f"downloading {name}", downloading=True))
         self.check()
 
     def check(self) -> None:

@@ -100,12 +100,12 @@ def _download(remote: str, name: str, job: Job) -> Path:
 
         def update(self, n: float = 1) -> None:
             self.n += n
-            job.progress(self.n / self.total if self.total else None, f"downloading {name}")
+            job.downloading(name, self.n / self.total if self.total else None)
 
     try:
         # A download retries for half a minute before it admits that there is no network.
         get_hf_file_metadata(hf_hub_url(REPOSITORY, remote))
-        job.progress(0, f"downloading {name}")
+        job.downloading(name, 0)
         hf_hub_download(REPOSITORY, f"{remote}.json", tqdm_class=Bar)
         return Path(hf_hub_download(REPOSITORY, remote, tqdm_class=Bar))
     except errors.RemoteEntryNotFoundError:

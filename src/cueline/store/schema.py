@@ -146,6 +146,7 @@ renders = sa.Table(
     sa.Column("deadline", sa.Double),
     required("attempts", sa.SmallInteger),
     sa.Column("reason", sa.Text),
+    sa.Column("code", sa.Text),
     required("history", Json),
     required("asked_at", sa.Double),
     sa.Column("ended_at", sa.Double),

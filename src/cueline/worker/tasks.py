@@ -172,6 +172,7 @@ class Execution:
                 "slots": [list(address) for address in task.slots[:100]],
                 "fraction": None if progress.fraction is None else float(progress.fraction),
                 "note": progress.note and self.runner.engine.redacted(progress.note),
+                "downloading": progress.downloading,
                 "preview": base64.b64encode(preview).decode() if fits else None,
             }
         )

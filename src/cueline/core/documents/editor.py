@@ -15,7 +15,7 @@ from cueline.core.documents.ids import ROOT, check_name, rank_between
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
 from cueline.core.renders.reconcile import RenderRequest
-from cueline.core.renders.records import REMOVED, Address, Urgency, UrgencyName
+from cueline.core.renders.records import Address, ReasonCode, Urgency, UrgencyName
 from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field, undone_field
 from cueline.core.renders.takes import Take
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
@@ -236,7 +236,7 @@ class Editor:
         for item in top.walk():
             for slot in item.spec.slots:
                 last = self.document.render_of(item.id, slot)
-                if not last or last.reason != REMOVED or last.implied:
+                if not last or last.code is not ReasonCode.REMOVED or last.implied:
                     continue
                 if last.deadline is None or last.deadline > self.write.now:
                     self._ask(item, slot, RenderRequest.of(last))

@@ -11,7 +11,7 @@ from cueline.core.history import last_import
 from cueline.core.history.delta import Delta, FieldChange
 from cueline.core.history.summary import named
 from cueline.core.renders.reconcile import RenderRequest
-from cueline.core.renders.records import PINNED, REMOVED
+from cueline.core.renders.records import ReasonCode
 from cueline.core.renders.slots import pin_field
 
 _PIN = pin_field("")
@@ -156,9 +156,10 @@ class Reversal:
         """Ask again for what the delete, or the pick, cancelled. Inputs follow by themselves."""
         items = {below: None for top in self._unblocked if top.alive for below in top.walk()}
         self._document.load_renders([item.id for item in items])
+        blocked = (ReasonCode.REMOVED, ReasonCode.PINNED)
         for item in items:
             for slot in item.spec.slots:
                 render = self._document.render_of(item.id, slot)
-                cancelled = render and render.reason in (REMOVED, PINNED) and not render.implied
+                cancelled = render and render.code in blocked and not render.implied
                 if render and cancelled and render.ended_at in self._times:
                     self._editor.write.wish(render.address, RenderRequest.of(render))

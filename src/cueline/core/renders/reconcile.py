@@ -12,10 +12,9 @@ from cueline.core.documents.ids import MAX_NAME_LENGTH, ROOT
 from cueline.core.documents.kinds import UnknownKind
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import (
-    EDITED,
-    PINNED,
-    REMOVED,
+    CANCELLED_BY_EDIT,
     Address,
+    ReasonCode,
     Render,
     RenderState,
     Urgency,
@@ -166,11 +165,11 @@ class _Batch:
         old, held, recipe = plan.old, plan.held, plan.recipe
         if held is None or not held.wants_render:
             if old:
-                self.renders.append((old, self._write.ended(old, *_why_unwanted(old, plan))))
+                self.renders.append((old, _unwanted(self._write, old, plan)))
             return
 
         if old and old.recipe not in (None, recipe and recipe.hash):
-            self.renders.append((old, self._write.ended(old, RenderState.CANCELLED, EDITED)))
+            self.renders.append((old, _cancelled(self._write, old, ReasonCode.EDITED)))
             old = None
         wish = plan.wish
         terms: dict[str, Any] = {
@@ -236,14 +235,18 @@ def _can_change(key: str) -> bool:
     return len(key.partition("/")[0]) <= MAX_NAME_LENGTH
 
 
-def _why_unwanted(render: Render, plan: _Plan) -> tuple[RenderState, str | None]:
+def _unwanted(write: "Write", render: Render, plan: _Plan) -> Render:
     held = plan.held
     if plan.error:
-        return RenderState.FAILED, plan.error
+        return write.ended(render, RenderState.FAILED, plan.error)
     if held is None:
-        return RenderState.CANCELLED, REMOVED
+        return _cancelled(write, render, ReasonCode.REMOVED)
     if held.pinned:
-        return RenderState.CANCELLED, PINNED
+        return _cancelled(write, render, ReasonCode.PINNED)
     if held.take and render.recipe in (None, held.take.recipe):
-        return RenderState.DONE, None
-    return RenderState.CANCELLED, EDITED
+        return write.ended(render, RenderState.DONE)
+    return _cancelled(write, render, ReasonCode.EDITED)
+
+
+def _cancelled(write: "Write", render: Render, code: ReasonCode) -> Render:
+    return write.ended(replace(render, code=code), RenderState.CANCELLED, CANCELLED_BY_EDIT[code])

@@ -17,10 +17,22 @@ from cueline.store.schema import renders, runs
 
 UrgencyName = Literal["now", "soon", "normal", "background"]
 
-# Why an edit cancels a render.
-EDITED = "its recipe changed"
-PINNED = "a take was picked or uploaded"
-REMOVED = "its item was deleted"
+
+class ReasonCode(StrEnum):
+    """The reasons that programs act on. A render's `reason` is only for people."""
+
+    EDITED = "edited"
+    PINNED = "pinned"
+    REMOVED = "removed"
+    # It waits only for its turn. Never stored.
+    QUEUED = "queued"
+
+
+CANCELLED_BY_EDIT = {
+    ReasonCode.EDITED: "its recipe changed",
+    ReasonCode.PINNED: "a take was picked or uploaded",
+    ReasonCode.REMOVED: "its item was deleted",
+}
 
 
 class Urgency(IntEnum):
@@ -90,6 +102,7 @@ class Render:
     attempts: int = 0
     reason: str | None = None
     history: tuple[Mapping[str, Any], ...] = ()
+    code: ReasonCode | None = None
     # These three are its run's.
     lane: Lane | None = None
     worker: str | None = None
@@ -114,7 +127,7 @@ class Render:
     @property
     def withdrawn(self) -> bool:
         """Cancelled because it is not wanted, where one that an edit cancelled still may be."""
-        return self.state is RenderState.CANCELLED and self.reason not in (EDITED, PINNED, REMOVED)
+        return self.state is RenderState.CANCELLED and self.code not in CANCELLED_BY_EDIT
 
     @classmethod
     def from_row(cls, row: Any) -> "Render":
@@ -122,6 +135,7 @@ class Render:
         values.update(
             state=RenderState.RUNNING if values["worker"] else RenderState(values["state"]),
             urgency=Urgency(values["urgency"]),
+            code=values["code"] and ReasonCode(values["code"]),
             needs=tuple(map(tuple, values["needs"])),
             reads=tuple(values["reads"]),
             history=tuple(values["history"]),

@@ -12,7 +12,7 @@ from cueline.core.documents.items import Item
 from cueline.core.policy import ATTEMPTS
 from cueline.core.queue.fleet import EngineState, EngineStatus, route
 from cueline.core.renders.recipes import Lane, Recipe
-from cueline.core.renders.records import Address, Render, RenderState
+from cueline.core.renders.records import Address, ReasonCode, Render, RenderState
 from cueline.core.renders.slots import Contents, contents, recipe_fault
 from cueline.core.renders.takes import Take
 from cueline.core.view import View
@@ -96,7 +96,8 @@ def explained(view: View, render: Render) -> Render:
     if render.state is RenderState.RUNNING:
         return replace(render, reason=None)
     if render.state is RenderState.WAITING:
-        return replace(render, reason=_why_waiting(view, render))
+        reason = _why_waiting(view, render)
+        return replace(render, reason=reason, code=ReasonCode.QUEUED if reason is QUEUED else None)
     return render
 
 
