@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ESLINT := eslint@10.17.0 @eslint/js@10.0.1 globals@17.16.0
 
 .PHONY: demo test lint bench
 
@@ -10,11 +11,12 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev build/eslint/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	build/eslint/node_modules/.bin/eslint .
 
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
@@ -32,3 +34,7 @@ bench: .venv/installed-dev
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+build/eslint/installed: Makefile
+	npm install --prefix build/eslint --no-save --no-package-lock --no-audit --no-fund --ignore-scripts $(ESLINT)
+	touch $@

@@ -162,7 +162,7 @@ def test_a_long_board_draws_only_what_is_near_and_catches_up_on_the_rest(open_pa
     import_script(workspace, "".join(f"INT. ROOM {n}\n\nStep {n}.\n\n" for n in range(300)), "long")
     page = open_page(f"{url}/documents/long")
     last = "scene-300.shot-01"
-    press(page.get_by_label("Scenes"), "INT. ROOM 299")
+    press(page.get_by_label("Scenes", exact=True), "INT. ROOM 299")
     expect(described(page, last)).to_be_in_viewport()
     assert page.locator(".shot").count() < 40
 
@@ -170,7 +170,7 @@ def test_a_long_board_draws_only_what_is_near_and_catches_up_on_the_rest(open_pa
         for scene in editor.document.children():
             editor.change(scene.children()[0], {"description": "All changed."})
     expect(described(page, last)).to_have_value("All changed.")
-    press(page.get_by_label("Scenes"), "INT. ROOM 0")
+    press(page.get_by_label("Scenes", exact=True), "INT. ROOM 0")
     expect(described(page, "scene-01.shot-01")).to_have_value("All changed.")
 
 

@@ -57,7 +57,7 @@ def test_a_blank_board_is_written_by_hand(open_page, url, workspace):
     type_into(page.locator("[name=character]:focus"), "BO")
     type_into(page.locator("[name=text]"), "Hello?")
     eventually(lambda: len(workspace.render("fresh")) == 2 or page.wait_for_timeout(10))
-    expect(page.get_by_label("Scenes")).to_have_text("INT. CAVE")
+    expect(page.get_by_label("Scenes", exact=True)).to_have_text("INT. CAVE")
     assert [each["name"] for each in workspace.document("fresh").children("cast")] == ["BO"]
 
 

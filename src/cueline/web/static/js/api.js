@@ -1,6 +1,8 @@
 // Calls to the HTTP API. A refusal is thrown as an error with the problem document's members.
+import { withoutFlags } from "./wording.js";
 
 const OFFLINE = { code: "offline", detail: "The server cannot be reached." };
+const SIGNED_OUT = { code: "unauthorized", detail: "You have been signed out.", mend: { label: "Sign in", run: () => location.reload() } };
 // Browsers finish a request after its page has closed only if it is small.
 const KEEP_ALIVE_CHARACTERS = 8000;
 
@@ -13,8 +15,8 @@ export const randomId = (bytes = 6) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** `body` is sent as JSON, unless it is a file or a form. */
-export async function call(method, url, body) {
-  const request = { method, body };
+export async function call(method, url, body, signal) {
+  const request = { method, body, signal };
   if (body !== undefined && !(body instanceof Blob || body instanceof FormData)) {
     request.body = JSON.stringify(body);
     request.headers = { "Content-Type": "application/json" };
@@ -22,6 +24,7 @@ export async function call(method, url, body) {
   }
   const response = await fetch(url, request).catch(() => refuse(OFFLINE));
   if (response.status === 204) return null;
+  if (response.status === 401 && url !== "/api/session") refuse(SIGNED_OUT);
   const answer = await response.json().catch(() => refuse(OFFLINE));
   return response.ok ? answer : refuse(answer);
 }
@@ -36,5 +39,5 @@ export async function getAll(url, query = {}) {
 }
 
 function refuse(problem) {
-  throw Object.assign(new Error(problem.detail), problem);
+  throw Object.assign(new Error(withoutFlags(problem.detail)), problem);
 }

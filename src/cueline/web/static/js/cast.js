@@ -8,6 +8,7 @@ import { itemList } from "./item-list.js";
 import { ROOT } from "./live-document.js";
 import { slotPicture, slotPlayer, slotReasons } from "./slot-views.js";
 import { addItem, deleteItem } from "./structure.js";
+import { voiceName } from "./voices.js";
 
 /** The document's own voices or, before its first render, those that it would get. */
 export async function voicesOf(doc) {
@@ -30,7 +31,7 @@ export async function openCast(doc, { speaks = true } = {}) {
 
 function character(doc, id, voices) {
   const remove = button("Delete character", () => deleteItem(doc, id), { glyph: "trash", look: "icon" });
-  const voice = voices && [labelledField(doc, id, "voice", { choices: voices, optional: true }), slotPlayer(doc, id, "preview")];
+  const voice = voices && [labelledField(doc, id, "voice", { choices: voices, nameOf: voiceName, optional: true }), slotPlayer(doc, id, "preview")];
   return [
     slotPicture(doc, id, "reference", { label: "Reference picture", width: 320 }),
     h(

@@ -5,6 +5,7 @@ import { h, list } from "./dom.js";
 import { coalesced } from "./events.js";
 import { ago, capitalised, counted } from "./format.js";
 import { button } from "./icons.js";
+import { addressOf } from "./place.js";
 
 const STRUCTURAL = {
   "@place": () => ["It was moved here.", "It stands elsewhere."],
@@ -28,12 +29,12 @@ export function conflictsButton(doc) {
   return doc.listen(element, ({ type }) => (["conflicts", "open", "reset"].includes(type) || (opened?.open && type === "edited")) && refresh());
 }
 
-function row({ id, item, item_kind: kind, field, lost, current, lost_to: winner, at }) {
+function row({ id, document: name, item, item_kind: kind, field, lost, current, lost_to: winner, at }) {
   const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? "")).replace(/^("")?$/, "(nothing)");
   const [before, now] = STRUCTURAL[field]?.(lost) ?? [lost, current].map(shown);
   const subject = field in STRUCTURAL ? kind : `${kind} ${field.replace("@", "")}`;
   return [
-    h("p", {}, h("b", {}, capitalised(subject)), h("span.quiet", {}, ` ${item} lost to ${winner}, ${ago(at)}`)),
+    h("p", {}, h("a", { href: addressOf(name, item), onclick: ({ target }) => target.closest("dialog").close() }, h("b", {}, capitalised(subject))), h("span.quiet", {}, ` lost to ${winner}, ${ago(at)}`)),
     h(".form", {}, [["Lost", before], ["Now", now]].map(([label, text]) => h(".labelled", {}, h("span", {}, label), h("p.words", {}, text)))),
     h(
       ".actions",

@@ -21,10 +21,10 @@ export function dialog(title, content, { look } = {}) {
 }
 
 /** Resolves to the label of the answer, or to null. The last answer is the suggested one. */
-export function ask(title, question, answers) {
+export function ask(title, question, answers, refusal = "Cancel") {
   return new Promise((resolve) => {
     const answer = (label) => button(label, () => element.close(label), { look: label === answers.at(-1) && "primary" });
-    const actions = h(".actions", {}, button("Cancel", () => element.close()), answers.map(answer));
+    const actions = h(".actions", {}, button(refusal, () => element.close()), answers.map(answer));
     const element = dialog(title, [h("p", {}, question), actions]);
     element.addEventListener("close", () => resolve(element.returnValue || null));
   });

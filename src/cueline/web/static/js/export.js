@@ -5,13 +5,14 @@ import { fill, h } from "./dom.js";
 import { onSubmit } from "./forms.js";
 import { button, icon } from "./icons.js";
 import { renderStale } from "./slot-actions.js";
+import { withoutFlags } from "./wording.js";
 
 const POLL_MILLISECONDS = 250;
 
 /**
  * `formats` gives each suffix a name, in the order to offer them, or null to leave it out.
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
- * `parts` names what a range counts. `renderMissing(request)` asks for what a refused export lacks.
+ * `parts` names what a range counts. `renderMissing(request)` asks for the takes that an export lacks.
  */
 export function openExport(doc, formats = {}, { options = {}, parts = "Range", renderMissing = () => renderStale(doc) } = {}) {
   const named = { ...formats, cueline: "Full archive" };
@@ -61,11 +62,14 @@ async function run(doc, request, outcome, renderMissing) {
     fill(outcome);
   }
   if (job.state === "failed") {
-    const mend = job.code === "render_failed" && button("Render what is missing", () => renderMissing(request), { glyph: "render" });
-    fill(outcome, h("p.notice", {}, job.reason), h(".actions", {}, mend));
+    const mends = job.code === "render_failed" && [
+      !request.draft && button("Export a draft", () => run(doc, { ...request, draft: true }, outcome, renderMissing)),
+      button("Render what is missing", () => renderMissing(request), { glyph: "render" }),
+    ];
+    fill(outcome, h("p.notice", {}, withoutFlags(job.explanation || job.reason)), h(".actions", {}, mends));
   } else {
     const link = h("a.button", { href: `${url}/file`, download: "" }, icon("download"), `Download ${doc.name}.${job.format}`);
-    fill(outcome, job.notes.length > 0 && h("p.notice", {}, job.notes.join("\n")), link);
+    fill(outcome, job.notes.length > 0 && h("p.notice", {}, withoutFlags(job.explanation)), link);
     // A long export goes on after its dialog has closed, and its file must still arrive.
     link.click();
   }

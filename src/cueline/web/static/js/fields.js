@@ -12,7 +12,7 @@ const RETRY_MILLISECONDS = 1000;
 
 setInterval(() => unsaved.forEach((each) => each.element.isConnected || each.orphaned()), RETRY_MILLISECONDS);
 
-/** Options: `label`, `placeholder`, `multiline`, `choices`, `optional`, and `inline` for no frame. */
+/** Options: `label`, `placeholder`, `multiline`, `choices`, `nameOf`, `optional`, and `inline` for no frame. */
 export function field(doc, id, name, options = {}) {
   return new Field(doc, id, name, options).element;
 }
@@ -44,10 +44,11 @@ class Field {
       ariaLabel: label,
       autocomplete: "off",
       dir: "auto",
+      enterKeyHint: inline ? "done" : undefined,
       oninput: () => this.#typed(options.multiline),
       onchange: () => element.matches("select, [type=checkbox]") && this.save(),
       onblur: () => this.#left(),
-      onkeydown: (event) => this.#pressed(event),
+      onkeydown: (event) => this.#pressed(event, inline),
     });
     this.element = h(inline ? ".field.inline" : ".field", { "data-field": name }, element);
     this.#take(this.#stored);
@@ -111,9 +112,14 @@ class Field {
     });
   }
 
-  #pressed(event) {
+  #pressed(event, inline) {
     if (event.isComposing) return;
     if (event.key === "Enter" && event.target.matches("input")) this.save();
+    // On a card, Enter ends the edit and Shift+Enter breaks the line. In a form, texts have paragraphs.
+    if (event.key === "Enter" && inline && !event.shiftKey) {
+      event.preventDefault();
+      event.target.blur();
+    }
     if (event.key === "Escape" && this.#isChanged) {
       event.preventDefault();
       this.#take(this.#stored);

@@ -13,10 +13,15 @@ export function chooseFiles(use, { accept, multiple } = {}) {
 /** Files in a dropped folder are named by their paths within it. */
 export function acceptDrops(element, use) {
   const highlight = (on) => element.classList.toggle("dropping", on);
-  element.addEventListener("dragover", (event) => highlight(hasFiles(event)));
+  element.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    highlight(true);
+  });
   element.addEventListener("dragleave", () => highlight(false));
   element.addEventListener("drop", (event) => {
-    highlight(false);
+    for (const each of document.querySelectorAll(".dropping")) each.classList.remove("dropping");
     if (!hasFiles(event)) return;
     event.preventDefault();
     event.stopPropagation();

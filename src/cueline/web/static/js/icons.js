@@ -23,6 +23,7 @@ const PATHS = {
   play: "M8 5v14l11-7z",
   render: "M13 3L5 14h6l-1 7 8-11h-6z",
   retry: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
+  search: "M17 11a6 6 0 1 1-12 0 6 6 0 0 1 12 0M15.5 15.5L20 20",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
   sound: "M4 10v4h3l5 4V6l-5 4zM16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12",
   speech: "M4 5h16v11H11l-4 4v-4H4z",

@@ -4,23 +4,17 @@ import { ask, askName } from "./dialogs.js";
 import { counted } from "./format.js";
 import { toast } from "./toasts.js";
 
-const MEDIA = /\.(png|jpe?g|webp|gif|psd|wav|mp3|flac|ogg|m4a|mp4|webm)$/i;
+const MEDIA = /\.(png|jpe?g|webp|gif|psd|avif|bmp|heic|tiff?|wav|mp3|flac|ogg|opus|aac|aiff?|m4a|mp4|mov|webm)$/i;
 
-/** Resolves to the import's reports, or to none if the person backs out. */
+export const isMedia = (file) => MEDIA.test(file.name);
+
+/** `files` is one script with its media, or pictures. Resolves to the import's reports, or to none if the person backs out. */
 export async function importFiles(files, { name, options = [] } = {}) {
-  if (!files.length) return [];
-  const scripts = files.filter((file) => !MEDIA.test(file.name));
-  const media = files.filter((file) => MEDIA.test(file.name));
-  if (scripts.length > 1) {
-    const reports = [];
-    for (const script of scripts) reports.push(...(await importFiles([script, ...media], { name })));
-    return reports;
-  }
   const form = new FormData();
-  for (const file of [...scripts, ...media]) form.append("file", file);
+  for (const file of files) form.append("file", file);
   for (const option of options) form.append("option", option);
   if (name) form.append("name", name);
-  const busy = toast(`Importing ${(scripts[0] ?? media[0]).name}…`, { stays: true });
+  const busy = toast(`Importing ${files[0].name}…`, { stays: true });
   try {
     return await post("/api/imports", form).finally(() => busy.remove());
   } catch (error) {

@@ -38,9 +38,9 @@ function pair(line) {
 const refusal = (message) => Object.assign(new Error(message), { code: "invalid_input" });
 
 /** Returns `{element, text, write, read}`. `text` is what the control holds, and can be set. */
-export function input(schema, { multiline, choices = schema.enum, optional }) {
+export function input(schema, { multiline, choices = schema.enum, optional, nameOf = String }) {
   if (schema.type === "boolean") return checkbox();
-  if (choices?.length) return select(choices, optional, schema.type === "string" ? orNothing : number);
+  if (choices?.length) return select(choices, optional, nameOf, schema.type === "string" ? orNothing : number);
   if (["number", "integer"].includes(schema.type)) return control(h("input", { inputMode: "decimal" }), number);
   if (schema.type === "string") return control(h(multiline ? "textarea" : "input"), optional ? orNothing : plain);
   return control(h("textarea"), schema.additionalProperties?.type === "string" ? pairs : json);
@@ -60,8 +60,10 @@ function control(element, codec, prepare = () => {}) {
   };
 }
 
-function select(choices, optional, codec) {
-  const option = (value) => h("option", { value }, String(value) || "Default");
+function select(choices, optional, nameOf, codec) {
+  const names = choices.map((value) => nameOf(value));
+  const distinct = (value, name = nameOf(value)) => (names.indexOf(name) === names.lastIndexOf(name) ? name : String(value));
+  const option = (value) => h("option", { value }, value === "" ? "Default" : distinct(value));
   const element = h("select", {}, [...(optional ? [""] : []), ...choices].map(option));
   const offer = (text) => [...element.options].some(({ value }) => value === text) || element.append(option(text));
   return control(element, codec, offer);

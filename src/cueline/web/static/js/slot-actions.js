@@ -1,25 +1,46 @@
 // What a person can do to a slot, or to all that is stale.
-import { post } from "./api.js";
+import { get, post } from "./api.js";
+import { ask } from "./dialogs.js";
 import { counted } from "./format.js";
+import { unsaved } from "./saves.js";
 import { postSpending } from "./spending.js";
 import { toast } from "./toasts.js";
+import { openSkipped } from "./troubles.js";
 
 export const isUnfinished = (slot) => ["waiting", "rendering"].includes(slot?.state);
 
 /** Someone is looking at this slot, so it goes ahead of a whole document's renders. */
 export async function renderSlot(doc, item, slot, { anew = false } = {}) {
+  if (!(await mayReplace(doc, item, slot))) return;
   await postSpending(`${doc.slotUrl(item, slot)}/render`, { new_take: anew, urgency: "soon" });
   await doc.load([item]);
 }
 
+/** Pinning the take in use says that it still fits, which ends its being stale. */
 export const pinTake = (doc, item, slot, sha256) => doc.edit({ op: "pin", item, slot, sha256 });
 
-/** A page may set `doc.slotForUpload(item, slot)`, to send a file to another slot or to none. */
-export async function uploadTake(doc, item, given, file) {
-  const slot = doc.slotForUpload ? await doc.slotForUpload(item, given) : given;
+export async function unpinTake(doc, item, slot) {
+  if (await mayReplace(doc, item, slot)) await pinTake(doc, item, slot, null);
+}
+
+export const leaveEmpty = (doc, item, slot) => doc.edit({ op: "leave_empty", item, slot });
+
+async function mayReplace(doc, item, slot) {
+  // Someone else may have uploaded since the page last looked.
+  const { pinned, uploaded } = await get(doc.slotUrl(item, slot));
+  return !(pinned && uploaded) || ask("Replace your upload?", "A rendered take will be used in its place. Yours stays among the takes.", ["Replace it"]);
+}
+
+/** Each file becomes a take, and the last is used. A page may send them elsewhere with `doc.slotForUpload`. */
+export async function uploadTakes(doc, item, givenTo, files) {
+  const slot = doc.slotForUpload ? await doc.slotForUpload(item, givenTo) : givenTo;
   if (!slot) return;
-  await post(`${doc.slotUrl(item, slot)}/takes`, file);
+  const refusals = [];
+  for (const file of files) await post(`${doc.slotUrl(item, slot)}/takes`, file).catch((error) => refusals.push(`${file.name}: ${error.message}`));
   await doc.load([item]);
+  const added = files.length - refusals.length;
+  if (added && files.length > 1) toast(`${counted(added, "take")} added. The last is in use.`);
+  if (refusals.length) toast(refusals.join("\n"), { failed: true, stays: true });
 }
 
 export const cancelRenders = (...parts) =>
@@ -28,5 +49,13 @@ export const cancelRenders = (...parts) =>
 /** Render what is missing or stale in the document, or only `under` some items. */
 export async function renderStale(doc, under) {
   const { owners } = (await postSpending(`${doc.url}/render`, { under })) ?? {};
-  if (owners) toast(owners.length ? `Asked for ${counted(owners.length, "render")}.` : "Everything is up to date.");
+  if (!owners) return;
+  const skipped = await get(`${doc.url}/stale-pins`, (under ?? []).map((id) => ["under", id]));
+  const told = [
+    owners.length && `Asked for ${counted(owners.length, "render")}.`,
+    skipped.total && `Skipped ${counted(skipped.total, "stale take")} that you picked or uploaded.`,
+    [...unsaved].some(({ troubled }) => troubled) && "Something that you typed is not saved, so it was left out.",
+  ];
+  const action = skipped.total && { label: "Show", run: () => openSkipped(doc, skipped) };
+  toast(told.filter(Boolean).join(" ") || "Everything is up to date.", { action });
 }

@@ -6,22 +6,28 @@ import { coalesced } from "./events.js";
 import { acceptDrops, chooseFiles } from "./files.js";
 import { capitalised } from "./format.js";
 import { button, icon } from "./icons.js";
-import { cancelRenders, isUnfinished, pinTake, renderSlot, uploadTake } from "./slot-actions.js";
+import { cancelRenders, isUnfinished, leaveEmpty, pinTake, renderSlot, unpinTake, uploadTakes } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
+import { silence } from "./speaker.js";
+import { voiceName } from "./voices.js";
 
 /** `extra` is put below the takes. */
 export function openTakes(doc, id, slot, title = capitalised(slot), extra = null) {
-  const { holds, rendered } = doc.spec(id).slots[slot];
+  const { holds, rendered, required } = doc.spec(id).slots[slot];
   const [status, takes] = [h(".row"), h(`.takes.${holds ?? "any"}`)];
-  const upload = ([file]) => uploadTake(doc, id, slot, file);
+  const upload = (files) => uploadTakes(doc, id, slot, files);
+  const remove = () => (rendered ? leaveEmpty(doc, id, slot) : pinTake(doc, id, slot, null));
   const look = ["image", "video"].includes(holds) && "wide";
   const element = acceptDrops(dialog(title, [status, slotProgress(doc, id, slot), takes, extra], { look }), upload);
+  element.addEventListener("close", () => silence());
 
   const controls = (held) => [
     h(`span.badge.${held.state}`, {}, capitalised(held.state)),
-    h("span.quiet.grow.reason", {}, held.reason ?? explanation(held)),
-    held.pinned && button(rendered ? "Unpin" : "Remove", () => pinTake(doc, id, slot, null), { look: "plain" }),
-    button("Upload", () => chooseFiles(upload, { accept: holds && `${holds}/*` }), { glyph: "upload" }),
+    h("span.quiet.grow.reason", {}, held.explanation ? capitalised(held.explanation) : explanation(held)),
+    held.state === "stale" && button("Keep it", () => pinTake(doc, id, slot, held.take.sha256), { glyph: "check" }),
+    held.take && held.pinned && rendered && button("Unpin", () => unpinTake(doc, id, slot), { look: "plain" }),
+    held.take && !(rendered && required) && button("Remove", remove, { look: "plain" }),
+    button("Upload", () => chooseFiles(upload, { accept: holds && `${holds}/*`, multiple: true }), { glyph: "upload" }),
     rendered && mainAction(doc, id, slot, held),
   ];
   const refresh = coalesced(async () => {
@@ -42,6 +48,7 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
 }
 
 function explanation({ state, pinned, take }) {
+  if (pinned && !take) return "Removed, so rendering leaves it out";
   if (pinned) return "Pinned, so rendering leaves it alone";
   if (state === "stale") return "Something that it is made from has changed";
   return state === "ready" && take.placeholder && "A card stands in until an image engine is set up";
@@ -49,18 +56,19 @@ function explanation({ state, pinned, take }) {
 
 function mainAction(doc, id, slot, held) {
   if (isUnfinished(held)) return button("Cancel render", () => cancelRenders(doc.name, id, slot));
-  if (!held.wants_render && (!held.take || (held.take.placeholder && !held.pinned))) return null;
-  const anew = !held.wants_render;
+  if (!held.wants_render && !held.pinned && (!held.take || held.take.placeholder)) return null;
+  const anew = !held.wants_render && Boolean(held.take);
   const label = anew ? "New take" : held.state === "failed" ? "Try again" : "Render";
   return button(label, () => renderSlot(doc, id, slot, { anew }), { glyph: "render", look: "primary" });
 }
 
 function takeCard(take, number, isCurrent, pick) {
   const origin = take.uploaded ? "uploaded" : take.placeholder && "placeholder";
-  const facts = [`Take ${number}`, origin, take.seconds && `${take.seconds.toFixed(1)} s`].filter(Boolean);
+  const facts = [`Take ${number}`, origin, take.voice && voiceName(take.voice), take.seconds && `${take.seconds.toFixed(1)} s`].filter(Boolean);
   const choice = isCurrent ? h("span.badge.ready", {}, icon("check"), "In use") : button(`Use take ${number}`, pick);
+  const words = take.words && h("p.words.said", { dir: "auto" }, `“${take.words}”`);
   const caption = h("figcaption.row", {}, h("span.grow.quiet", {}, facts.join(" · ")), choice);
-  return h(isCurrent ? "figure.current" : "figure", {}, mediaView(take, mediaUrl(take.sha256), `Take ${number}`), caption);
+  return h(isCurrent ? "figure.current" : "figure", {}, mediaView(take, mediaUrl(take.sha256), `Take ${number}`), words, caption);
 }
 
 export function mediaView({ media_type: type, text }, src, label) {

@@ -45,7 +45,7 @@ export async function attempt(action) {
   try {
     return await afterSaves(action);
   } catch (error) {
-    toast(error.message, { failed: true });
+    toast(error.message, { failed: true, action: error.mend });
     if (!error.code) console.error(error);
   }
 }

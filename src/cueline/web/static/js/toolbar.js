@@ -4,11 +4,15 @@ import { conflictsButton } from "./conflicts.js";
 import { fill, h, redraw } from "./dom.js";
 import { coalesced } from "./events.js";
 import { field } from "./fields.js";
+import { acceptDrops } from "./files.js";
 import { button } from "./icons.js";
+import { updateFromDrop } from "./import-outcomes.js";
 import { LiveDocument, ROOT } from "./live-document.js";
+import { keepPlace } from "./place.js";
 import { queueProgress } from "./queue-progress.js";
 import { cancelRenders, renderStale } from "./slot-actions.js";
 import { toast } from "./toasts.js";
+import { failuresButton } from "./troubles.js";
 
 const toolbar = document.getElementById("toolbar");
 
@@ -21,13 +25,16 @@ export async function openDocument() {
   }
 }
 
-/** The title, progress, conflicts and Render, with a kind's own `buttons`. */
+/** The title, progress, conflicts and Render, with a kind's own `buttons`. The page then takes a dropped script, and keeps its place. */
 export function fillToolbar(doc, ...buttons) {
   const hasTitle = "title" in doc.spec(ROOT).fields;
   const title = hasTitle ? field(doc, ROOT, "title", { inline: true, placeholder: doc.name }) : doc.name;
   const render = button("Render", () => renderStale(doc), { glyph: "render", look: "primary" });
   render.title = "Render everything that is missing or stale";
-  fill(toolbar, h("h1", {}, title), activity(doc), deletion(doc), conflictsButton(doc), h(".tools", {}, buttons, render));
+  fill(toolbar, h("h1", {}, title), activity(doc), failuresButton(doc), deletion(doc), conflictsButton(doc), h(".tools", {}, buttons, render));
+  new ResizeObserver(() => document.documentElement.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
+  acceptDrops(document.documentElement, (files) => updateFromDrop(doc, files));
+  keepPlace(doc);
 }
 
 function activity(doc) {

@@ -26,7 +26,7 @@ export function openDetails(doc, id) {
     h(
       ".actions",
       {},
-      h("span.quiet.small.grow", {}, held.reason),
+      h("span.quiet.small.grow", {}, held.explanation),
       Object.assign(button("Suggest a prompt", () => renderSlot(doc, id, "suggestion", { anew: !held.wants_render })), { disabled: isUnfinished(held) }),
       held.take && button("Use the suggestion", () => post(`${url}/accept-suggestion`), { look: "primary" }),
     ),

@@ -4,6 +4,7 @@ import { dialog } from "../dialogs.js";
 import { h, redraw } from "../dom.js";
 import { clock } from "../format.js";
 import { button, icon } from "../icons.js";
+import { silence } from "../speaker.js";
 import { toast } from "../toasts.js";
 import { covers, Playback } from "./playback.js";
 
@@ -15,6 +16,7 @@ export async function openPlayer(doc, from) {
   const timeline = await get(`${doc.url}/timeline`);
   const { shots } = timeline;
   if (!shots.length) return toast("There are no shots to play yet.");
+  silence();
   const playback = new Playback(timeline);
   const indexNow = () => shots.findLastIndex(({ start }) => start <= playback.time);
   const step = (by) => playback.seek(shots[Math.max(0, Math.min(indexNow() + by, shots.length - 1))].start);

@@ -9,6 +9,7 @@ import { slotChip, slotPicture, slotPlayer, slotReasons } from "../slot-views.js
 import { addItem, after, structureEntries } from "../structure.js";
 import { openTakes } from "../takes.js";
 import { openDetails } from "./details.js";
+import { overrunNote } from "./overruns.js";
 import { openPlayer } from "./player.js";
 import { splitAtLine, splitDescription } from "./split.js";
 
@@ -40,6 +41,7 @@ export function buildShot(shell, id, doc) {
     h(".action", {}, slotPlayer(doc, id, "narration"), description),
     itemList(doc, id, { selector: ".lines", shell: ".line", build: buildLine }),
     slotReasons(doc, id),
+    overrunNote(doc, id),
     h(
       "footer",
       {},

@@ -4,6 +4,7 @@ import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { labelledField } from "../fields.js";
 import { ROOT } from "../live-document.js";
+import { voiceName } from "../voices.js";
 
 export async function openStyle(doc) {
   const settings = {
@@ -13,7 +14,7 @@ export async function openStyle(doc) {
     resolution: { choices: [360, 540, 720, 1080, 2160] },
     fps: { label: "Frames a second" },
     narration: { label: "Read descriptions aloud" },
-    narrator_voice: { label: "Narrator's voice", choices: await voicesOf(doc), optional: true },
+    narrator_voice: { label: "Narrator's voice", choices: await voicesOf(doc), nameOf: voiceName, optional: true },
     author: {},
     pronunciations: { multiline: true, placeholder: "One on each line, such as: Siobhan = Shiv-awn" },
   };

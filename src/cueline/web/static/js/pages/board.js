@@ -1,5 +1,5 @@
 // A storyboard's page.
-import { outline } from "../board/outline.js";
+import { finder, openFinder } from "../board/outline.js";
 import { openPlayer } from "../board/player.js";
 import { addScene, buildScene } from "../board/scene.js";
 import { openStyle } from "../board/style.js";
@@ -9,10 +9,9 @@ import { h } from "../dom.js";
 import { openExport } from "../export.js";
 import { chooseFiles } from "../files.js";
 import { button } from "../icons.js";
-import { describeImport, importFiles } from "../importing.js";
+import { updateFrom } from "../import-outcomes.js";
 import { itemList } from "../item-list.js";
 import { ROOT } from "../live-document.js";
-import { toast } from "../toasts.js";
 import { fillToolbar, openDocument } from "../toolbar.js";
 
 const FORMATS = {
@@ -38,20 +37,17 @@ const SHEETS = {
 const main = document.getElementById("main");
 const doc = await openDocument();
 
-async function update(files) {
-  for (const report of await importFiles(files, { name: doc.name })) toast(describeImport(report));
-}
-
 function entries() {
   const isCompact = main.classList.contains("compact");
   return [
     { label: isCompact ? "Show the words" : "Show pictures only", glyph: "picture", run: () => main.classList.toggle("compact") },
-    { label: "Update from a script…", glyph: "upload", run: () => chooseFiles(update, { multiple: true }) },
+    { label: "Update from a script…", glyph: "upload", run: () => chooseFiles((files) => updateFrom(doc, files), { multiple: true }) },
   ];
 }
 
 fillToolbar(
   doc,
+  Object.assign(button("Scenes and search", () => openFinder(doc), { glyph: "search", look: "icon" }), { id: "open-finder" }),
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
@@ -62,7 +58,17 @@ fillToolbar(
 const blank = h(".empty", {}, h("h2", {}, "A blank board"), h("p", {}, "Add a scene, say what its first shot shows, and press Render."));
 const scenes = itemList(doc, ROOT, { selector: ".scenes", shell: "section.scene", build: buildScene });
 const add = button("Add scene", () => addScene(doc, { parent: ROOT }), { glyph: "add", look: "add-scene" });
-main.append(h(".sheet", {}, blank, scenes, add), outline(doc));
+const beside = finder(doc);
+main.append(h(".sheet", {}, blank, scenes, add), beside);
+
+// The browser's own Find sees only what has been drawn. A second press reaches it.
+addEventListener("keydown", (event) => {
+  if (event.key !== "f" || !(event.ctrlKey || event.metaKey) || event.target.type === "search" || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  const box = (beside.checkVisibility() ? beside : openFinder(doc)).querySelector("input");
+  box.focus();
+  box.select();
+});
 
 doc.watch(ROOT, scenes, ({ fields, children }) => {
   const [width, height = 1] = fields.aspect.split(/[:x/]/);

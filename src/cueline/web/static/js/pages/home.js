@@ -6,7 +6,7 @@ import { keepFresh } from "../events.js";
 import { acceptDrops, chooseFiles } from "../files.js";
 import { ago, counted } from "../format.js";
 import { button, icon } from "../icons.js";
-import { describeImport, importFiles } from "../importing.js";
+import { bringIn } from "../import-outcomes.js";
 import { queueProgress } from "../queue-progress.js";
 import { toast } from "../toasts.js";
 
@@ -40,16 +40,6 @@ function card({ name, kind, title, thumbnail, counts, progress, edited_at: edite
 async function remove(name) {
   await call("DELETE", path`/api/documents/${name}`);
   toast(`${name} deleted.`, { action: { label: "Undo", run: () => restore(name) } });
-}
-
-async function bringIn(files) {
-  const reports = await importFiles(files);
-  const [only, ...others] = reports;
-  if (only?.created && !only.notes.length && !others.length) return location.assign(pageOf(only.name));
-  for (const report of reports) {
-    const action = { label: "Open", run: () => location.assign(pageOf(report.name)) };
-    toast(describeImport(report), { action, stays: report.notes.length > 0 });
-  }
 }
 
 async function startBlank() {
