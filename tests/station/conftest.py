@@ -1,6 +1,12 @@
+from contextlib import ExitStack
+
+import httpx
 import pytest
-from support.music import tone, write_track
+from support.music import humming, tone, write_track
 from support.radio import Radio, songs
+
+from cueline.apps.station.station import Station
+from cueline.web.server import serving
 
 
 @pytest.fixture
@@ -29,3 +35,24 @@ def tune_in(studio, clock):
         return Radio(workspace, clock, songs() if library is None else library, **usual | fields)
 
     return tune_in
+
+
+@pytest.fixture
+def live(open_workspace, voice):
+    voice.otherwise = humming
+    return open_workspace(engines={"voice": voice})
+
+
+@pytest.fixture
+def go_on_air(live, two_tracks):
+    with ExitStack() as running:
+
+        def go_on_air(settings=None, demand_token=False, music=two_tracks, **fields):
+            station = Station(live.store, live.state, music, settings=settings, fields=fields)
+            at = running.enter_context(
+                serving(live, [live.worker(), station], demand_token=demand_token)
+            )
+            return running.enter_context(httpx.Client(base_url=at.url, trust_env=False, timeout=60))
+
+        yield go_on_air
+    assert live.check() == []

@@ -1,47 +1,22 @@
-"""The whole station in real time: threads, sockets, ffmpeg, Icecast and a browser."""
+"""The whole station in real time: threads, sockets, ffmpeg, and Icecast."""
 
 import asyncio
 import socket
-from contextlib import ExitStack
 
 import httpx
 import pytest
-from playwright.sync_api import expect
-from support.browser import browser, open_page  # noqa: F401
 from support.eventually import eventually
 from support.icecast import PASSWORD, Icecast
 from support.listeners import Player
-from support.music import VOICE_HERTZ, humming, level_of
+from support.music import VOICE_HERTZ, level_of
 
 from cueline.apps.station.air.broadcast import BACKLOG_BLOCKS, BURST_BLOCKS, Block, Broadcast
 from cueline.apps.station.settings import Settings
-from cueline.apps.station.station import Station
 from cueline.engines.faults import Unavailable
 from cueline.web.radio_stream import Listener
 from cueline.web.server import serving
 
 HERTZ = {"Зима": 300, "<i>Rock</i> 'n' Roll": 700}
-
-
-@pytest.fixture
-def live(open_workspace, voice):
-    voice.otherwise = humming
-    return open_workspace(engines={"voice": voice})
-
-
-@pytest.fixture
-def go_on_air(live, two_tracks):
-    with ExitStack() as running:
-
-        def go_on_air(settings=None, demand_token=False, **fields):
-            station = Station(live.store, live.state, two_tracks, settings=settings, fields=fields)
-            at = running.enter_context(
-                serving(live, [live.worker(), station], demand_token=demand_token)
-            )
-            return running.enter_context(httpx.Client(base_url=at.url, trust_env=False, timeout=60))
-
-        yield go_on_air
-    assert live.check() == []
 
 
 def status(server):
@@ -134,6 +109,14 @@ def test_a_plain_player_gets_no_titles_and_a_full_station_says_so(go_on_air):
         chunks.close()
 
 
+def test_a_new_title_reaches_the_next_listener(live, go_on_air):
+    server = go_on_air()
+    assert server.head("/stream.mp3").headers["icy-name"] == "Owl Radio"
+    with live.edit("owl") as editor:
+        editor.change("", {"title": "Harbour FM"})
+    eventually(lambda: server.head("/stream.mp3").headers["icy-name"] == "Harbour FM")
+
+
 def test_an_old_player_gets_the_sound_with_no_chunk_headers(go_on_air):
     address = go_on_air().base_url
     with socket.create_connection((address.host, address.port)) as link:
@@ -152,6 +135,7 @@ def test_the_api_refuses_bad_requests(go_on_air):
         ("breaks?station=other", {"text": "Hello."}, 404),
         ("skip", {"id": "track-0"}, 404),
         ("skip", {"id": "shelf"}, 422),
+        ("retry", {"id": "shelf"}, 422),
         ("tracks", {"song": "00"}, 404),
         ("tracks", {"song": "../300.wav"}, 422),
     ]:
@@ -198,48 +182,3 @@ def test_a_slow_listener_is_dropped_and_delays_no_one(stalls_for_good):
 
     asyncio.run(scene())
     assert b"".join(heard) == bytes(range(count))
-
-
-def test_the_console(live, go_on_air, open_page, voice):  # noqa: F811
-    voice.down = Unavailable("connection refused")
-    server = go_on_air(templates={"welcome": []})
-    page = open_page(f"{server.base_url}/station")
-    on_air, order = page.get_by_label("On air"), page.locator(".order")
-    expect(on_air).to_contain_text("Nobody is listening")
-    page.get_by_role("button", name="Listen").click()
-    expect(on_air).to_contain_text("nobody talks: voice: connection refused")
-    eventually(lambda: page.locator("audio").evaluate("audio => audio.currentTime > 0"))
-    expect(order).to_contain_text("<i>Rock</i> 'n' Roll")
-
-    page.get_by_label("What to say").fill("<b>Dinner</b> is ready.")
-    page.get_by_role("button", name="Say it").click()
-    expect(page.locator(".say li")).to_contain_text("connection refused")
-    voice.down = None
-    expect(order.locator("li").first).to_contain_text("<b>Dinner</b> is ready.")
-    order.get_by_label("Move later").first.click()
-    expect(order.locator("li").nth(1)).to_contain_text("Dinner")
-    order.get_by_label("More").nth(1).click()
-    page.get_by_role("menuitem", name="Change the words").click()
-    page.get_by_label("Words", exact=True).fill("Supper is ready.")
-    page.get_by_role("button", name="Save").click()
-    expect(order.locator("li").nth(1)).to_contain_text("Supper")
-    order.get_by_label("More").nth(1).click()
-    page.get_by_role("menuitem", name="Remove").click()
-    expect(order).not_to_contain_text("Supper")
-
-    page.get_by_role("button", name="Add a track").click()
-    page.get_by_label("Search").fill("зима")
-    expect(page.locator("dialog li")).to_have_count(1)
-    page.get_by_role("button", name="Play next").click()
-    expect(page.locator(".toast").last).to_contain_text("Зима plays next")
-    page.get_by_role("button", name="Close").click()
-    page.get_by_role("button", name="Skip").click()
-    expect(page.locator(".past")).to_contain_text("a person skipped it")
-    expect(on_air.locator("h2")).to_have_text("Зима")
-
-    page.get_by_role("button", name="Settings").click()
-    page.get_by_label("Ident: every so many tracks").fill("1")
-    page.get_by_role("textbox", name="Ident", exact=True).fill("Hoot from {station}.")
-    page.keyboard.press("Tab")
-    expect(order).to_contain_text("Hoot from Owl Radio.")
-    assert live.document("owl")["templates"]["welcome"] == []

@@ -53,7 +53,8 @@ def create_app(
     app.state.token = token
     app.state.local = local or token is None
     app.state.closing = False
-    app.state.navigation = [each.NAVIGATION for each in modules if hasattr(each, "NAVIGATION")]
+    linking = [each for each in modules if hasattr(each, "navigation")]
+    app.state.navigation = [link for each in linking for link in each.navigation(workspace)]
 
     for module in modules:
         app.include_router(module.router)

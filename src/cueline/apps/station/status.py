@@ -4,23 +4,40 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+import sqlalchemy as sa
+
 from cueline.apps.station.kind import BREAK, RUNNING_ORDER, TRACK, TRAY, station_title
 from cueline.apps.station.lease import live_report, station_names
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.memory import Report
 from cueline.apps.station.order.history import latest
-from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, surroundings, why_unfit
+from cueline.apps.station.order.lineup import (
+    Entry,
+    entries_of,
+    entry_of,
+    surroundings,
+    why_no_audio,
+    why_unfit,
+)
 from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
 from cueline.core.renders.status import NO_WORKER, QUEUED, SlotState, slot_status
 from cueline.core.view import View
 from cueline.errors import NotFound
+from cueline.store.schema import documents
 
 _SHOWN_AHEAD = 60
 _SHOWN_BEHIND = 20
 _PROBLEMS_SHOWN = 200
 
+_ANY_STATION = sa.select(documents.c.name).where(documents.c.kind == RUNNING_ORDER.name).limit(1)
+
 Shown = Sequence[dict[str, Any]]
+
+
+def has_station(view: View) -> bool:
+    """Whether one has been opened here, played yet or not."""
+    return bool(view.transaction.execute(_ANY_STATION).first())
 
 
 def find_station(view: View, name: str | None) -> str:
@@ -164,4 +181,6 @@ def _item_json(item: Item, entry: Entry) -> dict[str, Any]:
         return own | {name: item[name] for name in ("title", "artist", "album")}
     audio = slot_status(item, "audio")
     told = {name: item[name] for name in ("urgency", "deadline", "note")}
-    return own | told | {"words": entry.words, **audio.to_json()}
+    return (
+        own | told | {"words": entry.words, **audio.to_json(), "reason": why_no_audio(item, audio)}
+    )

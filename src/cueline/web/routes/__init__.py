@@ -1,1 +1,1 @@
-"""Each module's `router` is served. A module's `NAVIGATION = (label, path)` joins the top bar."""
+"""Each module's `router` is served. Its `navigation(workspace)` gives links for the top bar."""

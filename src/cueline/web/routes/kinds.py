@@ -40,7 +40,9 @@ def read_kind(workspace: ThisWorkspace, kind: str) -> KindSpec:
         raise NotFound(f"There is no kind {kind!r} here. {suggest(kind, plugin_names('kinds'))}")
     items = [declared.item_kind(kinds.ROOT_KIND), *declared.items]
     specs = {item.name: _item_spec(item) for item in items}
-    return KindSpec(name=kind, items=specs, exports=export_suffixes(kind))
+    # An archive holds what sync sends.
+    exports = [each for each in export_suffixes(kind) if declared.syncs or each != "cueline"]
+    return KindSpec(name=kind, items=specs, exports=exports)
 
 
 def _item_spec(item: kinds.ItemKind) -> ItemSpec:

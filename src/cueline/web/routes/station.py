@@ -19,7 +19,7 @@ from cueline.apps.station.order import requests
 from cueline.apps.station.order.words import MAX_WORDS_CHARACTERS
 from cueline.apps.station.song import MAX_NAME_CHARACTERS, Song
 from cueline.apps.station.station import Station
-from cueline.apps.station.status import find_station, station_status
+from cueline.apps.station.status import find_station, has_station, station_status
 from cueline.core.documents.editor import Placed
 from cueline.errors import NotFound
 from cueline.web.context import ThisWorkspace, is_closing, service
@@ -27,6 +27,7 @@ from cueline.web.guard import public_when
 from cueline.web.idempotency import Idempotent
 from cueline.web.radio_stream import Listener
 from cueline.web.shapes import Body, as_json
+from cueline.workspace import Workspace
 
 router = APIRouter(tags=["station"])
 
@@ -72,6 +73,12 @@ def _station_name(request: Request, workspace: ThisWorkspace, station: str | Non
 
 
 Name = Annotated[str, Depends(_station_name)]
+
+
+def navigation(workspace: Workspace) -> list[tuple[str, str]]:
+    """Asked when the server starts."""
+    with workspace.read() as view:
+        return [("Station", "/station")] if has_station(view) else []
 
 
 def _is_public(request: Request) -> bool:

@@ -38,7 +38,7 @@ def export(job: Export) -> None:
     job.notes += _notes(cueing.refused, job.document.name)
     if not any(clip.entry.song for clip in clips):
         raise InvalidInput(
-            f"{job.document.name} has no track to play. Run `cueline station` to plan some."
+            f"{job.document.name} has no track to play. Start the station, which plans some."
         )
     end = max(clip.end for clip in clips)
     tags = {"title": station_title(root)}

@@ -8,7 +8,7 @@ from cueline.apps.station.order.words import Facts, still_stated, untrue
 from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
 from cueline.core.renders.slots import contents
-from cueline.core.renders.status import SlotState, slot_status
+from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.core.renders.takes import Take
 
 _USUAL_BREAK_SECONDS = 5.0
@@ -48,7 +48,7 @@ def entry_of(item: Item) -> Entry:
     words = (written.take.text or "") if written.take and written.fresh else item["text"]
     states = Facts.from_json(item["states"])
     audio = status.take if status.state is SlotState.READY else None
-    hitch = status.reason or ("nothing had asked for its audio" if words else "it has no words")
+    unasked = "nothing had asked for its audio" if words else "it has no words"
     return Entry(
         item.id,
         item["type"],
@@ -56,10 +56,17 @@ def entry_of(item: Item) -> Entry:
         words=words,
         states=still_stated(states, words) if is_typed(item) else states,
         audio=audio,
-        hitch=None if audio else hitch,
+        hitch=None if audio else why_no_audio(item, status) or unasked,
         urgency=item["urgency"],
         deadline=item["deadline"],
     )
+
+
+def why_no_audio(item: Item, audio: SlotStatus) -> str | None:
+    render = item.document.render_of(item.id, "audio")
+    if audio.unfinished and render and render.needs:
+        return "the text engine has not written its words yet"
+    return audio.reason
 
 
 def surroundings(

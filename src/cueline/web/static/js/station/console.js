@@ -20,32 +20,50 @@ const doc = await openDocument();
 const address = (action) => `/api/station${action}?${new URLSearchParams({ station: doc.name })}`;
 const station = {
   doc,
-  songs: (q) => get("/api/station/songs", { station: doc.name, q }),
-  ask: (action, body) => post(address(`/${action}`), body).finally(refresh),
+  status: () => get(address("")),
+  songs: (query) => get("/api/station/songs", { station: doc.name, ...query }),
+  ask: (action, body) => post(address(`/${action}`), body).finally(() => void refresh()),
+  refresh: () => refresh(),
+  reveal: (id) => update().then(() => order.reveal(id)),
 };
 
-const [onAir, order, say, recent, library] = [onAirPanel, orderPanel, sayPanel, recentPanel, libraryPanel].map((panel) => panel(station));
-const title = field(doc, ROOT, "title", { inline: true });
-const refresh = coalesced(async () => {
-  const status = await get(address(""));
-  title.firstChild.placeholder = status.title;
-  for (const panel of [onAir, order, say, recent, library]) panel.show(status);
-}, 250);
+const panels = [onAirPanel, orderPanel, sayPanel, recentPanel, libraryPanel].map((panel) => panel(station));
+const [onAir, order, say, recent, library] = panels;
+const title = field(doc, ROOT, "title", { inline: true, placeholder: doc.name });
+const refresh = coalesced(update, 250);
 
-fill(
-  document.getElementById("toolbar"),
-  h("h1", {}, title),
-  h(
-    ".tools",
-    {},
-    button("Add a track", () => openLibrary(station), { glyph: "add" }),
-    button("Settings", () => openSettings(doc), { glyph: "sliders" }),
-    button("Export", () => openExport(doc, FORMATS, { parts: "Tracks" }), { glyph: "download" }),
-  ),
+async function update() {
+  if (doc.root.deleted) return;
+  try {
+    const status = await station.status();
+    title.firstChild.placeholder = status.title;
+    for (const panel of panels) panel.show(status);
+  } catch (error) {
+    onAir.showUnknown();
+    throw error;
+  }
+}
+
+const tools = h(
+  ".tools",
+  {},
+  button("Add a track", () => openLibrary(station), { glyph: "add" }),
+  button("Settings", () => openSettings(doc), { glyph: "sliders" }),
+  button("Export", () => openExport(doc, FORMATS, { parts: "Tracks" }), { glyph: "download" }),
 );
+const restore = button("Restore", () => post(`${doc.url}/restore`), { look: "primary" });
+const deleted = h("section.panel.row.deleted", { role: "alert" }, h("p.grow", {}, "This station has been deleted, and is off air."), restore);
+const parts = [onAir.element, say.element, order.element, h(".stack.past", {}, recent.element, library.element)];
 const main = document.getElementById("main");
-fill(main, onAir.element, say.element, order.element, h(".stack.past", {}, recent.element, library.element));
+fill(document.getElementById("toolbar"), h("h1", {}, title), tools);
+fill(main, deleted, parts);
+document.querySelector('.topbar a[href="/station"]')?.setAttribute("aria-current", "page");
 
+doc.watch(ROOT, main, (root) => {
+  for (const part of [tools, ...parts]) part.hidden = Boolean(root.deleted);
+  deleted.hidden = !root.deleted;
+  if (root.deleted) onAir.stop();
+  refresh();
+});
 doc.listen(main, ({ type }) => type !== "progress" && refresh());
 setInterval(() => document.hidden || refresh(), POLL_MILLISECONDS);
-refresh();

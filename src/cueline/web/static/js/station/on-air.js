@@ -1,7 +1,8 @@
 // What airs now, a player, and why it is quiet.
-import { fill, h, redraw } from "../dom.js";
+import { fill, h, redraw, set } from "../dom.js";
 import { clock, counted } from "../format.js";
 import { button } from "../icons.js";
+import { nameOf, withCode } from "./rows.js";
 
 const RECONNECT_MILLISECONDS = 2000;
 
@@ -10,7 +11,7 @@ export function onAirPanel(station) {
   const quiet = h("p.notice", { role: "status", hidden: true });
   const [bar, elapsed] = [h("progress.grow", { ariaLabel: "Progress of the track" }), h("span.quiet.small.time")];
   const skip = button("Skip", () => station.ask("skip", { id: (status.speaking ?? status.playing).id }), { glyph: "forward" });
-  const [player, link] = [livePlayer(), h("a.quiet.small.clipped")];
+  const [{ element: player, tune }, link] = [livePlayer(), h("a.quiet.small.clipped")];
   const progress = h(".row", {}, bar, elapsed);
   let status;
   let shownAt;
@@ -28,9 +29,9 @@ export function onAirPanel(station) {
     [status, shownAt] = [latest, performance.now()];
     const { playing, stream } = status;
     redraw(state, [status.on_air, status.listeners, status.icecast], badges);
-    redraw(now, playing && [playing.title, playing.artist, playing.album], nowPlaying);
+    redraw(now, headline(status), nowPlaying);
     fill(speaking, status.speaking?.words).hidden = !status.speaking;
-    fill(quiet, status.quiet).hidden = !status.quiet;
+    fill(quiet, status.quiet && withCode(status.quiet)).hidden = !status.quiet;
     skip.disabled = !(status.speaking ?? playing);
     player.hidden = !stream;
     if (stream) fill(link, (link.href = new URL(stream, location).href));
@@ -38,8 +39,16 @@ export function onAirPanel(station) {
     tick();
   }
 
+  /** The server does not answer, so nothing on the panel can be vouched for. */
+  function showUnknown() {
+    redraw(state, "unknown", () => h("span.badge.failed", {}, "Out of touch"));
+    status = undefined;
+    skip.disabled = true;
+  }
+
   setInterval(tick, 500);
-  return { show, element: h("section.panel.stack.on-air", { ariaLabel: "On air" }, state, now, speaking, progress, quiet, h(".row", {}, player, skip, link)) };
+  const element = h("section.panel.stack.on-air", { ariaLabel: "On air" }, state, now, speaking, progress, quiet, h(".row", {}, player, skip, link));
+  return { show, showUnknown, stop: () => tune(false), element };
 }
 
 function badges([isOnAir, listeners, icecast]) {
@@ -50,8 +59,16 @@ function badges([isOnAir, listeners, icecast]) {
   ];
 }
 
+/** Between two tracks it is the break that is on, or else the track that is about to be. */
+function headline({ playing, speaking, next }) {
+  const coming = next.find((item) => item.cued && item.kind === "track");
+  if (speaking && !playing) return [nameOf(speaking.type), coming && `Then ${coming.title}`];
+  const track = playing ?? coming;
+  return track && [track.title, track.artist, track.album];
+}
+
 function nowPlaying(names) {
-  if (!names) return h("h2.quiet", {}, "No track");
+  if (!names) return h("h2.quiet", {}, "Nothing is playing");
   const [title, ...rest] = names;
   return [h("h2", { dir: "auto" }, title), h("p.quiet", { dir: "auto" }, rest.filter(Boolean).join(" · "))];
 }
@@ -74,8 +91,9 @@ function livePlayer() {
     redraw(control, listening, () => button(label, () => tune(!listening), { glyph, look: "primary" }));
   }
 
-  audio.onended = audio.onerror = () => setTimeout(() => isListening && tune(true), RECONNECT_MILLISECONDS);
+  const reconnect = () => setTimeout(() => isListening && tune(true), RECONNECT_MILLISECONDS);
+  set(audio, { onended: reconnect, onerror: reconnect });
   tune(false);
   const volume = h("input", { type: "range", max: 1, step: 0.05, value: 1, ariaLabel: "Volume", oninput: () => (audio.volume = volume.value) });
-  return h(".row", {}, control, volume, audio);
+  return { tune, element: h(".row", {}, control, volume, audio) };
 }

@@ -1,50 +1,72 @@
-// The running order's own fields. Each is saved when it is left.
+// The running order's own fields. Each is saved when it is left, and a refused one holds up no other.
 import { voicesOf } from "../cast.js";
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { labelledField } from "../fields.js";
+import { savesItself } from "../forms.js";
 import { ROOT } from "../live-document.js";
-import { attempt } from "../toasts.js";
-import { nameOf } from "./order.js";
+import { nameOf } from "./rows.js";
 
 const PLANTED = ["link", "ident", "time"];
 const TRIGGERS = { every_tracks: "Every so many tracks", every_minutes: "Every so many minutes", at_minutes: "At minutes past the hour" };
 const PLACEHOLDERS = "{station} {time} {previous_title} {previous_artist} {next_title} {next_artist}";
+const MODES = [["audience", "While someone listens"], ["always", "All the time"]];
+const ORDERS = [[true, "Shuffled"], [false, "In order"]];
 
 export async function openSettings(doc) {
   const setting = (name, options) => labelledField(doc, ROOT, name, options);
+  const change = oneAtATime(doc);
+  const choice = (name, label, choices) => {
+    const control = h("select", { ariaLabel: label }, choices.map(([value, text]) => h("option", { selected: value === doc.root.fields[name] }, text)));
+    return labelled(label, savesItself(control, () => change(name, () => choices[control.selectedIndex][0])));
+  };
   const form = h(
-    ".form",
+    ".form.station-settings",
     {},
-    setting("mode", { label: "Air mode" }),
-    setting("linger_seconds", { label: "Play on, unheard (s)" }),
-    setting("crossfade_seconds", { label: "Crossfade (s)" }),
-    setting("welcome_cooldown_seconds", { label: "Between welcomes (s)" }),
+    choice("mode", "On air", MODES),
+    choice("shuffle", "Songs", ORDERS),
     setting("narrator_voice", { label: "Voice", choices: await voicesOf(doc), optional: true }),
     setting("timezone", { label: "Time zone", placeholder: "The server's", optional: true }),
+    setting("crossfade_seconds", { label: "Seconds of crossfade" }),
+    setting("linger_seconds", { label: "Seconds on air unheard" }),
+    setting("welcome_cooldown_seconds", { label: "Seconds between welcomes" }),
     setting("persona", { label: "Persona, for a text engine", multiline: true, placeholder: "Leave it empty, and the templates speak." }),
     setting("pronunciations", { multiline: true, placeholder: "Sade = Shah-day" }),
   );
   const hint = h("p.quiet.small", {}, `One on each line. They can say: ${PLACEHOLDERS}`);
-  const parts = [form, h("h3", {}, "Planted breaks"), rules(doc), h("div", {}, h("h3", {}, "Templates"), hint), templates(doc)];
+  const parts = [form, h("h3", {}, "Planted breaks"), rules(doc, change), h("div", {}, h("h3", {}, "Templates"), hint), templates(doc, change)];
   dialog("Settings", parts, { look: "wide" });
 }
 
-const save = (doc, fields) => attempt(() => doc.edit({ op: "change", item: ROOT, fields }));
+const labelled = (label, control) => h("div", {}, h("label.labelled", {}, h("span", {}, label), control));
+
+/** Several controls share one field, so each change is made from what the one before has stored. */
+function oneAtATime(doc) {
+  let last = Promise.resolve();
+  return (name, update) => {
+    const edit = () => doc.edit({ op: "change", item: ROOT, fields: { [name]: update(doc.root.fields[name]) } });
+    last = last.then(edit, edit);
+    return last.catch((error) => refuse(error.message.replace(`${name}: `, ""), error.code));
+  };
+}
+
+function refuse(reason, code = "invalid_input") {
+  throw Object.assign(new Error(reason[0].toUpperCase() + reason.slice(1)), { code });
+}
 
 /** A row for each rule, and an empty one for each type of break that has none. */
-function rules(doc) {
+function rules(doc, change) {
   const stored = doc.root.fields.breaks;
   const rows = [...stored, ...PLANTED.filter((type) => !stored.some((rule) => rule.type === type)).map((type) => ({ type }))].map((rule) => ({ ...rule }));
   const isSet = (rule) => Object.keys(TRIGGERS).some((name) => String(rule[name] ?? ""));
 
   function cell(rule, [name, label]) {
     const input = h("input", { value: [rule[name] ?? []].flat().join(", "), ariaLabel: `${nameOf(rule.type)}: ${label.toLowerCase()}` });
-    input.onchange = () => {
-      rule[name] = name === "at_minutes" ? input.value.split(/[\s,]+/).filter(Boolean) : input.value.trim() || null;
-      save(doc, { breaks: rows.filter(isSet) });
+    const save = () => {
+      rule[name] = READ[name](input.value.trim());
+      return change("breaks", () => rows.filter(isSet));
     };
-    return h("td", {}, input);
+    return h("td", {}, savesItself(input, save));
   }
 
   const headings = h("tr", {}, ["Break", ...Object.values(TRIGGERS)].map((label) => h("th", {}, label)));
@@ -52,12 +74,19 @@ function rules(doc) {
   return h("table.rules", {}, headings, rows.map(row));
 }
 
-function templates(doc) {
-  const current = () => doc.root.fields.templates;
+const READ = {
+  every_tracks: (text) => (text ? numberIn(text, (count) => Number.isSafeInteger(count) && count > 0, "Give a whole number, 1 or more.") : null),
+  every_minutes: (text) => (text ? numberIn(text.replace(",", "."), (count) => Number.isFinite(count) && count > 0, "Give a number above 0.") : null),
+  at_minutes: (text) => (text.match(/[^\s,]+/g) ?? []).map((each) => numberIn(each, isMinute, "Give minutes from 0 to 59, such as 0, 30.")),
+};
+const isMinute = (minute) => Number.isInteger(minute) && minute >= 0 && minute < 60;
+const numberIn = (text, isValid, reason) => (isValid(Number(text)) ? Number(text) : refuse(reason));
+
+function templates(doc, change) {
   const editor = ([type, lines]) => {
     const text = h("textarea", { value: lines.join("\n"), dir: "auto" });
-    text.onchange = () => save(doc, { templates: { ...current(), [type]: text.value.split("\n").filter((line) => line.trim()) } });
-    return h("label.labelled", {}, h("span", {}, nameOf(type)), text);
+    const save = () => change("templates", (stored) => ({ ...stored, [type]: text.value.split("\n").filter((line) => line.trim()) }));
+    return labelled(nameOf(type), savesItself(text, save));
   };
-  return h(".stack.templates", {}, Object.entries(current()).map(editor));
+  return h(".stack.templates", {}, Object.entries(doc.root.fields.templates).map(editor));
 }
