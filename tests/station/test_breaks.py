@@ -380,3 +380,9 @@ def test_a_title_is_said_as_it_is_and_is_no_template(tune_in):
     library = [Song(f"{n}", f"{{station}} \\{n} {{0}}", "", "", 200) for n in range(3)]
     radio = tune_in(library, templates={"link": ["Now {next_title}."]})
     assert first(radio, "link")["words"].startswith("Now {station} \\")
+
+
+def test_every_planned_link_has_words_so_that_a_long_show_has_talk_to_its_end(studio, tune_in):
+    tune_in(songs(seconds=lambda: 40), mode="audience").step()
+    links = [item for item in studio.document(NAME).children() if item.kind == "break"]
+    assert len(links) > 45 and all(link["text"] for link in links)

@@ -63,6 +63,8 @@ def test_one_process_plays_and_another_carries_on_when_it_is_killed(start, datab
     first = start(tmp_path / "one", database)
     second = start(tmp_path / ("two" if database else "one"), database)
     assert plays(first) and not plays(second)
+    console = first.stdout.readline().split()[-1]
+    assert httpx.get(console, trust_env=False, timeout=60).headers["location"] == "/documents/owl"
     with Workspace(tmp_path / "one", database=database, media=str(tmp_path / "media")) as workspace:
         before = eventually(lambda: saved_place(workspace, seconds_in=3))
     first.kill()

@@ -12,7 +12,7 @@ from cueline.apps.station.kind import TRACK, TRAY, Outcome, station_title
 from cueline.apps.station.lease import Lease
 from cueline.apps.station.library.catalog import Catalog, SongFile
 from cueline.apps.station.order.history import Ending, provide_holders, retire
-from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, surroundings
+from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, outline_of, surroundings
 from cueline.apps.station.order.planner import Planner
 from cueline.apps.station.order.presenter import Presenter, Schedule
 from cueline.cast.characters import narrator_voice
@@ -24,7 +24,7 @@ from cueline.core.write import Write
 
 # How long before a boundary its break and track are handed to the mixer.
 LEAD_SECONDS = 4.0
-# How many items ahead have their files checked and their breaks written and rendered.
+# How many items ahead have their files checked and their breaks rendered.
 WINDOW = 60
 _DEMAND_SECONDS = 120.0
 _BY_A_PERSON = "a person skipped it"
@@ -141,9 +141,13 @@ class Director:
         if audience.arrived:
             presenter.welcome()
 
-        def schedule() -> Schedule:
+        def schedule(*, whole: bool = False) -> Schedule:
             wait = self.timeline.next_start(Role.MUSIC) - self.timeline.position
-            entries, start = entries_of(planner.upcoming()[:WINDOW]), editor.write.now + wait
+            items, start = planner.upcoming(), editor.write.now + wait
+            entries = [
+                *entries_of(items[:WINDOW]),
+                *map(outline_of, items[WINDOW:] if whole else ()),
+            ]
             return list(
                 surroundings(entries, self._cueing.previous, start, self.timeline.crossfade)
             )
@@ -152,11 +156,11 @@ class Director:
         placed = [item for item in planner.upcoming() if item.values.get("urgency")]
         for entry in entries_of([*placed, *self._tray(editor, cued)]):
             presenter.tend_request(entry, schedule, held_up)
-        planned = schedule()
-        if on_air and planner.plant_by_clock(planned):
-            planned = schedule()
+        planned = schedule(whole=True)
+        if on_air and planner.plant_by_clock(planned[:WINDOW]):
+            planned = schedule(whole=True)
         presenter.write(planned, on_air=on_air)
-        presenter.ask(planned, on_air=on_air)
+        presenter.ask(planned[:WINDOW] if on_air else planned, on_air=on_air)
 
         upcoming = entries_of(planner.upcoming()[:WINDOW])
         interrupts = [

@@ -120,13 +120,14 @@ def _why_stuck(item: Item) -> str | None:
 
 def _library(catalog: Catalog, report: Report) -> dict[str, Any]:
     files = catalog.problems(_PROBLEMS_SHOWN)
-    more = catalog.count_problems() - len(files) if len(files) == _PROBLEMS_SHOWN else 0
+    unplayable = catalog.count_problems() if len(files) == _PROBLEMS_SHOWN else len(files)
     return {
         "files": report.files,
+        "songs": max(report.files - unplayable, 0),
         "scanning": report.scanning,
         "trouble": report.library_trouble,
         "problems": [*report.notes, *dict.fromkeys(file.note for file in files)],
-        "more_problems": report.more_notes + more,
+        "more_problems": report.more_notes + unplayable - len(files),
         "companions": report.companions,
         "last_scan": report.last_scan,
     }

@@ -4,6 +4,7 @@ import resource
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -64,7 +65,7 @@ def station(
 
     def announce(at: "Listening") -> None:
         typer.echo(f"{plain(playing.name)} is at {at.url}/stream.mp3")
-        typer.echo(f"Its console is at {at.link.replace(at.url, f'{at.url}/station', 1)}")
+        typer.echo(f"Its console is at {urlsplit(at.link)._replace(path='/station').geturl()}")
         if playing.shift is None:
             typer.echo("Another process is playing it. This one takes over if that one stops.")
 

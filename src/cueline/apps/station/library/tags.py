@@ -68,8 +68,9 @@ def _opened(path: Path) -> tuple[float, _Tags]:
             found |= container.metadata
             seconds = max(container.duration or 0, 0) / av.time_base
     except InvalidInput as error:
-        cause = getattr(error.__cause__, "strerror", error)
-        raise InvalidInput(f"it cannot be read: {cause}") from None
+        cause = error.__cause__
+        why = cause.strerror if isinstance(cause, OSError) else "it is damaged, or is not music"
+        raise InvalidInput(f"it cannot be read: {why}") from None
     if not is_sound:
         raise InvalidInput("it holds no sound, or is too damaged to play")
     return seconds, {name.lower(): [value] for name, value in found.items()}

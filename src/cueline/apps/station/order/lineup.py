@@ -62,6 +62,14 @@ def entry_of(item: Item) -> Entry:
     )
 
 
+def outline_of(item: Item) -> Entry:
+    """Enough to write its words, without the cost of looking at its takes."""
+    if item.kind != BREAK.name:
+        return entry_of(item)
+    said = {"words": item["text"], "states": Facts.from_json(item["states"])}
+    return Entry(item.id, item["type"], _USUAL_BREAK_SECONDS, urgency=item["urgency"], **said)
+
+
 def why_no_audio(item: Item, audio: SlotStatus) -> str | None:
     render = item.document.render_of(item.id, "audio")
     if audio.unfinished and render and render.needs:

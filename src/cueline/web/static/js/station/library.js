@@ -24,8 +24,8 @@ export function libraryPanel(station) {
   }
 
   function show({ library, host }) {
-    const { files, scanning, trouble, last_scan: scan, problems, more_problems: more, companions } = library;
-    fill(size, host && `${counted(files, "file")}${scanning ? ", still being read" : ""}`);
+    const { songs, scanning, trouble, last_scan: scan, problems, more_problems: more, companions } = library;
+    fill(size, host && `${counted(songs, "song")}${scanning ? ", still being read" : ""}`);
     rescan.disabled = !host;
     if (askedAfter !== undefined && (trouble || scan?.at > askedAfter)) {
       fill(report, trouble ?? changes(scan));

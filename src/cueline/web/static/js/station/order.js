@@ -60,7 +60,9 @@ export function orderPanel(station) {
     const { count, added } = status.later;
     fill(unshown, `${(count - added.length).toLocaleString()} more are planned after these${added.length ? ", along with:" : "."}`).hidden = count === added.length;
     list(farRows, added, "id", "li", (item) => [h("span.quiet.small.time", {}, "Later"), ...described(item), menu(item)]);
-    render.hidden = status.on_air || !status.next.some((item) => item.words && ["empty", "stale"].includes(item.state));
+    const isUnrendered = (item) => item.words && ["empty", "stale"].includes(item.state);
+    // A station on air renders only the breaks that are shown.
+    render.hidden = !count && (status.on_air || !status.next.some(isUnrendered));
     fill(planned, `${Math.round(status.planned_seconds / 60)} minutes planned`);
   }
 
@@ -82,7 +84,7 @@ export function recentPanel() {
     h(".grow", {}, type === "track" ? song(title, artist) : h("p.words", { dir: "auto" }, words || nameOf(type)), aside(reason)),
     outcome !== "aired" && h(`span.badge.${outcome}`, {}, capitalised(outcome)),
   ];
-  const element = h("section.panel.stack", {}, h("h2", {}, "Lately"), rows);
+  const element = h("section.panel.stack.recent", {}, h("h2", {}, "Lately"), rows);
 
   function show({ recent }) {
     element.hidden = !recent.length;

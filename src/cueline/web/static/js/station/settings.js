@@ -3,8 +3,10 @@ import { voicesOf } from "../cast.js";
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { labelledField } from "../fields.js";
-import { savesItself } from "../forms.js";
+import { savesItself, showRefusal } from "../forms.js";
 import { ROOT } from "../live-document.js";
+import { afterSaves } from "../saves.js";
+import { toast } from "../toasts.js";
 import { nameOf } from "./rows.js";
 
 const PLANTED = ["link", "ident", "time"];
@@ -12,6 +14,8 @@ const TRIGGERS = { every_tracks: "Every so many tracks", every_minutes: "Every s
 const PLACEHOLDERS = "{station} {time} {previous_title} {previous_artist} {next_title} {next_artist}";
 const MODES = [["audience", "While someone listens"], ["always", "All the time"]];
 const ORDERS = [[true, "Shuffled"], [false, "In order"]];
+// Templates that were refused, by type of break. They come back when the dialog is opened again.
+const refused = new Map();
 
 export async function openSettings(doc) {
   const setting = (name, options) => labelledField(doc, ROOT, name, options);
@@ -35,7 +39,8 @@ export async function openSettings(doc) {
   );
   const hint = h("p.quiet.small", {}, `One on each line. They can say: ${PLACEHOLDERS}`);
   const parts = [form, h("h3", {}, "Planted breaks"), rules(doc, change), h("div", {}, h("h3", {}, "Templates"), hint), templates(doc, change)];
-  dialog("Settings", parts, { look: "wide" });
+  const remind = () => refused.size && toast("A template was not saved.", { failed: true, action: { label: "Mend it", run: () => openSettings(doc) } });
+  dialog("Settings", parts, { look: "wide" }).addEventListener("close", () => afterSaves(remind));
 }
 
 const labelled = (label, control) => h("div", {}, h("label.labelled", {}, h("span", {}, label), control));
@@ -84,9 +89,23 @@ const numberIn = (text, isValid, reason) => (isValid(Number(text)) ? Number(text
 
 function templates(doc, change) {
   const editor = ([type, lines]) => {
-    const text = h("textarea", { value: lines.join("\n"), dir: "auto" });
-    const save = () => change("templates", (stored) => ({ ...stored, [type]: text.value.split("\n").filter((line) => line.trim()) }));
-    return labelled(nameOf(type), savesItself(text, save));
+    const draft = refused.get(type);
+    const text = h("textarea", { value: draft?.typed ?? lines.join("\n"), dir: "auto" });
+
+    async function save() {
+      const typed = text.value;
+      try {
+        await change("templates", (stored) => ({ ...stored, [type]: typed.split("\n").filter((line) => line.trim()) }));
+        refused.delete(type);
+      } catch (error) {
+        refused.set(type, { typed, reason: error.message });
+        throw error;
+      }
+    }
+
+    const element = labelled(nameOf(type), savesItself(text, save));
+    showRefusal(text, draft?.reason);
+    return element;
   };
   return h(".stack.templates", {}, Object.entries(doc.root.fields.templates).map(editor));
 }
