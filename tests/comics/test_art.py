@@ -2,7 +2,7 @@ import pytest
 from support.imports import colour_of, png
 from support.prints import is_near
 
-from cueline.apps.comic.finals import ask_finals
+from cueline.apps.comic.finals import ask_finals, sketches
 from cueline.apps.comic.kind import VOLUME
 from cueline.apps.comic.parts import panels_with_boxes
 from cueline.apps.comic.volumes import collect
@@ -166,3 +166,26 @@ def test_bad_fields_are_refused(studio, target, fields):
     studio.load()
     with pytest.raises(CuelineError, match=next(iter(fields))):
         studio.change(target, **fields)
+
+
+def test_the_finals_of_a_volume_are_those_of_its_comics_too(drawn):
+    drawn.load("Page 1\nPanel 1. Sand.\n", name="ebb")
+    with drawn.workspace.edit("all", VOLUME) as volume:
+        collect(volume, ["tide", "ebb"], {})
+    for only, documents in (("2", {"ebb"}), (None, {"all", "tide"})):
+        with drawn.edit("all") as volume:
+            assert {address.document for address in ask_finals(volume, only)} == documents
+        drawn.drain()
+    assert drawn.export(name="all", options={"quality": "final"}).exists()
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_a_sketch_is_kept_or_drawn_from(drawn, keep):
+    drawn.upload("page 2 panel 1", "proof", png(RED))
+    assert [each.id for each in sketches(drawn.workspace.document("tide"))] == ["page-02.panel-01"]
+    with drawn.edit() as editor:
+        ask_finals(editor, "2", keep_sketches=keep)
+    assert len(drawn.drain()) == (not keep)
+    panel = drawn.item("page 2 panel 1")
+    assert (panel.take("final").sha256 == panel.take("proof").sha256) == keep
+    assert sketches(drawn.workspace.document("tide")) == []

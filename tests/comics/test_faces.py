@@ -45,7 +45,8 @@ def test_many_finals_on_a_paid_engine_need_a_confirmation(api, drawn, monkeypatc
     drawn.load("".join(f"Page {number}\nPanel 1. View {number}.\n" for number in range(21)), "long")
     monkeypatch.setenv("ARTIST_KEY", "made up")
     drawn.artist.api_key_env = "ARTIST_KEY"
-    drawn.render("long")
+    drawn.workspace.render("long", confirm=True)
+    drawn.drain()
     assert api.post("/documents/long/finals").json()["code"] == "needs_confirmation"
     assert drawn.workspace.renders(unfinished=True) == []
     assert len(api.post("/documents/long/finals", json={"confirm": True}).json()["owners"]) == 23

@@ -42,8 +42,9 @@ class Art:
 
     def shown_slot(self, part: Item) -> str:
         """A proof stands in until its final has come."""
-        take = shown_take(part, self.slots[part])
-        return FINAL if take and take is part.take(FINAL) else PROOF
+        take, proof = shown_take(part, self.slots[part]), part.take(PROOF)
+        is_proof = take is None or (proof is not None and proof.sha256 == take.sha256)
+        return PROOF if is_proof and not is_uploaded(part, FINAL) else FINAL
 
     @property
     def is_trimmed(self) -> bool:
