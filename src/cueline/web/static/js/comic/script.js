@@ -6,7 +6,7 @@ import { chooseFiles } from "../files.js";
 import { grip } from "../grip.js";
 import { button } from "../icons.js";
 import { itemList } from "../item-list.js";
-import { renderSlot, renderStale, uploadTake } from "../slot-actions.js";
+import { renderSlot, renderStale, uploadTakes } from "../slot-actions.js";
 import { slotChip, slotReasons } from "../slot-views.js";
 import { addItem, after, structureEntries } from "../structure.js";
 import { openTakes } from "../takes.js";
@@ -98,7 +98,7 @@ const chips = (id) => [slotChip(doc, id, "proof", { glyph: "picture" }), slotChi
 
 const ownArt = (id) => document.querySelector(`[data-art="${CSS.escape(id)}"]`)?.dataset.own;
 
-const uploadArt = (id) => chooseFiles(([file]) => uploadTake(doc, id, "final", file), { accept: "image/*,.heic,.heif" });
+const uploadArt = (id) => chooseFiles((files) => uploadTakes(doc, id, "final", files), { accept: "image/*,.heic,.heif" });
 
 const artEntries = (id) => [
   { label: "Use my own art", glyph: "upload", run: () => uploadArt(id) },
