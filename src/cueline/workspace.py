@@ -1,5 +1,6 @@
 """The one entry object. It wires the parts together and holds no rule of its own."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
@@ -39,6 +40,7 @@ from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
 from cueline.services.engine_tests import EngineTest, last_tests, run_test
+from cueline.services.rehearsal import rehearsal
 from cueline.services.render import ask_missing, estimate, spend
 from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
@@ -180,6 +182,14 @@ class Workspace:
         with self.write() as write:
             duplicate(write, name, new_name)
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[Self]:
+        """A workspace whose imports and edits are all undone when the block ends."""
+        with rehearsal(self.store) as store:
+            rehearsed = copy.copy(self)
+            rehearsed.store = store
+            yield rehearsed
+
     def keep(self, content: bytes | str | Path) -> Media:
         """Decode and store a file, its bytes, or text, for `Editor.upload`."""
         if isinstance(content, Path):
@@ -266,10 +276,15 @@ class Workspace:
         return spend(self.store, () if confirm else self._engines_if_any_paid(), ask)
 
     def dry_run(
-        self, name: str, *, only: str | None = None, under: Sequence[str] = (ROOT,)
+        self,
+        name: str,
+        *,
+        only: str | None = None,
+        under: Sequence[str] = (ROOT,),
+        engines: Sequence[EngineStatus] | None = None,
     ) -> list[Cost]:
         """The runs that `render` would leave unfinished on each engine. Nothing is written."""
-        return estimate(self.store, self.engines(), name, only, under)
+        return estimate(self.store, engines or self.engines(), name, only, under)
 
     def wait(self, address: Address, timeout: float | None = None) -> Take:
         """The slot's take, once its render has ended. Raises `RenderFailed` if there is none."""

@@ -42,7 +42,7 @@ def test_only_what_changed_is_done_again(cueline, server, tmp_path):
 
 def test_scenes_limit_a_render_and_a_dry_run_asks_for_nothing(cueline, server):
     assert "speech      voice   6" in cueline(*RENDER, "--dry-run").stdout
-    assert cueline.json("renders") == []
+    assert cueline.json("renders") == cueline.json("show") == []
     cueline(*RENDER, "--scenes", "3")
     assert said(server) == ["Rain fills a bucket."]
     assert "takes are missing" in cueline("export", "film", "-o", "all.mp4", status=1).stderr
@@ -110,6 +110,25 @@ def test_watch_follows_the_file_and_hand_edits_and_outlives_a_bad_save(cueline, 
         eventually(lambda: "By hand." in subtitles.read_text())
         assert process.poll() is None
     assert len(said(server)) == 8
+
+
+def test_watch_takes_up_an_edit_made_during_a_render(cueline, server, tmp_path):
+    subtitles = tmp_path / "film.srt"
+    cueline("render", "film.fountain", "--scenes", "2")
+    server.gate.clear()
+    with cueline.running("render", "film", "-o", subtitles, "--watch"):
+        eventually(lambda: server.working)
+        cueline("set", "film", "scene 2 shot 1 line 1", "text=By hand.")
+        server.gate.set()
+        eventually(lambda: subtitles.exists() and "By hand." in subtitles.read_text())
+
+
+def test_a_dry_run_says_what_a_new_draft_would_change(cueline, server, tmp_path):
+    cueline("import", "film.fountain")
+    before = cueline.json("show", "film")
+    rewrite(tmp_path / "film.fountain", "the mat", "the rug")
+    assert "1 changed" in cueline(*RENDER, "--dry-run").stdout
+    assert cueline.json("show", "film") == before
 
 
 def test_many_runs_on_an_engine_with_a_key_need_confirming(cueline, server, tmp_path):

@@ -43,18 +43,25 @@ class Build:
         self._file = self._as_file()
         self._names = [] if self._file else [self.target]
         self._seen: object = None
+        self._saved: object = None
+        self._edits: dict[str, float] | None = None
 
     def estimate(self) -> None:
-        for name in self._import():
-            costs = self.workspace.dry_run(name, only=self.only)
-            rows = [(c.capability, c.engine or "none", c.runs, "yes" * c.paid) for c in costs]
-            if rows:
-                print_table(("CAPABILITY", "ENGINE", "RUNS", "API KEY"), rows)
-            else:
-                typer.echo(plain(f"{name}: nothing to render"))
+        # Probed first, since a rehearsal keeps other writers waiting.
+        engines = self.workspace.engines()
+        with self.workspace.rehearsal() as workspace:
+            for name in self._import(workspace):
+                costs = workspace.dry_run(name, only=self.only, engines=engines)
+                rows = [(c.capability, c.engine or "none", c.runs, "yes" * c.paid) for c in costs]
+                if rows:
+                    print_table(("CAPABILITY", "ENGINE", "RUNS", "API KEY"), rows)
+                else:
+                    typer.echo(plain(f"{name}: nothing to render"))
+        say("This was a dry run. Nothing has changed.")
 
     def run(self, follower: Follower, interrupted: Callable[[], bool] = bool) -> None:
-        names = self._import()
+        names = self._import(self.workspace)
+        self._edits = self._edit_times()
         if self.delivery and len(names) != 1:
             raise InvalidInput("That holds several documents. Export each one by its name.")
         for name in names:
@@ -65,24 +72,34 @@ class Build:
             urgency = Urgency.SOON if self.only else Urgency.NORMAL
             ask = partial(self.workspace.render, name, only=self.only, urgency=urgency)
             asked = confirmed(ask, yes=self.yes)
-            if (gaps := follower.follow(name, asked, interrupted)) is None:
+            if (gaps := follower.follow(name, asked, interrupted)) is None or interrupted():
                 return
             self._seen = self._changes()
             self._finish(name, len(asked), gaps)
 
     def watch(self, follower: Follower) -> None:
         while True:
-            saved = self._settled_file()
-            self._seen = None
+            self._saved = self._settled_file()
+            self._seen = self._edits = None
             try:
-                self.run(follower, lambda: self._file_state() != saved)  # noqa: B023
+                self.run(follower, self._is_outdated)
             except CuelineError as error:
                 say(f"cueline: {error}")
             seen = self._seen or self._changes()
-            if self._file_state() == saved:
+            if not self._is_outdated():
                 say(f"Watching {self.target}. Ctrl-C stops.")
-            while self._file_state() == saved and self._changes() == seen:
+            while not self._is_outdated() and self._changes() == seen:
                 time.sleep(_WATCH_SECONDS)
+
+    def _is_outdated(self) -> bool:
+        """Whether the file was saved, or a person has edited, since this pass began."""
+        edited = self._edits is not None and self._edit_times() != self._edits
+        return edited or self._file_state() != self._saved
+
+    def _edit_times(self) -> dict[str, float]:
+        with self.workspace.read() as view:
+            tops = list(filter(None, map(view.find, self._names)))
+            return {each.name: each.edited_at for top in tops for each in (top, *top.parts())}
 
     def _as_file(self) -> bool:
         path = Path(self.target)
@@ -92,13 +109,13 @@ class Build:
             return False
         return path.exists() or "/" in self.target or path.suffix.lower()[1:] in import_suffixes()
 
-    def _import(self) -> list[str]:
+    def _import(self, workspace: Workspace) -> list[str]:
         if self._file:
-            reports = self.workspace.import_file(
+            reports = workspace.import_file(
                 self.target, name=self.name, kind=self.kind, options=self.options
             )
             for report in reports:
-                tell_import(self.workspace, report)
+                tell_import(workspace, report)
             self._names = [report.name for report in reports]
         return self._names
 

@@ -1,7 +1,6 @@
 """Asking for renders, and the one rule about what may be spent without asking a person."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from cueline.core.documents.ids import ROOT
@@ -12,6 +11,7 @@ from cueline.core.write import Write
 from cueline.errors import NeedsConfirmation
 from cueline.formats.exporting import select
 from cueline.services.costs import Cost, costs, unfinished
+from cueline.services.rehearsal import rolled_back
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ def estimate(
     store: Store, engines: Sequence[EngineStatus], name: str, only: str | None, under: Sequence[str]
 ) -> list[Cost]:
     """The runs that `ask_missing` would leave unfinished, old and new. Nothing is written."""
-    with _rolled_back(store) as write:
+    with rolled_back(store) as write:
         ask_missing(write, name, only, under)
         names = {name, *(part.name for part in write.document(name).parts())}
         return costs(write, engines, lambda render: render.document in names)
@@ -47,7 +47,7 @@ def estimate(
 def spend(store: Store, engines: Sequence[EngineStatus], ask: Callable[[Write], T]) -> T:
     """Make `ask`'s write, unless a rehearsal shows that it adds too many runs on paid engines."""
     if any(engine.paid for engine in engines):
-        with _rolled_back(store) as write:
+        with rolled_back(store) as write:
             is_new = _beyond(unfinished(write))
             ask(write)
             require_affordable(costs(write, engines, is_new))
@@ -66,14 +66,3 @@ def _beyond(queued: Sequence[Render]) -> Callable[[Render], bool]:
     """What is in the queue has been agreed to, and so has following an edit to it."""
     slots, recipes = {each.address for each in queued}, {each.recipe for each in queued} - {None}
     return lambda render: render.address not in slots and render.recipe not in recipes
-
-
-class _RollBack(Exception):
-    pass
-
-
-@contextmanager
-def _rolled_back(store: Store) -> Iterator[Write]:
-    with suppress(_RollBack), store.write() as write:
-        yield write
-        raise _RollBack
