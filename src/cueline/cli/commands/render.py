@@ -56,7 +56,7 @@ def render(
     only: Only = None,
     draft: Draft = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Import, then only count the runs on each engine.")
+        bool, typer.Option("--dry-run", help="Change nothing: say what would be imported and run.")
     ] = False,
     yes: Yes = False,
     wait: Wait = WAIT_SECONDS,
