@@ -189,3 +189,11 @@ def test_a_sketch_is_kept_or_drawn_from(drawn, keep):
     panel = drawn.item("page 2 panel 1")
     assert (panel.take("final").sha256 == panel.take("proof").sha256) == keep
     assert sketches(drawn.workspace.document("tide")) == []
+
+
+def test_a_panel_whose_final_was_removed_is_printed_from_its_proof(drawn):
+    with drawn.edit() as editor:
+        editor.leave_empty("page 2 panel 1", "final")
+        ask_finals(editor, "2")
+    assert drawn.drain() == []
+    assert slot_status(drawn.item("page 2"), "final").state == "ready"

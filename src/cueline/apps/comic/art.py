@@ -6,7 +6,14 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from cueline.apps.comic.layout import Box
-from cueline.apps.comic.parts import FINAL, PROOF, is_one_picture, is_uploaded, panels_with_boxes
+from cueline.apps.comic.parts import (
+    FINAL,
+    PROOF,
+    is_one_picture,
+    is_uploaded,
+    panels_with_boxes,
+    slot_for,
+)
 from cueline.apps.comic.recipes import MOST_SCALE, paste_up_params, shown_take
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
@@ -99,15 +106,12 @@ class Art:
 
 def _is_picked(page: Item, quality: str) -> bool:
     """A picked proof of a whole page gives way to finals, and to finished art for a panel."""
-    if contents(page, FINAL).pinned:
+    if (final := contents(page, FINAL)).pinned and final.take:
         return True
     has_finals = any(_slot_of(panel, quality) == FINAL for panel in page.children())
     return contents(page, PROOF).pinned and not has_finals
 
 
 def _slot_of(part: Item, quality: str) -> str:
-    if is_uploaded(part, FINAL):
-        return FINAL
-    if quality != BEST:
-        return quality
-    return FINAL if FINAL in part.wanted_slots() else PROOF
+    best = FINAL if FINAL in part.wanted_slots() else PROOF
+    return slot_for(part, best if quality == BEST else quality)

@@ -40,6 +40,14 @@ def is_uploaded(item: Item, slot: str) -> bool:
     )
 
 
+def slot_for(item: Item, wanted: str) -> str:
+    """Finished art is used whichever is wanted, and a proof wherever the final was removed."""
+    if is_uploaded(item, FINAL):
+        return FINAL
+    pin = item.values.get(pin_field(FINAL))
+    return PROOF if pin and pin["take"] is None else wanted
+
+
 def is_one_picture(sheet: Item) -> bool:
     """Whether a page or cover is drawn whole, and not pasted up from panels."""
     return (

@@ -13,6 +13,7 @@ from cueline.apps.comic.parts import (
     is_right_to_left,
     is_uploaded,
     panels_with_boxes,
+    slot_for,
     speakers_in,
 )
 from cueline.cast.characters import present
@@ -97,7 +98,7 @@ def paste_up_params(page: Item, takes: Mapping[Item, Take]) -> dict[str, Any]:
 
 def _pasted(page: Item, slot: str) -> Recipe:
     panels = page.children()
-    page.need_each((panel, FINAL if is_uploaded(panel, FINAL) else slot) for panel in panels)
+    page.need_each((panel, slot_for(panel, slot)) for panel in panels)
     takes = {panel: take for panel in panels if (take := shown_take(panel, slot))}
     inputs = {str(panel.position): take.sha256 for panel, take in takes.items()}
     return Recipe("image", paste_up_params(page, takes), inputs, model=paste_up.MODEL)
