@@ -264,8 +264,9 @@ class Workspace:
         confirm: bool = False,
     ) -> list[Address]:
         """Ask for what is missing or stale `under` some items, or in `only` a range, as `3-7`."""
-        return self.spend(
-            lambda write: ask_missing(write, name, only, under, urgency), confirm=confirm
+        engines = () if confirm else self._engines_if_any_paid()
+        return spend(
+            self.store, engines, lambda write: ask_missing(write, name, only, under, urgency), name
         )
 
     def spend(self, ask: Callable[[Write], T], *, confirm: bool = False) -> T:

@@ -38,7 +38,14 @@ def test_a_sound_that_is_not_the_speech_fails(make, cause):
 
 @pytest.mark.parametrize(
     ("seconds", "text", "speed"),
-    [(0.2, "I.", 1), (1.1, WORDS, 1), (0.6, WORDS, 2), (12, WORDS, 0.25), (9, "1,234,567", 1)],
+    [
+        (0.2, "I.", 1),
+        (0.4, "N" + "o" * 30, 1),
+        (1.1, WORDS, 1),
+        (0.6, WORDS, 2),
+        (12, WORDS, 0.25),
+        (9, "1,234,567", 1),
+    ],
 )
 def test_any_real_pace_passes(seconds, text, speed):
     assert length_problem(seconds, text, speed) is None

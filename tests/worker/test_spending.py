@@ -45,7 +45,14 @@ def test_the_limit_is_on_all_paid_engines_together():
         require_affordable([Cost("image", "a", 20, True), Cost("speech", "b", 1, True)])
 
 
-def test_only_what_is_added_to_the_queue_is_counted(workspace):
+def test_what_was_queued_before_a_paid_engine_was_at_work_is_counted(workspace):
+    notes(workspace, 21)
+    with pytest.raises(NeedsConfirmation, match="21 runs on pen"):
+        workspace.render("doc")
+
+
+def test_only_what_is_added_to_a_working_queue_is_counted(workspace, stepper):
+    stepper.start()
     notes(workspace, 21, ask=None)
     with pytest.raises(NeedsConfirmation, match="21 runs on pen"):
         workspace.render("doc")

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from itertools import groupby
 
 from cueline.core.renders.recipes import Recipe
 from cueline.engines.faults import Failed
@@ -42,8 +43,10 @@ def length_problem(seconds: float, text: str, speed: float = 1) -> str | None:
     spoken = [each for each in text if each.isalnum()]
     letters = sum(each.isascii() and each.isalpha() for each in spoken)
     longest = letters * _SECONDS_A_LETTER + (len(spoken) - letters) * _SECONDS_A_SIGN
+    # "Nooooooo" is no longer to say than "No".
+    shortest = max(len(list(groupby(spoken))) / _MOST_LETTERS_A_SECOND, _SHORTEST_SECONDS)
     # A server may ignore the speed, so it only ever widens the bounds.
-    if seconds * max(speed, 1) < max(len(spoken) / _MOST_LETTERS_A_SECOND, _SHORTEST_SECONDS):
+    if seconds * max(speed, 1) < shortest:
         return f"its speech is far too short for its words ({seconds:.2f} s)"
     if seconds * min(speed, 1) > longest + _SPARE_SECONDS:
         return f"its speech is far too long for its words ({seconds:.0f} s)"
@@ -65,6 +68,7 @@ def _is_cut_off(sound: bytes) -> bool:
 
 def _is_silent(sound: bytes) -> bool:
     import av
+    import numpy as np
 
     from cueline.media.probe import SAFE_DEMUXERS
 
@@ -73,4 +77,4 @@ def _is_silent(sound: bytes) -> bool:
         io.BytesIO(sound), "r", container_options=SAFE_DEMUXERS, metadata_errors="replace"
     ) as container:
         frames = (part for frame in container.decode(audio=0) for part in to_floats.resample(frame))
-        return not any(abs(frame.to_ndarray()).max() > _SILENT_PEAK for frame in frames)
+        return not any(np.abs(frame.to_ndarray()).max() > _SILENT_PEAK for frame in frames)

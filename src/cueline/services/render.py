@@ -7,6 +7,7 @@ from cueline.core.documents.ids import ROOT
 from cueline.core.queue.fleet import EngineStatus
 from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
 from cueline.core.store import Store
+from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import NeedsConfirmation
 from cueline.formats.exporting import select
@@ -40,15 +41,26 @@ def estimate(
     """The runs that `ask_missing` would leave unfinished, old and new. Nothing is written."""
     with rolled_back(store) as write:
         ask_missing(write, name, only, under)
-        names = {name, *(part.name for part in write.document(name).parts())}
+        names = _with_parts(write, name)
         return costs(write, engines, lambda render: render.document in names)
 
 
-def spend(store: Store, engines: Sequence[EngineStatus], ask: Callable[[Write], T]) -> T:
-    """Make `ask`'s write, unless a rehearsal shows that it adds too many runs on paid engines."""
-    if any(engine.paid for engine in engines):
+def spend(
+    store: Store,
+    engines: Sequence[EngineStatus],
+    ask: Callable[[Write], T],
+    name: str | None = None,
+) -> T:
+    """Make `ask`'s write, unless a rehearsal shows that it adds too many runs on paid engines.
+
+    Until a paid engine is at work, what the document `name` has queued counts too: that may have
+    been asked for when the engines were free.
+    """
+    if paid := [engine for engine in engines if engine.paid]:
         with rolled_back(store) as write:
-            is_new = _beyond(unfinished(write))
+            at_work = any(engine.worker for engine in paid)
+            unagreed = _with_parts(write, name) if name and not at_work else set()
+            is_new = _beyond([each for each in unfinished(write) if each.document not in unagreed])
             ask(write)
             require_affordable(costs(write, engines, is_new))
     with store.write() as write:
@@ -60,6 +72,10 @@ def require_affordable(added: Sequence[Cost]) -> None:
     if sum(cost.runs for cost in paid) > UNCONFIRMED_RUNS:
         bill = " and ".join(f"{c.runs:,} run{'s' * (c.runs > 1)} on {c.engine}" for c in paid)
         raise NeedsConfirmation(f"This takes {bill}, with your API key.")
+
+
+def _with_parts(view: View, name: str) -> set[str]:
+    return {name, *(part.name for part in view.document(name).parts())}
 
 
 def _beyond(queued: Sequence[Render]) -> Callable[[Render], bool]:
