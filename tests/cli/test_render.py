@@ -31,7 +31,8 @@ def test_only_what_changed_is_done_again(cueline, server, tmp_path):
     first = said(server)
     assert "up to date" in cueline(*RENDER).stdout
     (tmp_path / "film.mp4").write_text("overwritten")
-    assert "Wrote" in cueline("render", "film", "-o", "film.mp4").stdout
+    assert "edited since" in cueline(*RENDER, status=1).stderr
+    assert "Wrote" in cueline("render", "film", "-o", "film.mp4", "--force").stdout
 
     rewrite(tmp_path / "film.fountain", "under the mat", "**behind** the $5 clock")
     printed = cueline(*RENDER).stdout
@@ -52,7 +53,7 @@ def test_a_failure_is_named_and_leaves_the_old_film(cueline, server, tmp_path):
     film = tmp_path / "film.mp4"
     film.write_text("the old film")
     server.faults.append(error(400, "Refused by moderation"))
-    printed = cueline(*RENDER, status=1).stderr
+    printed = cueline(*RENDER, "--force", status=1).stderr
     assert "film/scene-01.shot-01/narration" in printed
     assert "Refused by moderation" in printed
     assert "film.mp4 was not written" in printed
@@ -60,7 +61,7 @@ def test_a_failure_is_named_and_leaves_the_old_film(cueline, server, tmp_path):
 
     assert "1 render" in cueline("retry").stdout
     server.faults.append(error(400, "Refused again"))
-    assert "Refused again" in cueline(*RENDER, "--draft", status=1).stderr
+    assert "Refused again" in cueline(*RENDER, "--draft", "--force", status=1).stderr
     assert b"ftyp" in film.read_bytes()[:8]
 
 

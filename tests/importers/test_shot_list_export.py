@@ -144,7 +144,7 @@ def test_a_cell_that_excel_would_cut_is_refused(pilot, studio, files):
         editor.change("scene 1 shot 1", {"description": "a" * 40_000})
     earlier = put(files / "pilot.xlsx", "an earlier export")
     with pytest.raises(TooLarge, match="D2"):
-        studio.export("pilot", earlier)
+        studio.export("pilot", earlier, force=True)
     assert earlier.read_text() == "an earlier export"
 
 

@@ -34,14 +34,14 @@ def cueline(workspace, *arguments):
 
 @pytest.fixture
 def serve():
-    """Starts a server, and gives its link."""
+    """Starts a server, and gives its address."""
     with ExitStack() as running:
 
         def start(workspace):
             command = [CUELINE, "-C", workspace.folder, "serve", "--port", "0", "--no-worker"]
             process = running.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
             running.callback(process.terminate)
-            return process.stdout.readline().decode().split()[-1]
+            return process.stdout.readline().decode().split()[-1].partition("/#")[0]
 
         yield start
 
@@ -59,9 +59,7 @@ def test_two_servers_sync_by_command_and_then_by_themselves(new_peer, serve):
         editor.upload("scene-02.shot-01", "frame", frame := desktop.keep(picture_of("rain")))
     near, far = serve(laptop), serve(desktop)
     for url, text in ((near, "Ada sits."), (far, "Ada leaves.")):
-        httpx.patch(
-            httpx.URL(url).join(SHOT), json={"fields": {"description": text}}
-        ).raise_for_status()
+        httpx.patch(url + SHOT, json={"fields": {"description": text}}).raise_for_status()
 
     done = cueline(laptop, "sync", far)
     assert done.returncode == 0, done.stderr

@@ -59,3 +59,12 @@ def test_both_ways_find_this_users_connection_and_no_other():
             assert callers.is_among_own_processes(*ends)
         assert not callers.Caller(*ends).is_trusted
         assert not callers.is_among_own_processes(*ends)
+
+
+def test_its_own_user_follows_the_link_and_is_left_with_no_token_on_show(workspace, open_page):
+    with serving(workspace) as at:
+        page = open_page(at.link)
+        page.wait_for_url(f"{at.url}/")
+        assert page.get_by_role("link", name="Queue").is_visible()
+        assert not page.get_by_role("button", name="Sign out").is_visible()
+        page.close()

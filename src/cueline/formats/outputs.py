@@ -34,8 +34,9 @@ def output_file(
     before = _version(path)
     with replacing(path) as partial:
         yield partial
+        # `force` was for the file as it stood.
         if _version(path) != before:
-            check_output(store, path, document=document, force=force)
+            check_output(store, path, document=document)
         # What the server makes for a download is never written over.
         if not path.absolute().is_relative_to(store.state):
             _record(store, _sha256(partial))

@@ -1,6 +1,7 @@
 """Tells whether a loopback connection was made by this server's own user, or by root."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,8 +10,11 @@ from functools import cached_property
 from ipaddress import ip_address
 from pathlib import Path
 
+from fastapi import Request
+
 Endpoint = tuple[str, int]
 
+_LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 # The kernel may skip a row while other sockets come and go.
 _LOOKS = 3
 
@@ -28,6 +32,19 @@ class Caller:
         if sys.platform != "linux":
             return is_among_own_processes(self.client, self.server)
         return _user_of(self.client, self.server) in (0, os.geteuid())
+
+
+def is_own_user(request: Request) -> bool:
+    """Whether a server that trusts its own user, and root, is being called by one of them."""
+    caller: Caller | None = request.scope.get("state", {}).get("caller")
+    return bool(request.app.state.local and caller and is_local(request) and caller.is_trusted)
+
+
+def is_local(request: Request) -> bool:
+    """Any other name may be a site that has pointed its own at this machine."""
+    headers = request.headers
+    proxied = "forwarded" in headers or "x-forwarded-for" in headers
+    return not proxied and bool(_LOOPBACK_HOST.fullmatch(headers.get("host", "")))
 
 
 def user_in(rows: Iterable[str], client: str, server: str) -> int | None:

@@ -5,7 +5,6 @@ A route is for the workspace's owner unless it is marked, below its `@router` de
 """
 
 import hmac
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cueline.errors import CuelineError, TooLarge
-from cueline.web.callers import Caller
+from cueline.web.callers import is_local, is_own_user
 from cueline.web.problems import Forbidden, Unauthorized, answer
 
 MEGABYTE = 1024**2
@@ -23,7 +22,6 @@ MAX_BODY_BYTES = 8 * MEGABYTE
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
-_LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 _SAFETY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
     " media-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -60,12 +58,6 @@ def is_owner(request: Request) -> bool:
     """Whether the request has the server's token, or needs none."""
     offered = bearer(request) or request.cookies.get(cookie_name(request), "")
     return opens(request, offered) or is_own_user(request)
-
-
-def is_own_user(request: Request) -> bool:
-    """Whether a server that trusts its own user, and root, is being called by one of them."""
-    caller: Caller | None = request.scope.get("state", {}).get("caller")
-    return bool(request.app.state.local and caller and _is_local(request) and caller.is_trusted)
 
 
 def opens(request: Request, offered: str) -> bool:
@@ -112,7 +104,7 @@ def _marked(endpoint: Endpoint, **marks: Any) -> Endpoint:
 
 
 def _admit(request: Request, marks: dict[str, Any]) -> None:
-    if request.app.state.local and not _is_local(request):
+    if request.app.state.local and not is_local(request):
         raise Forbidden(
             "This server answers only at localhost. To reach it by another name, or through a "
             "proxy, start it with --host or --token."
@@ -123,13 +115,6 @@ def _admit(request: Request, marks: dict[str, Any]) -> None:
         raise Forbidden("Requests from another site's pages are refused.")
     if marks.get("needs_token", True) and not is_owner(request):
         raise Unauthorized("This server needs its token, as `Authorization: Bearer TOKEN`.")
-
-
-def _is_local(request: Request) -> bool:
-    """Any other name may be a site that has pointed its own at this machine."""
-    headers = request.headers
-    proxied = "forwarded" in headers or "x-forwarded-for" in headers
-    return not proxied and bool(_LOOPBACK_HOST.fullmatch(headers.get("host", "")))
 
 
 def _is_from_another_site(request: Request) -> bool:

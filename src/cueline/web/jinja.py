@@ -7,6 +7,8 @@ import jinja2
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from cueline.web.callers import is_own_user
+
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -24,6 +26,8 @@ def page(
         values,
         path=request.scope["path"],
         navigation=request.app.state.navigation,
-        can_sign_out=status != 401 and request.app.state.token is not None,
+        can_sign_out=status != 401
+        and request.app.state.token is not None
+        and not is_own_user(request),
     )
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})
