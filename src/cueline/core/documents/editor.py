@@ -111,7 +111,7 @@ class Editor:
         was_deleted = not item.alive
         self.changes.put(item, DELETED, None)
         if was_deleted:
-            self._resume(item)
+            self.resume(item)
         return _placed(item)
 
     def render(
@@ -197,6 +197,18 @@ class Editor:
         self._new_pins.pop((item.id, slot), None)
         self.changes.put(item, pin_field(slot), None)
 
+    def resume(self, top: Item, reason: ReasonCode = ReasonCode.REMOVED) -> None:
+        """Ask again for the renders under an item that an edit cancelled for this reason."""
+        if top.id == ROOT:
+            self.document.load_all()
+        for item in top.walk():
+            for slot in item.spec.slots:
+                last = self.document.render_of(item.id, slot)
+                if not last or last.code is not reason or last.implied:
+                    continue
+                if last.deadline is None or last.deadline > self.write.now:
+                    self._ask(item, slot, RenderRequest.of(last))
+
     @contextmanager
     def derived(self) -> Iterator[None]:
         """What is written inside is no person's edit, and leaves the edit clock alone."""
@@ -229,17 +241,6 @@ class Editor:
                     raise
                 log.exception("The `fill` of %s has failed", self.document.name)
         self.changes.unfilled.clear()
-
-    def _resume(self, top: Item) -> None:
-        if top.id == ROOT:
-            self.document.load_all()
-        for item in top.walk():
-            for slot in item.spec.slots:
-                last = self.document.render_of(item.id, slot)
-                if not last or last.code is not ReasonCode.REMOVED or last.implied:
-                    continue
-                if last.deadline is None or last.deadline > self.write.now:
-                    self._ask(item, slot, RenderRequest.of(last))
 
     def _ask(self, item: Item, slot: str, wish: RenderRequest) -> Address:
         address = Address(self.document.name, item.id, slot)

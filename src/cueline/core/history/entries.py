@@ -68,7 +68,7 @@ _ENTRIES = (
     .order_by(history.c.number.desc())
 )
 _DELTAS = (
-    sa.select(*history.c["number", "at", "before", "after", "extras"])
+    sa.select(*history.c["before", "after", "extras"])
     .where(OF_DOCUMENT, history.c.number.between(sa.bindparam("first"), sa.bindparam("last")))
     .order_by(history.c.number)
 )

@@ -1,6 +1,5 @@
 """Puts back what a delta changed, as a new edit, and leaves alone whatever was changed since."""
 
-from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -10,11 +9,12 @@ from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.history import last_import
 from cueline.core.history.delta import Delta, FieldChange
 from cueline.core.history.summary import named
-from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import ReasonCode
 from cueline.core.renders.slots import pin_field
 
 _PIN = pin_field("")
+# Past this many items, reading the whole document is quicker than reading what each one needs.
+_MANY_ITEMS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,24 +27,23 @@ class Kept:
 
 
 class Reversal:
-    """`later` is all that has happened since. `times` is when the delta's writes were made."""
+    """`later` is all that has happened since."""
 
-    def __init__(
-        self, editor: Editor, delta: Delta, later: Delta, times: Collection[float]
-    ) -> None:
+    def __init__(self, editor: Editor, delta: Delta, later: Delta) -> None:
         self._editor = editor
         self._document = editor.document
         self._delta = delta
-        self._times = times
         since = list(later.changes())
         self._changed_since = {(each.item, each.field) for each in since}
         self._worked_on = {each.item for each in since if not each.derived}
         self._deleted_since = {each.item for each in since if each.field == DELETED and each.after}
-        self._unblocked: dict[Item, None] = {}
+        self._unblocked: list[tuple[Item, ReasonCode]] = []
         self.changed: dict[str, None] = {}
         self.kept: list[Kept] = []
 
     def run(self) -> None:
+        if len(self._delta.before) > _MANY_ITEMS:
+            self._document.load_all()
         self._document.load_items([*self._delta.before, *self._worked_on])
         # A running order forgets its items for good.
         changes = [each for each in self._delta.changes() if self._document.lookup(each.item)]
@@ -61,7 +60,9 @@ class Reversal:
             self._editor.changes.recorder.watch_last_import()
             transaction = self._editor.write.transaction
             last_import.put_back(transaction, self._document.name, self._delta.imported)
-        self._resume_renders()
+        for item, reason in self._unblocked:
+            if item.alive:
+                self._editor.resume(item, reason)
 
     def _item(self, change: FieldChange) -> Item:
         return self._document.stored(change.item)
@@ -104,7 +105,8 @@ class Reversal:
             self._editor.changes.put(item, change.field, change.before)
         self.changed[item.id] = None
         if not change.before and (change.field == DELETED or change.field.startswith(_PIN)):
-            self._unblocked[item] = None
+            reason = ReasonCode.REMOVED if change.field == DELETED else ReasonCode.PINNED
+            self._unblocked.append((item, reason))
 
     def _move(self, moves: list[FieldChange]) -> None:
         """One move may have to wait for another, so as not to put an item inside itself."""
@@ -151,15 +153,3 @@ class Reversal:
                 forget_loss(write, same[0].id)
             elif sign < 0 and not same:
                 record_loss(write, name, item, field, lost, lost_to)
-
-    def _resume_renders(self) -> None:
-        """Ask again for what the delete, or the pick, cancelled. Inputs follow by themselves."""
-        items = {below: None for top in self._unblocked if top.alive for below in top.walk()}
-        self._document.load_renders([item.id for item in items])
-        blocked = (ReasonCode.REMOVED, ReasonCode.PINNED)
-        for item in items:
-            for slot in item.spec.slots:
-                render = self._document.render_of(item.id, slot)
-                cancelled = render and render.code in blocked and not render.implied
-                if render and cancelled and render.ended_at in self._times:
-                    self._editor.write.wish(render.address, RenderRequest.of(render))

@@ -96,7 +96,7 @@ def _own() -> sa.ColumnElement[bool]:
 def _take_back(editor: Editor, entry: Entry, action: Action) -> Reversal:
     transaction, name = editor.write.transaction, editor.document.name
     delta, *later = deltas(transaction, name, entry.number)
-    reversal = Reversal(editor, delta, combined(later), [entry.at])
+    reversal = Reversal(editor, delta, combined(later))
     reversal.run()
     editor.changes.recorder.describe(action, entry.summary)
     # Even if all of it was kept, so that the next undo goes on to the entry before.

@@ -1,6 +1,6 @@
 """Named states of a document. A version is a place in the history, and holds no copy."""
 
-import sqlalchemy as sa
+import re
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
@@ -10,13 +10,13 @@ from cueline.core.history.entries import OF_DOCUMENT, Action, Entry, deltas, new
 from cueline.core.history.reversal import Reversal
 from cueline.core.history.undo import Reversed, numbered
 from cueline.core.view import View
-from cueline.errors import Conflict, NotFound, suggest
+from cueline.errors import Conflict, InvalidInput, NotFound, suggest
 from cueline.store.history_schema import history
 
 # A version's label, or the number of an entry for the state that it left.
 Point = str | int
 
-_TIMES = sa.select(history.c.at).where(OF_DOCUMENT, history.c.number > sa.bindparam("number"))
+_NUMBER = re.compile(r"(#?)([0-9]{1,9})")
 
 
 def versions(view: View, name: str) -> list[Entry]:
@@ -27,6 +27,8 @@ def versions(view: View, name: str) -> list[Entry]:
 def name_version(editor: Editor, label: str) -> Entry:
     write, name = editor.write, editor.document.name
     check_name(label, "a version's name")
+    if (number := _NUMBER.fullmatch(label)) and number[1]:
+        raise InvalidInput(f"{label!r} stands for an entry. Give the version another name.")
     if any(each.label == label for each in versions(write, name)):
         raise Conflict(f"{name!r} already has a version {label!r}. Choose another name.")
     editor.changes.recorder.describe(Action.VERSION, f"Named the version “{label}”")
@@ -44,12 +46,12 @@ def forget_version(editor: Editor, label: str) -> None:
 
 
 def entry_at(view: View, name: str, point: Point) -> Entry:
-    """Digits are an entry's number, unless a version has them as its label."""
+    """`#12` is an entry. So is `12`, unless a version has that label."""
     if isinstance(point, int):
         return numbered(view, name, point)
-    is_number = point.isdecimal() and len(point) < 10
-    if is_number and all(each.label != point for each in versions(view, name)):
-        return numbered(view, name, int(point))
+    number = _NUMBER.fullmatch(point)
+    if number and all(each.label != point for each in versions(view, name)):
+        return numbered(view, name, int(number[2]))
     return _labelled(view, name, point)
 
 
@@ -73,8 +75,7 @@ def revert(editor: Editor, point: Point) -> Reversed:
     transaction, name = editor.write.transaction, editor.document.name
     entry = entry_at(editor.write, name, point)
     since = combined(deltas(transaction, name, entry.number + 1))
-    times = set(transaction.execute(_TIMES, name=name, number=entry.number).scalars())
-    reversal = Reversal(editor, since, Delta(), times)
+    reversal = Reversal(editor, since, Delta())
     reversal.run()
     where = f"“{entry.label}”" if entry.label else f"entry {entry.number}"
     editor.changes.recorder.describe(Action.REVERT, f"Went back to {where}")

@@ -1,0 +1,22 @@
+"""Tells the history whose request this is, so that each person's undo takes back their own."""
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from cueline.core.documents.ids import is_name
+from cueline.core.history.origin import author
+
+AUTHOR_HEADER = "Cueline-Author"
+
+
+class Authors:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        name = Headers(scope=scope).get(AUTHOR_HEADER, "") if scope["type"] == "http" else ""
+        if name and not is_name(name):
+            await _REFUSAL(scope, receive, send)
+            return
+        with author(name):
+            await self._app(scope, receive, send)
