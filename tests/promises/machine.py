@@ -25,7 +25,12 @@ texts = st.sampled_from(["rain", "wind", "snow", "hail", "mist"])
 picks = st.integers(0, 20)
 slots = st.sampled_from(["words", "words", "reading"])
 workers = st.integers(0, 1)
+CHOICES = ("@pin.", "@seed.")
 faults = st.sampled_from([Unavailable, NeedsOperator, Failed, Rejected, Lost])
+
+
+def chosen(item):
+    return {name: value for name, value in item.values.items() if name.startswith(CHOICES)}
 
 
 class Abandoned(Exception):
@@ -55,6 +60,7 @@ class Promises(RuleBasedStateMachine):
         )
         self.steppers = [Stepper(self.workspace), Stepper(self.workspace)]
         self.typed, self.takes_seen, self.clocks = {}, set(), None
+        self.history, self.versions = self.workspace.history("doc"), {}
         self.imports([["rain", "wind"], ["snow"]])
 
     def answer(self, job):
@@ -80,6 +86,13 @@ class Promises(RuleBasedStateMachine):
                 action(editor)
             return True
         return False
+
+    def standing(self, name="doc"):
+        """What a person sees of a document, apart from its takes."""
+        return [
+            (item.id, item.parent_id, item.fields if item.id else item["tone"], chosen(item))
+            for item in self.workspace.document(name).root.walk()
+        ]
 
     # What people do.
 
@@ -164,6 +177,36 @@ class Promises(RuleBasedStateMachine):
     @rule(index=picks, verb=st.sampled_from(["cancel", "retry"]))
     def cancels_or_retries(self, index, verb):
         getattr(self.workspace, verb)(f"doc/{self.pick(index)}/")
+
+    @rule(steps=st.integers(1, 4), redoes=st.booleans())
+    def undoes(self, steps, redoes):
+        self.typed, self.clocks, trail = {}, None, []
+        while len(trail) < steps and (entry := self.history.upcoming()[0]):
+            trail.append(self.standing())
+            assert not self.history.undo().kept, f"everything can be undone: {entry}"
+        for before in reversed(trail) if redoes else ():
+            self.history.redo()
+            assert self.standing() == before, "everything can be undone"
+
+    @rule(label=st.sampled_from(["v1", "v2"]))
+    def names_a_version_or_goes_back_to_it(self, label):
+        if label not in self.versions:
+            self.history.name_version(label)
+            self.versions[label] = self.standing()
+            return
+        self.typed, self.clocks = {}, None
+        self.history.revert(label)
+        assert self.standing() == self.versions[label], "everything can be undone"
+
+    @rule()
+    def renames_and_copies(self):
+        before = self.standing()
+        self.workspace.rename("doc", "other")
+        self.workspace.duplicate("other", "doc")
+        assert self.standing() == self.standing("other") == before
+        with self.workspace.edit("doc") as editor:
+            editor.delete(ROOT)
+        self.workspace.rename("other", "doc")
 
     @rule()
     def collects_garbage(self):

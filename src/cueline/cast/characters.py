@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from cueline.cast import gender
 from cueline.core.documents.editor import Editor
-from cueline.core.documents.items import Item
+from cueline.core.documents.items import DELETED, UNDONE, Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import portrait, without_plain
@@ -94,14 +94,21 @@ def enlist(editor: Editor, names: Iterable[str]) -> bool:
     unseen = [
         name
         for name in dict.fromkeys(names)
-        if name.strip() and document.lookup(character_id(name)) is None
+        if name.strip() and _is_new(document.lookup(character_id(name)))
     ]
     known = {_key(each["name"]) for each in document.children(CAST)} if unseen else set()
     for name in unseen:
         if _key(name) not in known:
             known.add(_key(name))
-            editor.add(CHARACTER.name, {"name": name.strip()}, id=character_id(name))
+            if undone := document.lookup(character_id(name)):
+                editor.restore(undone)
+            else:
+                editor.add(CHARACTER.name, {"name": name.strip()}, id=character_id(name))
     return bool(unseen)
+
+
+def _is_new(character: Item | None) -> bool:
+    return character is None or character.values.get(DELETED) == UNDONE
 
 
 def deal_voices(editor: Editor) -> None:

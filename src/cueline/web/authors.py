@@ -1,10 +1,13 @@
 """Tells the history whose request this is, so that each person's undo takes back their own."""
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cueline.core.documents.ids import is_name
 from cueline.core.history.origin import author
+from cueline.errors import InvalidInput
+from cueline.web.problems import answer
 
 AUTHOR_HEADER = "Cueline-Author"
 
@@ -16,7 +19,8 @@ class Authors:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         name = Headers(scope=scope).get(AUTHOR_HEADER, "") if scope["type"] == "http" else ""
         if name and not is_name(name):
-            await _REFUSAL(scope, receive, send)
+            error = InvalidInput(f"{AUTHOR_HEADER} must be a short name, with no slash.")
+            await answer(Request(scope), error)(scope, receive, send)
             return
         with author(name):
             await self._app(scope, receive, send)

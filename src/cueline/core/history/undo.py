@@ -39,7 +39,8 @@ class Reversed:
         if kept:
             others = f" and {len(kept) - 1:,} more" if kept[1:] else ""
             summary += f". Kept {kept[0].summary}{others}, because of a later change"
-        return cls(summary + ".", list(reversal.changed), kept)
+        stop = "" if summary.endswith((".”", "?”", "!”", "…”")) else "."
+        return cls(summary + stop, list(reversal.changed), kept)
 
 
 def next_undo(view: View, name: str) -> Entry | None:
