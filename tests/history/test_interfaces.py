@@ -96,7 +96,7 @@ def test_a_volume_follows_its_comics_rename(workspace, tmp_path):
     with workspace.edit("book", "volume") as editor:
         collect(editor, ["kite"], {})
     workspace.rename("kite", "issue 1")
-    assert [each.name for each in workspace.document("book").parts()] == ["issue 1"]
+    assert [each["comic"] for each in of_kind(workspace.document("book"), "issue")] == ["issue 1"]
 
 
 def test_a_station_is_not_renamed_or_copied(workspace):
