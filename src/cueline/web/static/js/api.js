@@ -14,12 +14,15 @@ export const mediaUrl = (sha256, width) => `/api/media/${sha256}${width ? `?widt
 export const randomId = (bytes = 6) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/** This browser's name in documents' histories, so that it undoes only its own changes. */
+export const AUTHOR = (localStorage.author ??= `browser-${randomId()}`);
+
 /** `body` is sent as JSON, unless it is a file or a form. */
 export async function call(method, url, body, signal) {
-  const request = { method, body, signal };
+  const request = { method, body, signal, headers: { "Cueline-Author": AUTHOR } };
   if (body !== undefined && !(body instanceof Blob || body instanceof FormData)) {
     request.body = JSON.stringify(body);
-    request.headers = { "Content-Type": "application/json" };
+    request.headers["Content-Type"] = "application/json";
     request.keepalive = request.body.length < KEEP_ALIVE_CHARACTERS;
   }
   const response = await fetch(url, request).catch(() => refuse(OFFLINE));

@@ -31,12 +31,13 @@ export function ask(title, question, answers, refusal = "Cancel") {
 }
 
 /** Resolves to what `use(name)` gives, or to null. A name that it refuses stays, to be mended. `intro` stands above. */
-export function askName(title, intro, action, use = (name) => name) {
+export function askName(title, intro, action, use = (name) => name, suggested = "") {
   return new Promise((resolve) => {
-    const name = h("input", { required: true, maxLength: 200, autofocus: true, autocomplete: "off" });
+    const name = h("input", { required: true, maxLength: 200, autofocus: true, autocomplete: "off", value: suggested });
     const actions = h(".actions", {}, h("button.primary", {}, action));
     const form = h("form.stack", {}, h("label.labelled", {}, h("span", {}, "Name"), name), actions);
     const element = dialog(title, [intro, form]);
+    name.select();
     onSubmit(form, async () => {
       resolve(await use(name.value.trim()));
       element.close();

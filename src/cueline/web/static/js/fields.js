@@ -47,6 +47,7 @@ class Field {
       enterKeyHint: inline ? "done" : undefined,
       oninput: () => this.#typed(options.multiline),
       onchange: () => element.matches("select, [type=checkbox]") && this.save(),
+      onyield: () => (this.#typedSinceFocus = false),
       onblur: () => this.#left(),
       onkeydown: (event) => this.#pressed(event, inline),
     });

@@ -1,33 +1,11 @@
-// Adding, deleting and moving items, with undo.
-import { isTyping } from "./dom.js";
+// Adding, deleting and moving items.
 import { capitalised } from "./format.js";
+import { toastWithUndo } from "./history/undo.js";
 import { reveal } from "./item-list.js";
-import { attempt, toast } from "./toasts.js";
-
-const undoable = [];
-
-addEventListener("keydown", (event) => {
-  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || isTyping(event)) return;
-  event.preventDefault();
-  attempt(() => undoable.at(-1)?.());
-});
-
-/** Have Ctrl+Z make these edits. Returns a function that does so too; only the first use counts. */
-export function rememberUndo(doc, ...edits) {
-  async function undo() {
-    if (!undoable.includes(undo)) return;
-    undoable.splice(undoable.indexOf(undo), 1);
-    await doc.edit(...edits);
-    reveal(edits[0].item);
-  }
-  undoable.push(undo);
-  return undo;
-}
 
 /** `place` is `{parent}` or `{before}`. The focus goes to the field that `focus` names. */
 export async function addItem(doc, kind, place, { fields, focus } = {}) {
   const [{ id }] = await doc.edit({ op: "add", kind, fields, ...place });
-  rememberUndo(doc, { op: "delete", item: id });
   reveal(id, focus && `[name="${focus}"]`);
   return id;
 }
@@ -38,15 +16,12 @@ export async function deleteItem(doc, id) {
   const siblings = doc.siblings(id);
   const neighbour = doc.following(id) ?? siblings.at(-2);
   await doc.edit({ op: "delete", item: id });
-  const run = rememberUndo(doc, { op: "restore", item: id });
-  toast(`${capitalised(doc.items.get(id).kind)} deleted.`, { action: { label: "Undo", run } });
   if (neighbour) reveal(neighbour, ".grip");
+  await toastWithUndo(doc, `${capitalised(doc.items.get(id).kind)} deleted.`);
 }
 
 export async function moveItem(doc, id, place) {
-  const from = after(doc, id);
   const [landed] = await doc.edit({ op: "move", item: id, ...place });
-  rememberUndo(doc, { op: "move", item: id, ...from });
   return landed;
 }
 

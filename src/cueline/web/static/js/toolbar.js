@@ -5,6 +5,8 @@ import { fill, h, redraw } from "./dom.js";
 import { coalesced } from "./events.js";
 import { field } from "./fields.js";
 import { acceptDrops } from "./files.js";
+import { followRenames } from "./history/menu.js";
+import { undoButtons } from "./history/undo.js";
 import { button } from "./icons.js";
 import { updateFromDrop } from "./import-outcomes.js";
 import { LiveDocument, ROOT } from "./live-document.js";
@@ -25,16 +27,17 @@ export async function openDocument() {
   }
 }
 
-/** The title, progress, conflicts and Render, with a kind's own `buttons`. The page then takes a dropped script, and keeps its place. */
+/** The title, progress, conflicts, undo and Render, with a kind's own `buttons`. The page then takes a dropped script, and keeps its place. */
 export function fillToolbar(doc, ...buttons) {
   const hasTitle = "title" in doc.spec(ROOT).fields;
   const title = hasTitle ? field(doc, ROOT, "title", { inline: true, placeholder: doc.name }) : doc.name;
   const render = button("Render", () => renderStale(doc), { glyph: "render", look: "primary" });
   render.title = "Render everything that is missing or stale";
-  fill(toolbar, h("h1", {}, title), activity(doc), failuresButton(doc), deletion(doc), conflictsButton(doc), h(".tools", {}, buttons, render));
+  fill(toolbar, h("h1", {}, title), activity(doc), failuresButton(doc), deletion(doc), conflictsButton(doc), undoButtons(doc), h(".tools", {}, buttons, render));
   new ResizeObserver(() => document.documentElement.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
   acceptDrops(document.documentElement, (files) => updateFromDrop(doc, files));
   keepPlace(doc);
+  followRenames(doc, toolbar);
 }
 
 function activity(doc) {

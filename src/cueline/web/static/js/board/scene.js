@@ -8,7 +8,7 @@ import { button } from "../icons.js";
 import { itemList, reveal } from "../item-list.js";
 import { renderStale } from "../slot-actions.js";
 import { slotChip, slotReasons } from "../slot-views.js";
-import { after, rememberUndo, structureEntries } from "../structure.js";
+import { after, structureEntries } from "../structure.js";
 import { openTakes } from "../takes.js";
 import { openPlayer } from "./player.js";
 import { addShot, buildShot, numberOf } from "./shot.js";
@@ -33,7 +33,6 @@ export function buildScene(shell, id, doc) {
 export async function addScene(doc, place) {
   const id = `scene-${randomId()}`;
   await doc.edit({ op: "add", kind: "scene", id, ...place }, { op: "add", kind: "shot", parent: id });
-  rememberUndo(doc, { op: "delete", item: id });
   reveal(id, '[name="heading"]');
 }
 

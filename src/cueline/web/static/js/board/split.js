@@ -1,7 +1,7 @@
 // Splits a shot in two. Its lines move with their takes.
 import { randomId } from "../api.js";
 import { reveal } from "../item-list.js";
-import { after, rememberUndo } from "../structure.js";
+import { after } from "../structure.js";
 
 export function splitAtLine(doc, line) {
   const lines = doc.siblings(line);
@@ -24,6 +24,5 @@ async function split(doc, id, lines, { whole, first, second } = {}) {
   const moveLines = (parent) => lines.map((item) => ({ op: "move", item, parent }));
   const add = { op: "add", kind: "shot", id: added, fields: { description: second }, ...after(doc, id) };
   await doc.edit(add, ...retype(whole, first), ...moveLines(added));
-  rememberUndo(doc, ...retype(first, whole), ...moveLines(id), { op: "delete", item: added });
   reveal(added, '[name="description"]');
 }

@@ -1,7 +1,6 @@
 // Handles over the lettering, by which a balloon or its tail is moved: by pointer, or arrow keys.
 import { arrange, h } from "../dom.js";
 import { reveal } from "../item-list.js";
-import { rememberUndo } from "../structure.js";
 import { attempt } from "../toasts.js";
 import { centreOf, position, within } from "./geometry.js";
 
@@ -42,11 +41,7 @@ function handle(doc, id, field, key, lettering, refresh) {
     const to = within(centreOf(element.box), element.panel);
     element.isMoving += 1;
     saves = saves.then(async () => {
-      const was = doc.items.get(id)?.fields[field] ?? null;
-      await attempt(async () => {
-        await doc.edit({ op: "change", item: id, fields: { [field]: to } });
-        rememberUndo(doc, { op: "change", item: id, fields: { [field]: was } });
-      });
+      await attempt(() => doc.edit({ op: "change", item: id, fields: { [field]: to } }));
       element.isMoving -= 1;
       refresh();
     });

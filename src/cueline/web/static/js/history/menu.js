@@ -5,11 +5,11 @@ import { openDeleted } from "./deleted.js";
 import { openHistory } from "./view.js";
 
 const pageOf = (name) => path`/documents/${name}`;
+const rename = (name, other) => post(path`/api/documents/${name}/rename`, { name: other });
 
-/** `then(name)` follows a rename, with the new name. A copy is opened. */
-export const nameEntries = (name, then = () => {}) => [
-  { label: "Duplicate…", glyph: "copy", run: () => renamed(name, "Duplicate", `${name} copy`, (copy) => location.assign(pageOf(copy))) },
-  { label: "Rename…", glyph: "edit", run: () => renamed(name, "Rename", name, then) },
+export const nameEntries = (name) => [
+  { label: "Duplicate…", glyph: "copy", run: () => askName(`Duplicate ${name}`, null, "Duplicate", (copy) => duplicate(name, copy), `${name} copy`) },
+  { label: "Rename…", glyph: "edit", run: () => askName(`Rename ${name}`, null, "Rename", (other) => rename(name, other), name) },
 ];
 
 export const documentEntries = (doc) => [
@@ -23,12 +23,7 @@ export function followRenames(doc, element) {
   doc.listen(element, ({ type, to }) => type === "renamed" && location.replace(pageOf(to)));
 }
 
-function renamed(name, verb, suggested, then) {
-  const asked = askName(`${verb} ${name}`, null, verb, async (other) => {
-    await post(path`/api/documents/${name}/${verb.toLowerCase()}`, { name: other });
-    then(other);
-  });
-  document.activeElement.value = suggested;
-  document.activeElement.select();
-  return asked;
+async function duplicate(name, copy) {
+  await post(path`/api/documents/${name}/duplicate`, { name: copy });
+  location.assign(pageOf(copy));
 }

@@ -8,6 +8,7 @@ import { menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { openExport } from "../export.js";
 import { chooseFiles } from "../files.js";
+import { documentEntries } from "../history/menu.js";
 import { button } from "../icons.js";
 import { updateFrom } from "../import-outcomes.js";
 import { itemList } from "../item-list.js";
@@ -42,6 +43,7 @@ function entries() {
   return [
     { label: isCompact ? "Show the words" : "Show pictures only", glyph: "picture", run: () => main.classList.toggle("compact") },
     { label: "Update from a script…", glyph: "upload", run: () => chooseFiles((files) => updateFrom(doc, files), { multiple: true }) },
+    ...documentEntries(doc),
   ];
 }
 

@@ -8,6 +8,7 @@ import { addIssue, issueRow, openCollect } from "../comic/volume.js";
 import { menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { openExport } from "../export.js";
+import { documentEntries } from "../history/menu.js";
 import { button } from "../icons.js";
 import { itemList } from "../item-list.js";
 import { ROOT } from "../live-document.js";
@@ -48,6 +49,7 @@ fillToolbar(
   menuButton("More", () => [
     { label: "Render finals", glyph: "render", run: () => renderFinals(doc) },
     isComic && { label: "Collect in a volume", glyph: "add", run: () => openCollect(doc) },
+    ...documentEntries(doc),
   ]),
   button("Export", () => openExport(doc, FORMATS, EXPORTING), { glyph: "download" }),
 );

@@ -5,6 +5,7 @@ import { openExport } from "../export.js";
 import { labelledField } from "../fields.js";
 import { capitalised } from "../format.js";
 import { grip } from "../grip.js";
+import { documentEntries } from "../history/menu.js";
 import { button } from "../icons.js";
 import { itemList } from "../item-list.js";
 import { ROOT } from "../live-document.js";
@@ -36,5 +37,5 @@ function contents(id) {
   ];
 }
 
-fillToolbar(doc, button("Export", () => openExport(doc), { glyph: "download" }));
+fillToolbar(doc, menuButton("More", () => documentEntries(doc)), button("Export", () => openExport(doc), { glyph: "download" }));
 document.getElementById("main").append(...contents(ROOT));

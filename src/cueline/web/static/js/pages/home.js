@@ -5,6 +5,7 @@ import { fill, h, list } from "../dom.js";
 import { keepFresh } from "../events.js";
 import { acceptDrops, chooseFiles } from "../files.js";
 import { ago, counted } from "../format.js";
+import { nameEntries } from "../history/menu.js";
 import { button, icon } from "../icons.js";
 import { bringIn } from "../import-outcomes.js";
 import { queueProgress } from "../queue-progress.js";
@@ -28,7 +29,7 @@ function card({ name, kind, title, thumbnail, counts, progress, edited_at: edite
   const isStation = kind === "running-order";
   const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon(isStation ? "music" : "picture");
   const size = Object.entries(counts).slice(0, 2).map(([each, count]) => counted(count, each));
-  const menu = menuButton(`Actions for ${name}`, () => [{ label: "Delete", glyph: "trash", run: () => remove(name) }]);
+  const menu = menuButton(`Actions for ${name}`, () => [...(isStation ? [] : nameEntries(name)), { label: "Delete", glyph: "trash", run: () => remove(name) }]);
   return [
     h(".thumbnail", {}, picture, h("span.badge", {}, isStation ? "station" : kind)),
     h(".row", {}, h("h2.grow.clipped", {}, h("a", { href: pageOf(name), title: name }, title || name)), menu),
