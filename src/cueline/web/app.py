@@ -13,6 +13,7 @@ from prometheus_client import CollectorRegistry
 from starlette.types import Scope
 
 from cueline.web import routes
+from cueline.web.authors import Authors
 from cueline.web.exports import Exports
 from cueline.web.guard import Guard
 from cueline.web.metrics import Timing, WorkspaceMetrics
@@ -59,6 +60,7 @@ def create_app(
     for module in modules:
         app.include_router(module.router)
     app.mount("/static", _Revalidated(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Authors)
     app.add_middleware(Timing, registry=app.state.metrics)
     app.add_middleware(Guard, routes=[route for each in modules for route in each.router.routes])
     explain_errors(app)

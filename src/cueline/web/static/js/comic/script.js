@@ -1,11 +1,12 @@
 // The words beside a sheet: a cover's fields, or a page's panels and their balloons.
+import { randomId } from "../api.js";
 import { dialog, menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { field, labelledField } from "../fields.js";
 import { chooseFiles } from "../files.js";
 import { grip } from "../grip.js";
 import { button } from "../icons.js";
-import { itemList } from "../item-list.js";
+import { itemList, reveal } from "../item-list.js";
 import { renderSlot, renderStale, uploadTakes } from "../slot-actions.js";
 import { slotChip, slotReasons } from "../slot-views.js";
 import { addItem, after, structureEntries } from "../structure.js";
@@ -58,8 +59,9 @@ export function pageScript(opened, id, heading) {
 }
 
 export async function addPage(opened, place) {
-  const page = await addItem(opened, "page", place);
-  await addItem(opened, "panel", { parent: page }, { focus: "description" });
+  const id = `page-${randomId()}`;
+  const [, panel] = await opened.edit({ op: "add", kind: "page", id, ...place }, { op: "add", kind: "panel", parent: id });
+  reveal(panel.id, '[name="description"]');
 }
 
 function buildPanel(shell, id) {
