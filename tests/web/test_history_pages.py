@@ -35,7 +35,7 @@ def test_typing_with_pauses_is_one_undo_that_outlasts_a_reload(board, workspace)
 
 
 def test_a_new_shots_text_is_undone_before_the_shot(board):
-    choose(item(board, GATE), "Shot actions", "Add shot after")
+    press(item(board, GATE), "Add shot after")
     expect(board.locator("textarea:focus")).to_have_value("")
     board.keyboard.type("A fox.")
     board.keyboard.press("Control+z")
