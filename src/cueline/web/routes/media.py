@@ -27,6 +27,7 @@ class Width(IntEnum):
     SMALL = 320
     MEDIUM = 640
     LARGE = 1280
+    SCREEN = 1920
 
 
 def _stored(

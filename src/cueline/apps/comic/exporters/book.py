@@ -97,7 +97,7 @@ def _require_art(export: Export, arts: Sequence[Art]) -> None:
     if not export.draft:
         refusal = (
             f"{export.output.name} was not written, since art is missing from {where}. Render it, "
-            "or export a draft."
+            "or ask for a --draft."
         )
         raise RenderFailed("\n".join([refusal, *reasons[:_REASONS_GIVEN]]))
     export.notes.append(f"Art is missing from {where}.")

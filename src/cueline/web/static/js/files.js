@@ -2,6 +2,9 @@
 import { h } from "./dom.js";
 import { attempt } from "./toasts.js";
 
+// Windows does not count HEIC among pictures.
+export const PICTURES = "image/*,.heic,.heif";
+
 // A file that misses its target must not replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => hasFiles(event) && event.preventDefault());
 

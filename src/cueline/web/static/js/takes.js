@@ -3,7 +3,7 @@ import { get, mediaUrl } from "./api.js";
 import { dialog } from "./dialogs.js";
 import { h, redraw } from "./dom.js";
 import { coalesced } from "./events.js";
-import { acceptDrops, chooseFiles } from "./files.js";
+import { acceptDrops, chooseFiles, PICTURES } from "./files.js";
 import { capitalised } from "./format.js";
 import { button, icon } from "./icons.js";
 import { cancelRenders, isUnfinished, leaveEmpty, pinTake, renderSlot, unpinTake, uploadTakes } from "./slot-actions.js";
@@ -27,7 +27,7 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
     held.state === "stale" && button("Keep it", () => pinTake(doc, id, slot, held.take.sha256), { glyph: "check" }),
     held.take && held.pinned && rendered && button("Unpin", () => unpinTake(doc, id, slot), { look: "plain" }),
     held.take && !(rendered && required) && button("Remove", remove, { look: "plain" }),
-    button("Upload", () => chooseFiles(upload, { accept: holds && `${holds}/*`, multiple: true }), { glyph: "upload" }),
+    button("Upload", () => chooseFiles(upload, { accept: holds === "image" ? PICTURES : holds && `${holds}/*`, multiple: true }), { glyph: "upload" }),
     rendered && mainAction(doc, id, slot, held),
   ];
   const refresh = coalesced(async () => {
@@ -68,7 +68,7 @@ function takeCard(take, number, isCurrent, pick) {
   const choice = isCurrent ? h("span.badge.ready", {}, icon("check"), "In use") : button(`Use take ${number}`, pick);
   const words = take.words && h("p.words.said", { dir: "auto" }, `“${take.words}”`);
   const caption = h("figcaption.row", {}, h("span.grow.quiet", {}, facts.join(" · ")), choice);
-  return h(isCurrent ? "figure.current" : "figure", {}, mediaView(take, mediaUrl(take.sha256), `Take ${number}`), words, caption);
+  return h(isCurrent ? "figure.current" : "figure", {}, mediaView(take, mediaUrl(take.sha256, 1280), `Take ${number}`), words, caption);
 }
 
 export function mediaView({ media_type: type, text }, src, label) {

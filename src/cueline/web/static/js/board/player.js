@@ -60,9 +60,9 @@ export async function openPlayer(doc, from) {
 }
 
 function picture({ clip, media, description }, next) {
-  if (next?.media) new Image().src = mediaUrl(next.media);
-  if (clip) return h("video", { src: mediaUrl(clip), muted: true, playsInline: true, poster: media && mediaUrl(media) });
-  return media ? h("img", { src: mediaUrl(media), alt: description }) : h("p", {}, description);
+  if (next?.media) new Image().src = mediaUrl(next.media, 1920);
+  if (clip) return h("video", { src: mediaUrl(clip), muted: true, playsInline: true, poster: media && mediaUrl(media, 1920), onloadedmetadata: layOnWhite });
+  return media ? h("img", { src: mediaUrl(media, 1920), alt: description }) : h("p", {}, description);
 }
 
 function followClip(video, offset, isPlaying) {
@@ -74,3 +74,8 @@ function followClip(video, offset, isPlaying) {
 }
 
 const subtitle = ({ speaker, text }) => h("p", {}, speaker ? [h("b", {}, speaker), " ", text] : h("i", {}, text));
+
+/** A clip's transparency is white in the film, and the bars beside it are black. */
+function layOnWhite({ target: video }) {
+  video.style.setProperty("--shape", video.videoWidth / video.videoHeight);
+}

@@ -5,6 +5,7 @@ import { counted } from "../format.js";
 import { postSpending } from "../spending.js";
 import { toast } from "../toasts.js";
 
+const MOST_NAMED = 6;
 const [SKETCH, FINISHED] = ["A sketch", "Finished art"];
 const [DRAW, KEEP] = ["Draw finals from them", "Keep them as finished art"];
 
@@ -28,7 +29,8 @@ export async function useOwnArt(doc, id, finished) {
 
 export async function renderFinals(doc) {
   const { sketches } = await get(`${doc.url}/sketches`);
-  const question = `You gave a picture for ${sketches.join("; ")}. A final that is drawn from it is printed in its place.`;
+  const more = sketches.length > MOST_NAMED ? `; and ${sketches.length - MOST_NAMED} more` : "";
+  const question = `You gave a picture for ${sketches.slice(0, MOST_NAMED).join("; ")}${more}. A final that is drawn from it is printed in its place.`;
   const answer = sketches.length ? await ask("Are your pictures sketches?", question, [DRAW, KEEP]) : DRAW;
   const asked = answer && (await postSpending(`${doc.url}/finals`, { keep_sketches: answer === KEEP }));
   if (!asked) return;

@@ -3,7 +3,7 @@ import { randomId } from "../api.js";
 import { dialog, menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { field, labelledField } from "../fields.js";
-import { chooseFiles } from "../files.js";
+import { chooseFiles, PICTURES } from "../files.js";
 import { grip } from "../grip.js";
 import { button } from "../icons.js";
 import { itemList, reveal } from "../item-list.js";
@@ -100,7 +100,7 @@ const chips = (id) => [slotChip(doc, id, "proof", { glyph: "picture" }), slotChi
 
 const ownArt = (id) => document.querySelector(`[data-art="${CSS.escape(id)}"]`)?.dataset.own;
 
-const uploadArt = (id) => chooseFiles((files) => uploadTakes(doc, id, "final", files), { accept: "image/*,.heic,.heif" });
+const uploadArt = (id) => chooseFiles((files) => uploadTakes(doc, id, "final", files), { accept: PICTURES });
 
 const artEntries = (id) => [
   { label: "Use my own art", glyph: "upload", run: () => uploadArt(id) },
