@@ -39,6 +39,12 @@ def test_only_its_own_user_and_root_are_trusted(api, monkeypatch, user, status):
     assert api.get("/documents").status_code == status
 
 
+def test_its_own_user_gets_no_cookie_for_other_ports_to_see(workspace):
+    with serving(workspace) as at:
+        answer = httpx.post(f"{at.url}/api/session", json={"token": at.token}, trust_env=False)
+    assert answer.status_code == 204 and not answer.cookies
+
+
 def test_the_token_option_trusts_nobody(workspace):
     with serving(workspace, demand_token=True) as at:
         assert httpx.get(f"{at.url}/api/documents", trust_env=False).status_code == 401

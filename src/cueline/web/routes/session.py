@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
+from cueline.web.callers import is_own_user
 from cueline.web.guard import accepts, cookie_name, opens, own_token
 from cueline.web.problems import Unauthorized
 
@@ -22,7 +23,8 @@ async def sign_in(request: Request, response: Response, body: SignIn) -> None:
     """Set a cookie that stands for the token."""
     if not opens(request, body.token):
         raise Unauthorized("That is not this server's token.")
-    if token := request.app.state.token:
+    # A browser sends a cookie to every port of a host, so none is set that is not needed.
+    if (token := request.app.state.token) and not is_own_user(request):
         secure = request.scope["scheme"] == "https"
         response.set_cookie(cookie_name(request), token, _A_YEAR, secure=secure, httponly=True)
 

@@ -20,8 +20,3 @@ async function signOut() {
 addEventListener("hashchange", () => attempt(followLink));
 attempt(followLink);
 document.getElementById("sign-out")?.addEventListener("click", pressed(signOut));
-
-// A page that opened without signing in has no use for the link's token, which is a secret.
-if (location.hash.startsWith("#token=") && !document.getElementById("login")) {
-  history.replaceState(null, "", location.pathname + location.search);
-}
