@@ -353,8 +353,9 @@ def test_a_model_rewords_a_link_in_its_persona(tune_in, engine):
         ("...", "blank"),
         ("Here comes a lovely tune.", "left out"),
         (lambda job: reworded(job) + ' And later, "Purple Harbour".', "named Purple Harbour"),
+        (lambda job: reworded(job) + " Very radiohead.", "named radiohead"),
     ],
-    ids=["late", "failed", "blank", "vague", "wrong"],
+    ids=["late", "failed", "blank", "vague", "wrong", "lower case"],
 )
 def test_the_template_speaks_when_the_model_will_not_do(studio, tune_in, engine, answer, note):
     engine.otherwise = answer

@@ -29,7 +29,7 @@ Say = Callable[[Item, str, str | None], Recipe | None]
 def speech(item: Item, text: str, voice: str | None, english: Reader = read_aloud) -> Recipe | None:
     """The recipe for saying `text` in an item's document, or None if it is only a pause."""
     settings = item.root.values
-    language = settings.get("language") or _language_of(voice)
+    language = language_of(item, voice)
     words = spoken(text, settings.get("pronunciations"), language, english)
     return Recipe("speech", {"text": words}, voice=voice) if words else None
 
@@ -65,8 +65,10 @@ def _spoken(
     return text if any(map(str.isalnum, text)) else ""
 
 
-def _language_of(voice: str | None) -> str:
-    return found[1] if (found := _LOCALE_OF_VOICE.match(voice or "")) else "en"
+def language_of(item: Item, voice: str | None) -> str:
+    """That of the item's document, or else that of the voice."""
+    found = _LOCALE_OF_VOICE.match(voice or "")
+    return str(item.root.values.get("language") or (found[1] if found else "en"))
 
 
 def _without_pictures(text: str) -> str:

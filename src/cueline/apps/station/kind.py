@@ -132,6 +132,8 @@ BREAK = ItemKind(
         # While it is set, a model rewords the text. `note` says why one did not.
         "prompt": Field(str),
         "note": Field(str),
+        # Unset on breaks from 0.1.0, whose words are judged by the rule that they passed.
+        "by_dictionary": Field(bool),
         "states": Field(Facts, {}),
         # When it is due, if it was planted by the clock.
         "mark": _MOMENT,

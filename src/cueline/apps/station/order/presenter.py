@@ -1,6 +1,5 @@
 """Writes the breaks, keeps their words true, and asks for their audio. The core does the rest."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -20,7 +19,7 @@ from cueline.core.documents.items import Item
 from cueline.core.renders.slots import contents
 from cueline.core.renders.status import SlotState, slot_status
 from cueline.errors import Conflict, InvalidInput
-from cueline.speech.prepare import spoken
+from cueline.speech.prepare import language_of, spoken
 
 # What the voice is left, to say the template, when the model is given up on.
 MODEL_CUTOFF_SECONDS = 45.0
@@ -112,7 +111,7 @@ class Presenter:
             return
         editor.change(item, {"text": words.text, "states": words.states.to_json(), "note": None})
         if self._root["persona"] and has_time and words.states.time is None:
-            editor.change(item, {"prompt": prompt_for(words.text)})
+            editor.change(item, {"prompt": prompt_for(words.text), "by_dictionary": True})
             editor.unpin(item, "words")
         else:
             say_text(editor, item)
@@ -146,13 +145,9 @@ def model_fault(item: Item, songs: Sequence[Song]) -> str | None:
         return None
     states = Facts.from_json(item["states"])
     own_names = f"{station_title(item.root)}\n{item.root['persona']}"
-    words, english = held.take.text or "", _speaks_english(item.root)
+    words, language = held.take.text or "", language_of(item, narrator_voice(item))
+    english = bool(item["by_dictionary"]) and language.lower().startswith("en")
     return unfaithful(words, item["text"], states, songs, own_names, english=english)
-
-
-def _speaks_english(root: Item) -> bool:
-    locale = re.match(r"[a-z]{2,3}(?=_[A-Z]{2}-)", narrator_voice(root) or "")
-    return str(root["language"] or (locale[0] if locale else "en")).lower().startswith("en")
 
 
 def _was_asked_for(item: Item) -> bool:

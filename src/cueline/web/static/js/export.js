@@ -14,7 +14,7 @@ const POLL_MILLISECONDS = 250;
  * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
  * `parts` names what a range counts. `renderMissing(request)` asks for the takes that an export lacks.
  */
-export function openExport(doc, formats = {}, { options = {}, parts = "Range", renderMissing = () => renderStale(doc) } = {}) {
+export function openExport(doc, formats = {}, { options = {}, parts = "Range", renderMissing = () => renderStale(doc), hasDrafts = true } = {}) {
   const named = { ...formats, cueline: "Full archive" };
   const isOffered = (suffix) => doc.kind.exports.includes(suffix) && named[suffix] !== null;
   const suffixes = [...new Set([...Object.keys(named), ...doc.kind.exports])].filter(isOffered);
@@ -27,7 +27,7 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range", r
     {},
     h(".formats", { role: "radiogroup", ariaLabel: "Format", onchange: showSettings }, suffixes.map(choice)),
     settings,
-    h("label.row", {}, h("input", { type: "checkbox", name: "draft" }), "Draft: export even if takes are missing"),
+    hasDrafts && h("label.row", {}, h("input", { type: "checkbox", name: "draft" }), "Draft: export even if takes are missing"),
     h(".actions", {}, start),
   );
 

@@ -49,7 +49,7 @@ const tools = h(
   {},
   button("Add a track", () => openLibrary(station), { glyph: "add" }),
   button("Settings", () => openSettings(doc), { glyph: "sliders" }),
-  button("Export", () => openExport(doc, FORMATS, { parts: "Tracks" }), { glyph: "download" }),
+  button("Export", () => openExport(doc, FORMATS, { parts: "Tracks", hasDrafts: false }), { glyph: "download" }),
 );
 const restore = button("Restore", () => post(`${doc.url}/restore`), { look: "primary" });
 const deleted = h("section.panel.row.deleted", { role: "alert" }, h("p.grow", {}, "This station has been deleted, and is off air."), restore);

@@ -7,6 +7,7 @@ import { savesItself, showRefusal } from "../forms.js";
 import { ROOT } from "../live-document.js";
 import { afterSaves } from "../saves.js";
 import { toast } from "../toasts.js";
+import { voiceName } from "../voices.js";
 import { nameOf } from "./rows.js";
 
 const PLANTED = ["link", "ident", "time"];
@@ -29,7 +30,7 @@ export async function openSettings(doc) {
     {},
     choice("mode", "On air", MODES),
     choice("shuffle", "Songs", ORDERS),
-    setting("narrator_voice", { label: "Voice", choices: await voicesOf(doc), optional: true }),
+    setting("narrator_voice", { label: "Voice", choices: await voicesOf(doc), nameOf: voiceName, optional: true }),
     setting("timezone", { label: "Time zone", placeholder: "The server's", optional: true }),
     setting("crossfade_seconds", { label: "Seconds of crossfade" }),
     setting("linger_seconds", { label: "Seconds on air unheard" }),
