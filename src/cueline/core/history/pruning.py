@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import sqlalchemy as sa
+
 from cueline.core.documents.document import Document
 from cueline.core.history.delta import combined
 from cueline.core.history.entries import OF_DOCUMENT, Action, deltas, newest
@@ -18,12 +20,15 @@ _PIN = pin_field("")
 
 
 def prune(write: Write, name: str) -> None:
+    if latest := newest(write.transaction, name):
+        crowded_out = history.c.number <= latest[0].number - KEPT_ENTRIES
+        prune_before(write, name, write.now - KEPT_SECONDS, crowded_out)
+
+
+def prune_before(write: Write, name: str, moment: float, *also: sa.ColumnElement[bool]) -> None:
     """Versions stay. The entries between them are folded into one, which cannot be undone."""
     transaction = write.transaction
-    if not (latest := newest(transaction, name)):
-        return
-    crowded_out = history.c.number <= latest[0].number - KEPT_ENTRIES
-    if not (old := newest(transaction, name, crowded_out, history.c.at < write.now - KEPT_SECONDS)):
+    if not (old := newest(transaction, name, *also, history.c.at < moment)):
         return
     last = old[0].number
     marks = sorted(each.number for each in versions(write, name) if each.number <= last)

@@ -1,4 +1,4 @@
-"""What became of each item: a day on the shelf, and a line in the log for good."""
+"""Logs what became of each item, and prunes the item itself after a day."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
@@ -13,6 +13,7 @@ from cueline.core.documents.clocks import stamp
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, Item
+from cueline.core.history.pruning import prune_before
 from cueline.core.store import Store
 from cueline.store.database import Transaction
 from cueline.store.station_schema import cooldowns, log
@@ -105,6 +106,8 @@ def prune(store: Store, station: str, grace_seconds: float = gc.GRACE_SECONDS) -
         write.transaction.execute(lapsed)
         items = write.document(station).everything()
         old = [each.id for each in items if _left_at(each) < write.now - SHELF_SECONDS]
+        # Those entries could no longer be undone, since their items are going.
+        prune_before(write, station, write.now - SHELF_SECONDS)
         media = gc.purge(write, station, old)
     gc.discard_unused(store, media, grace_seconds)
 
