@@ -59,4 +59,6 @@ def test_finals_that_await_their_proofs_are_counted(api, drawn, monkeypatch):
         editor.change("", {"final_from_proof": True})
     monkeypatch.setenv("ARTIST_KEY", "made up")
     drawn.artist.api_key_env = "ARTIST_KEY"
-    assert "takes 36 runs on" in api.post("/documents/short/finals").json()["detail"]
+    refusal = api.post("/documents/short/finals").json()["detail"]
+    api.post("/documents/short/finals", json={"confirm": True})
+    assert f"takes {len(drawn.drain())} runs on artist" in refusal
