@@ -100,3 +100,10 @@ def test_a_backup_mends_a_lost_take(painted, tmp_path, damage):
     damage(workspace.path(workspace.wait(slot)))
     workspace.import_file(tmp_path / "backup.cueline")
     assert workspace.check(deep=True) == []
+
+
+def test_a_deep_check_drops_a_damaged_copy_of_a_buckets_file(painted, bucket):
+    workspace, _, slot, _ = painted(media=bucket)
+    overwrite(workspace.path(take := workspace.wait(slot)))
+    assert workspace.check(deep=True) == []
+    assert workspace.path(take).read_bytes() == picture_of("rain")

@@ -87,3 +87,11 @@ def test_a_commit_is_heard_on_another_host_whatever_the_password(
         assert heard.acquire(timeout=20), "it never began to listen"
         add_notes(here, "rain")
         assert heard.acquire(timeout=20)
+
+
+def test_a_user_who_only_owns_the_database_can_do_everything(open_workspace, postgres):
+    execute(postgres.url("postgres"), "CREATE ROLE plain LOGIN")
+    execute(postgres.url("postgres"), "CREATE DATABASE plain OWNER plain")
+    workspace = open_workspace(database=postgres.url("plain").replace("cueline@", "plain@"))
+    add_notes(workspace, "rain")
+    assert workspace.gc().files == 0

@@ -45,6 +45,7 @@ class BucketFiles:
             self._store.put(f"touched/{sha256}/{secrets.token_hex(6)}", b"")
             self._store.put(_key(sha256), data)
         self._note(sha256, lost=False)
+        self._drop_damaged_copy(sha256)
         return sha256
 
     def path(self, sha256: str) -> Path:
@@ -72,6 +73,7 @@ class BucketFiles:
         with self._explained():
             whole = hashlib.sha256(self._store.get(_key(sha256)).bytes()).hexdigest() == sha256
         self._note(sha256, lost=not whole)
+        self._drop_damaged_copy(sha256)
         return whole
 
     def is_lost(self, media: Media, stored_by: float) -> bool:
@@ -134,6 +136,11 @@ class BucketFiles:
             if digest.hexdigest() != sha256:
                 self._note(sha256, lost=True)
                 raise StoreUnavailable(f"{self.location} returned damaged media for {sha256}.")
+
+    def _drop_damaged_copy(self, sha256: str) -> None:
+        with suppress(OSError):
+            if not self._copies.is_whole(sha256):
+                self._copies.path(sha256).unlink()
 
     def _note(self, sha256: str, *, lost: bool) -> None:
         with suppress(OSError):

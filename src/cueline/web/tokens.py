@@ -19,7 +19,10 @@ def server_token(state: Path) -> str:
             with replacing(path) as partial:
                 partial.touch(mode=0o600)
                 partial.write_text(secrets.token_urlsafe(32) + "\n")
-        token = path.read_text("utf-8-sig", errors="replace").strip()
+        try:
+            token = path.read_text("utf-8-sig", errors="replace").strip()
+        except OSError as error:
+            raise ConfigError(f"Cannot read {path}: {error.strerror}. Set {VARIABLE}.") from None
     if len(token) < _SHORTEST or not (token.isascii() and token.isprintable()):
         raise ConfigError(
             f"The token in {VARIABLE} or {path} must be at least {_SHORTEST} ASCII characters."
