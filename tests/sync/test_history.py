@@ -42,6 +42,30 @@ def test_an_undo_syncs_and_spares_a_peers_later_change(pair):
     assert there.conflicts() == []
 
 
+def test_an_undo_yields_to_a_later_change_that_has_not_arrived_yet(pair):
+    here, there = pair
+    change(here, "a", text="mine")
+    synced(here, there)
+    there.clock.advance(5)
+    change(there, "a", text="theirs")
+    here.clock.advance(10)
+    here.history("doc").undo()
+    synced(here, there)
+    assert [peer.document("doc").item("a")["text"] for peer in pair] == ["theirs", "theirs"]
+
+
+def test_a_revert_hides_an_upload_that_a_peer_made(pair):
+    here, there = pair
+    for colour, undone in (("red", False), ("blue", True)):
+        with there.edit("doc") as editor:
+            editor.upload("a", "picture", there.keep(png(colour)))
+        if undone:
+            there.history("doc").undo()
+    synced(here, there)
+    here.history("doc").revert(1)
+    assert here.document("doc").item("a").take("picture") is None
+
+
 def test_a_peers_change_is_undone_by_its_number(pair):
     here, there = pair
     change(there, "a", text="theirs")

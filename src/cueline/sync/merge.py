@@ -11,7 +11,6 @@ from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.renders.recipes import digest
 from cueline.core.renders.records import UNFINISHED, Address
-from cueline.core.renders.slots import undone_field
 from cueline.core.write import Write
 from cueline.errors import InvalidInput
 from cueline.store.keys import in_keys
@@ -217,8 +216,7 @@ def _absorb_takes(editor: Editor, records: list[TakeRecord]) -> list[Address]:
         landed.append((address, record.take))
         if not record.recipe and all(take.sha256 != record.sha256 for take in held):
             item = document.stored(record.item)
-            if undone_field(record.slot, record.sha256) not in item.values:
-                editor.changes.recorder.uploaded(item, record.slot, record.sha256, derived=True)
+            editor.changes.recorder.uploaded(item, record.slot, record.sha256, derived=True)
         if same:
             made_by = record.recipe or ""
             redated.append({**address._asdict(), "sha256": record.sha256, "made_by": made_by})

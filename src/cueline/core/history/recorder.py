@@ -43,7 +43,11 @@ class Recorder:
             self._wanted |= not derived
 
     def uploaded(self, item: Item, slot: str, sha256: str, *, derived: bool = False) -> None:
-        self.changed(item.id, undone_field(slot, sha256), True, None, derived=derived)
+        """Before this entry the take was not shown, whatever its field says now."""
+        field = undone_field(slot, sha256)
+        self.changed(item.id, field, True, item.values.get(field), derived=derived)
+        if field in (before := self._delta.before.get(item.id, {})):
+            before[field] = True
 
     def conflict(self, item_id: str, field: str, lost: Any, lost_to: str, *, opened: bool) -> None:
         self._delta.add_conflict([item_id, field, lost, lost_to, 1 if opened else -1])

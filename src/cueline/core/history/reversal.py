@@ -1,8 +1,8 @@
 """Puts back what a delta changed, as a new edit, and leaves alone whatever was changed since."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 
+from cueline.core.documents.clocks import advanced
 from cueline.core.documents.conflicts import forget_loss, losses, record_loss
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import DELETED, PLACE, Item
@@ -83,10 +83,9 @@ class Reversal:
     def _keep(self, change: FieldChange) -> bool:
         if not change.derived:
             item = self._item(change)
-            what = {DELETED: "", PLACE: "the place of "}.get(change.field)
-            if what is None:
-                parts = change.field.split(".")
-                what = f"the {parts[1] if change.field[0] == '@' and parts[1:] else parts[0]} of "
+            # A slot's own fields end in its name.
+            part = change.field.lstrip("@").rpartition(".")[2].replace("_", " ")
+            what = "" if change.field == DELETED else f"the {part} of "
             self.kept.append(Kept(item.id, change.field, what + named(item)))
         return False
 
@@ -101,8 +100,16 @@ class Reversal:
 
     def _put(self, change: FieldChange) -> None:
         item = self._item(change)
-        with self._editor.derived() if change.derived else nullcontext():
-            self._editor.changes.put(item, change.field, change.before)
+        editor = self._editor
+        if change.derived:
+            with editor.derived():
+                editor.changes.put(item, change.field, change.before)
+        else:
+            # Only just later than what it takes back, so that it yields to an edit that a peer
+            # has made since and not yet sent.
+            clock = advanced(item.clocks.get(change.field, {}), editor.write.peer, now=0)
+            editor.changes.put(item, change.field, change.before, clock)
+            self._document.edited_at = editor.write.now
         self.changed[item.id] = None
         if not change.before and (change.field == DELETED or change.field.startswith(_PIN)):
             reason = ReasonCode.REMOVED if change.field == DELETED else ReasonCode.PINNED

@@ -58,5 +58,3 @@ export function list(parent, records, key, selector, build) {
   });
   arrange(parent, children);
 }
-
-export const isTyping = (event) => event.target.matches("input, textarea, select");

@@ -5,6 +5,8 @@ import { capitalised } from "../format.js";
 import { button } from "../icons.js";
 
 const SHOWN_AT_ONCE = 60;
+// Longer texts are shown whole, one after the other.
+const MOST_WORD_PAIRS = 1_000_000;
 const TONES = { added: "done", removed: "failed", moved: "running", changed: "stale" };
 
 export function diffView(differences) {
@@ -35,15 +37,33 @@ function difference({ fate, where, was, fields, takes }) {
 
 const written = (value) => (typeof value === "string" ? value : value === null ? "" : JSON.stringify(value));
 
-/** The words at either end that are the same stay plain. */
+/** Words that both have, in the same order, stay plain. */
 function redline(before, after) {
-  const [old, now] = [before, after].map((text) => text.split(/(?<=\s)|(?=\s)/));
-  const shorter = Math.min(old.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && old[head] === now[head]) head += 1;
-  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail += 1;
-  const [struck, added] = [old, now].map((words) => words.slice(head, words.length - tail).join(""));
-  return [old.slice(0, head).join(""), struck && h("del", {}, struck), added && h("ins", {}, added), old.slice(old.length - tail).join("")];
+  const [old, now] = [before, after].map((text) => text.match(/\S+\s*|\s+/g) ?? []);
+  const shared = old.length * now.length > MOST_WORD_PAIRS ? [] : sharedWords(old.map((word) => word.trim()), now.map((word) => word.trim()));
+  let [i, j] = [0, 0];
+  return [...shared, [old.length, now.length]].map(([oldAt, nowAt]) => {
+    const [struck, added] = [old.slice(i, oldAt).join(""), now.slice(j, nowAt).join("")];
+    [i, j] = [oldAt + 1, nowAt + 1];
+    return [struck && h("del", {}, struck), added && h("ins", {}, added), now[nowAt]];
+  });
+}
+
+/** The places in each list of a longest run of words that they have in common. */
+function sharedWords(old, now) {
+  const lengths = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
+  for (let i = old.length - 1; i >= 0; i -= 1) {
+    for (let j = now.length - 1; j >= 0; j -= 1) {
+      lengths[i][j] = old[i] === now[j] ? lengths[i + 1][j + 1] + 1 : Math.max(lengths[i + 1][j], lengths[i][j + 1]);
+    }
+  }
+  const places = [];
+  for (let i = 0, j = 0; i < old.length && j < now.length; ) {
+    if (old[i] === now[j]) places.push([i++, j++]);
+    else if (lengths[i + 1][j] >= lengths[i][j + 1]) i += 1;
+    else j += 1;
+  }
+  return places;
 }
 
 function sides(pair, isWhole) {

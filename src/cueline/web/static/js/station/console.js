@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { coalesced } from "../events.js";
 import { openExport } from "../export.js";
 import { field } from "../fields.js";
+import { undoButtons } from "../history/undo.js";
 import { button } from "../icons.js";
 import { ROOT } from "../live-document.js";
 import { openDocument } from "../toolbar.js";
@@ -55,7 +56,7 @@ const restore = button("Restore", () => post(`${doc.url}/restore`), { look: "pri
 const deleted = h("section.panel.row.deleted", { role: "alert" }, h("p.grow", {}, "This station has been deleted, and is off air."), restore);
 const parts = [onAir.element, say.element, order.element, h(".stack.past", {}, recent.element, library.element)];
 const main = document.getElementById("main");
-fill(document.getElementById("toolbar"), h("h1", {}, title), tools);
+fill(document.getElementById("toolbar"), h("h1", {}, title), undoButtons(doc), tools);
 fill(main, deleted, parts);
 document.querySelector('.topbar a[href="/station"]')?.setAttribute("aria-current", "page");
 
