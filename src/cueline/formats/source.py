@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 from cueline.errors import InvalidInput, NotFound, TooLarge
 from cueline.formats.options import Options
 from cueline.media.intake import keep_file
 from cueline.store.files import Files, Media
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 16 * 1024**2
 MAX_LINES = 500_000
@@ -33,6 +37,7 @@ class Source:
     origin: str | None = None
     options: Options = field(default_factory=Options)
     notes: list[str] = field(default_factory=list)
+    _parsed: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def path(self) -> Path:
@@ -51,6 +56,12 @@ class Source:
         if not (text := decoded(self.data, self.path.name)).strip():
             raise InvalidInput(f"{self.path.name} is empty.")
         return text
+
+    def read_once(self, parse: Callable[["Source"], T]) -> T:
+        """For costly work that one importer does to recognise a file, and another to read it."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        return cast(T, self._parsed[parse])
 
     def check_options(self) -> None:
         """Call it once the file is read, and before anything is written."""

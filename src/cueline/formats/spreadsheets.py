@@ -10,6 +10,7 @@ from datetime import datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from cueline.errors import CuelineError, InvalidInput, TooLarge
+from cueline.formats.office import check_parts
 from cueline.formats.source import MAX_FILE_BYTES
 from cueline.formats.spreadsheet_writer import unguarded
 
@@ -17,8 +18,6 @@ DELIMITERS = ",;\t|"
 MAX_ROWS = 50_000
 MAX_CELLS = 2_000_000
 MAX_CHARACTERS = MAX_FILE_BYTES
-MAX_UNPACKED_BYTES = 32 * 1024**2
-MAX_XML_TAGS = 2_000_000
 _LEAST_CELLS_IN_A_ROW = 8
 
 
@@ -78,14 +77,7 @@ def _split(text: str, delimiter: str, name: str) -> Iterator[Row]:
 
 def _checked_parts(data: bytes, name: str) -> list[str]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise TooLarge(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MB.")
-        tags = 0
-        for part in archive.infolist():
-            with archive.open(part) as content:
-                tags += content.read(part.file_size).count(b"<")
-        if tags > MAX_XML_TAGS:
-            raise TooLarge(f"{name} is over the limit of {MAX_XML_TAGS:,} XML tags.")
+        check_parts(archive, archive.infolist(), name)
         return archive.namelist()
 
 

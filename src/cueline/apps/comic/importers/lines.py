@@ -1,6 +1,7 @@
 """What one line of a comic script is, by its own look. Pure."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
@@ -41,6 +42,15 @@ _ABOUT_THE_PICTURE = re.compile(
     r"|action|scene|characters?|camera|framing|composition|expression)$",
     re.I,
 )
+# These start a description, and no name: `Behind her: a door.`
+_NOT_A_NAME = re.compile(
+    r"(?:an?|about|above|across|after|against|along|and|around|at|before|behind|below|beneath"
+    r"|beside|between|beyond|but|by|finally|for|from|her|his|in|inside|it|its|near|next|on|one"
+    r"|outside|over|suddenly|their|there|this|through|to|under|we|with)\b"
+    r"|.*\b(?:reads?|says?|shows?|is|are)$",
+    re.I,
+)
+_NUMBERED = re.compile(r"[#>*_ ]{0,8}(?P<number>\d{1,2})[.)][*_]{0,3}(?: (?P<rest>.*)|$)")
 _LABELLED = {
     "caption": re.compile(
         r"(?:(?:.+/ ?)?cap(?:tion)?(?: ?/.+)?|\w+ caption|narration|narrator"
@@ -101,14 +111,33 @@ def heading(line: str) -> Heading | None:
     return Heading("cast") if _CAST.fullmatch(line) else None
 
 
-def cue(line: str) -> Cue | None:
+def headings(line: str) -> Iterator[Heading]:
+    """There are two in `Page 1, Panel 2`."""
+    if not (found := heading(line)):
+        return
+    panel = heading(found.rest) if found.kind == "page" else None
+    if panel and panel.kind == "panel":
+        yield from (found._replace(rest="", names_a_panel=True), panel)
+    else:
+        yield found
+
+
+def numbered(line: str) -> tuple[int, str] | None:
+    """`2. The lamp explodes.` as its number and its words."""
+    found = _NUMBERED.fullmatch(" ".join(line.split()))
+    return (int(found["number"]), unmarked(found["rest"] or "")) if found else None
+
+
+def cue(line: str, *, any_case: bool = False) -> Cue | None:
+    """`any_case` is for scripts whose speakers are not in capitals, as in `Old man: urgh`."""
     if not (found := _CUE.match(line)):
         return None
     name, text = found["name"].strip(), line[found.end() :]
     direction = ", ".join(filter(None, map(str.strip, re.split(r"[()\[\]（）]", found["asides"]))))
     if kind := next((kind for kind, label in _LABELLED.items() if label.fullmatch(name)), None):
         return Cue({"type": kind, "direction": direction or None}, text, has_colon=True)
-    if not _is_a_name(name, text, has_colon=bool(found["colon"])):
+    has_colon = bool(found["colon"])
+    if not (_is_a_name(name, text, has_colon) or (any_case and has_colon and _may_be_one(name))):
         return None
     fields = {
         "type": balloon_type(direction),
@@ -116,7 +145,7 @@ def cue(line: str) -> Cue | None:
         "direction": direction or None,
         "off_panel": bool(_OFF_PANEL.search(direction)) or None,
     }
-    return Cue(fields, text, bool(found["colon"]))
+    return Cue(fields, text, has_colon)
 
 
 def balloon_type(direction: str) -> str | None:
@@ -124,7 +153,7 @@ def balloon_type(direction: str) -> str | None:
     return next((kind for kind, words in _DIRECTED.items() if words.search(direction)), None)
 
 
-def _is_a_name(name: str, text: str, *, has_colon: bool) -> bool:
+def _is_a_name(name: str, text: str, has_colon: bool) -> bool:
     words = name.split()
     if _ABOUT_THE_PICTURE.search(name) or not any(map(str.isalpha, name)):
         return False
@@ -134,6 +163,13 @@ def _is_a_name(name: str, text: str, *, has_colon: bool) -> bool:
         return len(words) <= 3 and len(name) <= 16
     capitalised = all(not word[0].islower() for word in words) and not text[:1].islower()
     return len(words) <= 5 if name.isupper() else capitalised and len(words) <= 3
+
+
+def _may_be_one(name: str) -> bool:
+    words = name.split()
+    if _ABOUT_THE_PICTURE.search(name) or _NOT_A_NAME.match(name) or name.isupper():
+        return False
+    return name[0].isalpha() and len(words) <= (4 if name[0].isupper() else 1)
 
 
 def _after(line: str, found: re.Match[str]) -> tuple[str, str]:

@@ -2,10 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from cueline.apps.comic.importers import front_matter
-from cueline.apps.comic.importers.lines import Cue, Heading, balloon_type, cue, heading, unmarked
+from cueline.apps.comic.importers.habits import Habits, has_numbered_panels
+from cueline.apps.comic.importers.lines import (
+    Cue,
+    Heading,
+    balloon_type,
+    headings,
+    numbered,
+    unmarked,
+)
 from cueline.apps.comic.kind import COVER_IDS
 from cueline.errors import InvalidInput, TooLarge
 from cueline.formats.drafts import MAX_ITEMS, Draft
@@ -34,17 +41,26 @@ _LEADING_ASIDE = re.compile(r"\(([^()]{1,40})\) ?")
 
 
 def recognises(source: Source) -> bool:
-    seen: set[str] = set()
-    for line in source.text.split("\n"):
-        seen.update(each.kind for each in _headings(unmarked(line)))
-        if {"page", "panel"} <= seen:
-            return True
-    return False
+    return is_a_comic(source.text)
 
 
 def read(source: Source) -> Draft:
-    reader = _Reader(source.notes)
-    lines = source.text.split("\n")
+    return read_text(source.text, source)
+
+
+def is_a_comic(text: str) -> bool:
+    lines = text.split("\n")
+    seen: set[str] = set()
+    for line in lines:
+        seen.update(each.kind for each in headings(unmarked(line)))
+        if {"page", "panel"} <= seen:
+            return True
+    return "page" in seen and has_numbered_panels(lines)
+
+
+def read_text(text: str, source: Source) -> Draft:
+    lines = text.split("\n")
+    reader = _Reader(source.notes, Habits.of(lines))
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         try:
             reader.take(line, following)
@@ -59,9 +75,9 @@ IMPORTER = DraftImporter("comic", read, recognises)
 
 
 class _Reader:
-    def __init__(self, notes: list[str]) -> None:
+    def __init__(self, notes: list[str], habits: Habits) -> None:
         self.pages: list[Draft] = []
-        self._notes = notes
+        self._notes, self._habits = notes, habits
         self._covers = {
             side: Draft("cover", {"side": side}, id=cover_id)
             for side, cover_id in COVER_IDS.items()
@@ -74,13 +90,13 @@ class _Reader:
         self._cover: Draft | None = None
         # The balloon that the next line may carry on, and whether it does so whatever its look.
         self._balloon: Draft | None = None
-        self._runs_on = self._in_block = False
+        self._runs_on = self._in_block = self._numbers_balloons = False
         self._items = 0
 
     def take(self, raw: str, following: str) -> None:
         line = unmarked(raw)
-        if headings := list(_headings(line)):
-            for each in headings:
+        if found := list(headings(line)) or self._numbered_panel(raw):
+            for each in found:
                 self._open(each)
         elif line:
             indented = raw[:1].isspace()
@@ -98,6 +114,17 @@ class _Reader:
         items = [self._covers["front"], *self.pages, self._covers["back"]]
         fields = front_matter.book_fields(self._preface)
         return Draft(fields=fields, children=[*items, *front_matter.cast(self._cast)])
+
+    def _numbered_panel(self, line: str) -> list[Heading]:
+        """`2. MARA: Who?` is a panel only where it is due, and balloons have no numbers."""
+        if not (self._habits.numbers_panels and self.pages and (found := numbered(line))):
+            return []
+        number, rest = found
+        if (said := self._habits.cue(rest)) and said.has_colon:
+            self._numbers_balloons |= number != len(self.pages[-1].children) + 1
+            if self._numbers_balloons:
+                return []
+        return list(headings(f"Panel {number}: {rest}"))
 
     def _open(self, found: Heading) -> None:
         self._balloon = self._cover = None
@@ -154,7 +181,7 @@ class _Reader:
             self._balloon, line = None, line[label.end() :]
         if not line or _NOTHING.fullmatch(line):
             return
-        said = cue(line)
+        said = self._habits.cue(line)
         awaited = self._balloon and not self._texts[self._balloon, "text"]
         if said and (said.has_colon or (is_followed and not self._balloon)):
             self._open_balloon(self._holder, said)
@@ -185,17 +212,6 @@ class _Reader:
         if self._items > MAX_ITEMS:
             raise TooLarge(f"a file is limited to {MAX_ITEMS:,} items.")
         return draft
-
-
-def _headings(line: str) -> Iterator[Heading]:
-    """There are two in `Page 1, Panel 2`."""
-    if not (found := heading(line)):
-        return
-    panel = heading(found.rest) if found.kind == "page" else None
-    if panel and panel.kind == "panel":
-        yield from (found._replace(rest="", names_a_panel=True), panel)
-    else:
-        yield found
 
 
 def _tidied(balloon: Draft) -> bool:

@@ -20,6 +20,7 @@ from cueline.apps.storyboard.importers.elements import (
     speech,
 )
 from cueline.apps.storyboard.importers.headings import heading
+from cueline.apps.storyboard.importers.printed_script import has_printed_layout, read_printed
 from cueline.apps.storyboard.importers.screenplay import board
 from cueline.apps.storyboard.script_terms import change_of
 from cueline.errors import InvalidInput
@@ -44,7 +45,13 @@ _KNOWN_KEYS = {*_SETTINGS, *_OTHER_KEYS, "narration", "pronunciations"}
 
 
 def read(source: Source) -> Draft:
-    lines = _lines(source.text)
+    if source.path.suffix.lower() == ".txt" and has_printed_layout(source.text):
+        return read_printed(source.text, source)
+    return read_text(source.text, source)
+
+
+def read_text(text: str, source: Source) -> Draft:
+    lines = _lines(text)
     title_page = _title_page(lines)
     return board(_elements(lines), _fields(title_page), source.path.name)
 

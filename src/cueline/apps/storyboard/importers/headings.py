@@ -81,8 +81,9 @@ def _numbered(found: re.Match[str]) -> Heading | None:
 def _names_a_setting(line: str) -> bool:
     if _USUAL.match(line):
         return True
-    # Python has no capital for `ß`, which people leave in `AUßEN`.
-    if not line.replace("ß", "").isupper():
+    # People leave `ß` in `AUßEN`, and may write the place itself in lower case.
+    line = line.replace("ß", "SS")
+    if not (line.isupper() or (line[:3].isupper() and line[-3:].isupper())):
         return False
     text = folded(line)
-    return bool(_SPELT_OUT.match(text) or _PLACE_FIRST.fullmatch(text))
+    return bool((line.isupper() and _SPELT_OUT.match(text)) or _PLACE_FIRST.fullmatch(text))
