@@ -16,8 +16,10 @@ _USUAL = re.compile(r"(?:INT|EXT|EST|INT\.? ?/ ?EXT|EXT\.? ?/ ?INT|I\.?/E)[. ]",
 # `INTERIOR MINISTER` is a speaker, so a whole word needs a mark after it, or a time of day.
 _SPELT_OUT = re.compile(rf"{_SETTING}(?: ?[.,:/–—]| -|-\w*-|.*\b{_TIME}).*\w")
 _PLACE_FIRST = re.compile(
-    rf".*\w[ .,/(–—-]+(?:{_SETTING}[ .,/–—-]+{_TIME}|{_TIME}[ .,/–—-]+{_SETTING})[.)]?"
+    rf".*\w[ .,/()–—-]+(?:{_SETTING}[ .,/–—-]+{_TIME}|{_TIME}[ .,/–—-]+{_SETTING})[.)]?"
 )
+# After a number, less will do: `9 - CHALET, salon - EXT+INT/FIN DE MATINÉE`.
+_SETTING_LATER = re.compile(rf"[ –—-](?:{_SETTING}|I-E) ?[/+&]")
 _NUMBERED = re.compile(
     rf"(?:(?P<word>[^\W\d]{{2,9}})\.? ?(?:N[°º] ?|#)?)??(?P<number>{NUMBER})\b"
     r"(?:[.):]?\s*[-–—/]\s*|[.):]\s*|\s+|$)(?P<rest>.*)"
@@ -74,7 +76,7 @@ def _numbered(found: re.Match[str]) -> Heading | None:
         rest = text.strip()
     is_labelled = (word or in_both_margins) and rest.isupper()
     # In lower case, `1. Est. cost` is a list.
-    is_usual = _names_a_setting(rest) and rest[:3].isupper()
+    is_usual = rest[:3].isupper() and (_names_a_setting(rest) or _SETTING_LATER.search(rest))
     return Heading(" ".join(rest.split()), number) if is_labelled or is_usual else None
 
 

@@ -34,6 +34,7 @@ _CUE_INDENT = 6
 _RIGHT_ALIGNED = 38
 _WIDEST_DUAL_INDENT = 18
 _ENDS_A_SENTENCE = re.compile(r"(?:[.!?:…。！？—]|--)[\"'”’)»]*$")
+_NO_HEADING = re.compile(r"[.!?,-]$|:|^(?:THE END|END OF|ACT )")
 _ENDS_IN_A_HYPHEN = re.compile(r"[^\s-]-$")
 
 
@@ -130,7 +131,7 @@ class _Reader:
     def _is_forced_heading(self, line: Line) -> bool:
         """One with no `INT.` or number, such as `OPENING TITLES` or `THE MOON - NIGHT`."""
         text = line.text
-        if self._is_followed() or not text.isupper() or text.endswith((*".!?:,-",)):
+        if self._is_followed() or not text.isupper() or _NO_HEADING.search(text):
             return False
         return self._has_heading_look(line) or (" - " in text and bool(times_in(text)))
 
