@@ -1,6 +1,5 @@
 // The words beside a sheet: a cover's fields, or a page's panels and their balloons.
 import { randomId } from "../api.js";
-import { randomId } from "../api.js";
 import { dialog, menuButton } from "../dialogs.js";
 import { h } from "../dom.js";
 import { field, labelledField } from "../fields.js";
@@ -59,10 +58,9 @@ export function pageScript(opened, id, heading) {
   );
 }
 
-/** With its first panel, as one change to undo. */
 export async function addPage(opened, place) {
-  const page = `page-${randomId()}`;
-  const [, panel] = await opened.edit({ op: "add", kind: "page", id: page, ...place }, { op: "add", kind: "panel", parent: page });
+  const id = `page-${randomId()}`;
+  const [, panel] = await opened.edit({ op: "add", kind: "page", id, ...place }, { op: "add", kind: "panel", parent: id });
   reveal(panel.id, '[name="description"]');
 }
 
