@@ -36,10 +36,7 @@ def keep_file(files: Files, path: Path, expect: str | None = None) -> Media:
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
     except InvalidInput as error:
-        named = type(error)(f"{path.name}: {error}")
-        # So that a page can go on without this file.
-        vars(named)["file"] = path.name
-        raise named from None
+        raise type(error)(f"{path.name}: {error}") from None
 
 
 def _check_size(size: int) -> None:

@@ -17,8 +17,8 @@ from cueline.web.jinja import page
 MEDIA_TYPE = "application/problem+json"
 # A message may quote its input, which may be as long as a request.
 _LONGEST_DETAIL = 4000
-# What an importer adds: a column that it asks about, or the file that it cannot read.
-_QUESTION = ("column", "choices", "file")
+# An importer that cannot tell what a column holds asks, with these.
+_QUESTION = ("column", "choices")
 
 
 class Unauthorized(CuelineError):

@@ -57,10 +57,7 @@ async function tryImport(scripts, media, into, options = []) {
     });
   } catch (error) {
     if (!error.code) throw error;
-    const unreadable = !scripts.length && media.find(({ name }) => name.split("/").at(-1) === error.file);
-    const failure = { files: unreadable ? [unreadable] : scripts.length ? scripts : media, text: error.message, mends: suggestedOptions(error.detail).map(again) };
-    const rest = unreadable ? media.filter((file) => file !== unreadable) : [];
-    return [failure, ...(rest.length ? await tryImport([], rest, into) : [])];
+    return [{ files: scripts.length ? scripts : media, text: error.message, mends: suggestedOptions(error.detail).map(again) }];
   }
 }
 

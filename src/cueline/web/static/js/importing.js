@@ -4,7 +4,7 @@ import { ask, askName } from "./dialogs.js";
 import { counted } from "./format.js";
 import { toast } from "./toasts.js";
 
-const MEDIA = /\.(png|jpe?g|webp|gif|psd|avif|bmp|heic|tiff?|wav|mp3|flac|ogg|opus|aac|aiff?|m4a|mp4|mov|webm)$/i;
+const MEDIA = /\.(png|jpe?g|jfif|webp|gif|psd|avif|bmp|hei[cf]|tiff?|wav|mp3|flac|ogg|opus|aac|aiff?|m4a|mp4|mov|webm)$/i;
 
 export const isMedia = (file) => MEDIA.test(file.name);
 

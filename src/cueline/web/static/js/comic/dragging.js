@@ -47,32 +47,36 @@ function handle(doc, id, field, key, lettering, refresh) {
     });
   }
 
-  element.onkeydown = (event) => {
+  element.addEventListener("keydown", (event) => {
     if (event.key === "Enter") reveal(id, '[name="text"]');
     else if (STEPS[event.key]) save(STEPS[event.key].map((step) => step * STEP_POINTS));
     else return;
     event.preventDefault();
-  };
-  element.onpointerdown = (start) => {
+  });
+  element.addEventListener("pointerdown", (start) => {
     if (start.button !== 0) return;
     const scale = lettering.clientWidth / element.paper[0];
     const travel = (event) => [(event.clientX - start.clientX) / scale, (event.clientY - start.clientY) / scale];
     let isDragged = false;
     element.setPointerCapture(start.pointerId);
-    element.onpointermove = (event) => {
+    const ended = new AbortController();
+    const on = (type, listener) => element.addEventListener(type, listener, { signal: ended.signal });
+    on("pointermove", (event) => {
       if (!isDragged && Math.hypot(...travel(event)) * scale < CLICK_PIXELS) return;
       if (!isDragged) lift(element, lettering, scale);
       isDragged = true;
       position(element, moved(travel(event)), element.paper);
-    };
-    element.onpointerup = element.onpointercancel = (event) => {
-      element.onpointermove = element.onpointerup = element.onpointercancel = null;
+    });
+    const end = (event) => {
+      ended.abort();
       if (!isDragged) return event.type === "pointerup" && reveal(id, '[name="text"]');
       element.isMoving -= 1;
       if (event.type === "pointerup") save(travel(event));
       else refresh();
     };
-  };
+    on("pointerup", end);
+    on("pointercancel", end);
+  });
   return element;
 }
 
