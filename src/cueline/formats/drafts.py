@@ -9,6 +9,8 @@ from cueline.core.renders.recipes import digest
 from cueline.store.files import Media
 
 MAX_ITEMS = 200_000
+# The field that names who speaks an item, in any kind of document.
+SPEAKER = "character"
 
 
 @dataclass(eq=False, slots=True)

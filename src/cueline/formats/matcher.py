@@ -1,34 +1,53 @@
-"""Says which old item each item of a file is: by real id, then content, then position. Pure."""
+"""Says which old item each item of a file is. Pure.
 
-import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import count
+Rules are tried from the surest to the least sure, across the whole document. Each leaves alone
+what it cannot tell apart, since a lost match puts work in the tray and a wrong one hides it.
+"""
 
-from rapidfuzz.distance import LCSseq
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
-from cueline.core.documents.ids import ROOT
 from cueline.core.renders.recipes import digest
-from cueline.formats.baseline import Baseline, Entry
-from cueline.formats.drafts import Draft
+from cueline.formats.baseline import Baseline, Entry, Standing
+from cueline.formats.drafts import SPEAKER, Draft
+from cueline.formats.matching import gaps, holders, rewording
+from cueline.formats.matching.outline import (
+    Node,
+    Outline,
+    Pair,
+    baseline_tree,
+    draft_tree,
+    mark_tops,
+)
+from cueline.formats.matching.renames import apply_renames, find_renames
 
-# The share of their words that two items must have in common to be one item, reworded.
-LIKENESS = 0.45
-# Each item is compared with this many on either side, so that a rewrite costs linear time.
-_NEIGHBOURS = 60
-# Scripts without spaces are compared character by character.
-_WORD = re.compile(r"[^\W\u0e00-\u0eff\u2e80-\u9fff]+|\w")
+# The words that an item needs in order to be known anywhere: if it is the only one with them,
+# and if it is only the last one left with them. Shorter ones are known by their neighbours.
+_UNIQUE_WORDS, _LEFTOVER_WORDS = 4, 7
+_ROUNDS = 3
+_KEY = attrgetter("key")
 
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    """`guessed` are the drafts that were matched by position alone."""
+    """`guessed` are the drafts that share only a position or an id with their entries.
+
+    `renames` has the new name of each renamed speaker. `shared` is the part of its words that
+    the shorter side has in the other, and `kept` the part of the old side's that remain.
+    """
 
     entries: dict[Draft, Entry]
     guessed: set[Draft]
     contents: dict[Draft, str]
+    renames: dict[str, str] = field(default_factory=dict)
+    shared: float = 1
+    kept: float = 1
+
+    def without_guesses(self) -> "Matches":
+        sure = {draft: entry for draft, entry in self.entries.items() if draft not in self.guessed}
+        return replace(self, entries=sure, guessed=set(), renames={})
 
 
 def content_hashes(root: Draft) -> dict[Draft, str]:
@@ -45,146 +64,171 @@ def match(root: Draft, baseline: Baseline) -> Matches:
 
 class _Matcher:
     def __init__(self, root: Draft, baseline: Baseline) -> None:
-        self._root = root
-        self._baseline = baseline
         self._contents = content_hashes(root)
-        self._entries = {root: baseline[ROOT]}
-        self._taken = {ROOT}
-        self._guessed: set[Draft] = set()
-        self._old_children = defaultdict[str | None, list[Entry]](list)
-        for entry in sorted(baseline.values(), key=lambda entry: entry.place or []):
-            self._old_children[entry.parent_id].append(entry)
-        self._old_words = cache(self._words_below)
+        new, old = mark_tops(draft_tree(root)), mark_tops(baseline_tree(baseline))
+        new.partner, old.partner = old, new
+        self._new = Outline(new)
+        self._old = Outline(old, lambda node: node.source.in_file)
+        # With what has left the file too, in case it has come back.
+        self._ever = Outline(old)
+        self._renames = self._follow_renames()
+        self._wholes = _whole_keys([*self._new.nodes, *self._old.nodes])
+        self._likeness = rewording.Likeness([*self._new.nodes, *self._ever.nodes])
 
     def run(self) -> Matches:
         self._by_real_id()
-        # Each parent, with the top-level item that it is in.
-        level = [(self._root, self._root)]
-        while level:
-            self._match_children(level)
-            level = [
-                (child, child if top is self._root else top)
-                for parent, top in level
-                for child in parent.children
-                if child.children
-            ]
-        return Matches(self._entries, self._guessed, self._contents)
+        self._by_words(self._new.nodes, self._old.nodes, _UNIQUE_WORDS)
+        self._by_neighbours(may_return=False)
+        gone = [node for node in self._ever.nodes if not node.source.in_file]
+        self._by_words(self._new.free(), gone, _UNIQUE_WORDS)
+        self._by_earlier_versions()
+        self._by_words(self._new.free(), self._old.free(), _LEFTOVER_WORDS)
+        self._pair(rewording.split_or_joined(self._new.written, self._old.written))
+        for _ in range(_ROUNDS):
+            self._by_neighbours()
+            if not self._by_likeness():
+                break
+        self._pair(holders.tops_by_contents(self._new, self._old, same_heading=False))
+        self._by_position(gaps.top_gaps(self._new, self._old))
+        self._by_neighbours()
+        self._within_tops()
+        self._by_likeness()
+        self._by_position(gaps.passage_gaps(self._new, self._old))
+        self._pair(holders.tops_by_contents(self._new, self._ever, same_heading=False))
+        self._pair(holders.by_children(self._new, self._ever, self._likeness, self._in_doubt()))
+        return self._matches()
 
-    def _match_children(self, level: Sequence[tuple[Draft, Draft]]) -> None:
-        families = [
-            (parent.children, self._old_children[self._entries[parent].id])
-            for parent, _ in level
-            if parent in self._entries
-        ]
-        for new, old in families:
-            self._equal_in_order(new, [entry for entry in old if entry.in_file])
-            self._equal(new, old)
-
-        by_top = defaultdict[Draft, list[Draft]](list)
-        for parent, top in level:
-            by_top[top] += self._free(parent.children)
-        for top, new in by_top.items():
-            if new and top in self._entries and top is not self._root:
-                self._equal(new, self._below(self._entries[top]))
-        if moved := self._free(draft for new in by_top.values() for draft in new):
-            self._equal(moved, self._baseline.values(), only_unique=True)
-
-        for new, old in families:
-            self._alike(self._free(new), self._unclaimed(old))
-            self._by_position(new, [entry for entry in old if entry.in_file])
+    def _follow_renames(self) -> dict[str, str]:
+        found = find_renames(self._new.written, self._old.written)
+        if not found:
+            return {}
+        nodes = [*self._ever.nodes, *self._new.nodes]
+        spelled = {node.speaker: node.source.fields[SPEAKER] for node in nodes if node.speaker}
+        apply_renames(nodes, found)
+        return {spelled[was]: spelled[now] for was, now in found.items()}
 
     def _by_real_id(self) -> None:
-        known = {(e.kind, e.real_id or e.id): e for e in self._baseline.values()}
-        for draft in self._root.walk():
-            entry = known.get((draft.kind, draft.id)) if draft.id else None
-            if entry and entry.id not in self._taken:
-                self._pair(draft, entry)
+        known = {(n.kind, n.source.real_id or n.source.id): n for n in self._ever.nodes}
+        named = ((node, known.get((node.kind, node.source.id))) for node in self._new.nodes)
+        self._pair((node, old) for node, old in named if old)
 
-    def _equal_in_order(self, drafts: Iterable[Draft], entries: Iterable[Entry]) -> None:
-        """Of several equal items, each is the one with the same neighbours."""
-        new, old = self._free(drafts), self._unclaimed(entries)
-        numbers = defaultdict[Hashable, int](count().__next__)
-        new_keys = [numbers[self._contents[draft]] for draft in new]
-        old_keys = [numbers[entry.contents[0] if entry.contents else entry] for entry in old]
-        for start, old_start, size in LCSseq.editops(new_keys, old_keys).as_matching_blocks():
-            for offset in range(size):
-                self._pair(new[start + offset], old[old_start + offset])
+    def _by_words(self, new: Sequence[Node], old: Sequence[Node], least: int) -> None:
+        """Items that are alone in having their words, and then those with all that they hold."""
+        self._pair(pair for pair in gaps.only_equals(new, old, _KEY) if pair[0].weight >= least)
+        new, old = ([n for n in side if n.children and n in self._wholes] for side in (new, old))
+        for one, other in gaps.only_equals(new, old, self._wholes.__getitem__):
+            if sum(node.weight for node in one.walk()) >= _LEFTOVER_WORDS:
+                inside = (node for node in other.walk() if node.source.in_file)
+                self._pair(zip(one.walk(), inside, strict=True))
 
-    def _equal(
-        self, drafts: Iterable[Draft], entries: Iterable[Entry], *, only_unique: bool = False
-    ) -> None:
-        if not (new := self._free(drafts)):
-            return
-        by_content = defaultdict[str, deque[Entry]](deque)
-        versions = [
-            (age, not entry.in_file, index, content, entry)
-            for index, entry in enumerate(self._unclaimed(entries))
-            for age, content in enumerate(entry.contents)
-        ]
-        for *_, content, entry in sorted(versions):
-            by_content[content].append(entry)
-        for draft in new:
-            equals = by_content[self._contents[draft]]
-            while equals and equals[0].id in self._taken:
-                equals.popleft()
-            if equals and not (only_unique and len(equals) > 1):
-                self._pair(draft, equals.popleft())
+    def _by_earlier_versions(self) -> None:
+        """The file has gone back to what it said before, or caught up with a peer's."""
+        earlier = {
+            content: node
+            for node in self._ever.free()
+            for content in node.source.contents[node.source.standing != Standing.FROM_A_PEER :]
+        }
+        for node in self._new.free() if earlier else ():
+            if old := earlier.get(self._contents[node.source]):
+                if node.weight >= _UNIQUE_WORDS or old.source.standing == Standing.FROM_A_PEER:
+                    self._pair([(node, old)])
 
-    def _alike(self, new: Sequence[Draft], old: Sequence[Entry]) -> None:
-        scored = []
-        for index, draft in enumerate(new if old else ()):
-            words = _words(each.fields for each in draft.walk())
-            centre = index * len(old) // len(new)
-            for at in range(max(centre - _NEIGHBOURS, 0), min(centre + _NEIGHBOURS, len(old))):
-                if old[at].kind == draft.kind:
-                    likeness = max(_likeness(words, each) for each in self._old_words(old[at]))
-                    if likeness >= LIKENESS:
-                        scored.append((-likeness, not old[at].in_file, abs(at - centre), index, at))
-        for *_, index, at in sorted(scored):
-            if new[index] not in self._entries and old[at].id not in self._taken:
-                self._pair(new[index], old[at])
+    def _by_neighbours(self, *, may_return: bool = True) -> None:
+        has_past = may_return and len(self._ever.nodes) > len(self._old.nodes)
+        for _ in range(_ROUNDS):
+            found = sum(self._pair(pairs) for pairs in self._equal_neighbours(self._old))
+            for pairs in self._equal_neighbours(self._ever) if has_past else ():
+                found += self._pair(pair for pair in pairs if not pair[1].source.in_file)
+            if not found:
+                break
 
-    def _by_position(self, new: Sequence[Draft], old: Sequence[Entry]) -> None:
-        """What is left pairs up in order, where it follows the same matched sibling."""
-        gaps = defaultdict[tuple[str | None, str], deque[Entry]](deque)
-        anchor = None
-        for entry in old:
-            if entry.id in self._taken:
-                anchor = entry.id
-            else:
-                gaps[anchor, entry.kind].append(entry)
-        anchor, siblings = None, {entry.id for entry in old}
-        for draft in new:
-            if draft in self._entries:
-                anchor = self._entries[draft].id if self._entries[draft].id in siblings else anchor
-            elif (gap := gaps[anchor, draft.kind]) and not (draft.id and gap[0].real_id):
-                self._pair(draft, gap.popleft())
-                self._guessed.add(draft)
+    def _equal_neighbours(self, old: Outline) -> Iterator[Iterable[Pair]]:
+        """Each lot is to be paired before the next is worked out."""
+        new = self._new
+        yield holders.tops_by_contents(new, old, same_heading=True)
+        yield gaps.equals(gaps.top_gaps(new, old), lambda node: self._wholes.get(node, node))
+        closed = [gap for gap in gaps.top_gaps(new, old) if gap.closed]
+        yield filter(_may_be_one, gaps.next_to_a_match(closed, _KEY))
+        yield gaps.equals(gaps.passage_gaps(new, old), _KEY)
 
-    def _pair(self, draft: Draft, entry: Entry) -> None:
-        self._entries[draft] = entry
-        self._taken.add(entry.id)
+    def _in_doubt(self) -> set[Node]:
+        """The items whose very words are unmatched on the other side, so may only have moved."""
+        new, old = (
+            [node for node in side.written if not node.partner] for side in (self._new, self._old)
+        )
+        both = {node.key for node in new} & {node.key for node in old}
+        return {node for node in (*new, *old) if node.key in both and node.text}
 
-    def _free(self, drafts: Iterable[Draft]) -> list[Draft]:
-        return [draft for draft in drafts if draft not in self._entries]
+    def _within_tops(self) -> None:
+        """Short items that have changed places in their scene, and have no double in it."""
+        passages = {passage[0]: passage for passage in self._old.passages}
+        alone = set(gaps.only_equals(self._new.free(), self._old.free(), _KEY))
+        for top, *new in self._new.passages:
+            if top.partner in passages and not all(node.partner for node in new):
+                old = passages[top.partner][1:]
+                if 2 * sum(bool(node.partner) for node in new) >= min(len(new), len(old)) - 2:
+                    self._pair(pair for pair in gaps.only_equals(new, old, _KEY) if pair in alone)
 
-    def _unclaimed(self, entries: Iterable[Entry]) -> list[Entry]:
-        return [entry for entry in entries if entry.id not in self._taken]
+    def _by_likeness(self) -> int:
+        new, old = self._new, self._old
+        tops = [gap for gap in gaps.top_gaps(new, old) if not any(n.children for n in gap.new)]
+        nearby = [*gaps.passage_gaps(new, old), *tops]
+        return self._pair(rewording.reworded(nearby, new.free(), self._ever.free(), self._likeness))
 
-    def _below(self, entry: Entry, keep: Callable[[Entry], bool] = bool) -> list[Entry]:
-        children = filter(keep, self._old_children[entry.id])
-        return [entry, *(each for child in children for each in self._below(child, keep))]
+    def _by_position(self, found: Iterable[gaps.Gap]) -> None:
+        pairs, doubtful = gaps.uncontested(gaps.one_for_one(found)), self._in_doubt()
+        self._pair(
+            (new, old)
+            for new, old in pairs
+            if _may_be_one((new, old))
+            and doubtful.isdisjoint((new, old))
+            and not (new.source.id and old.source.real_id)
+        )
 
-    def _words_below(self, entry: Entry) -> tuple[set[str], set[str]]:
-        """As the file last had it, and with all that it ever held."""
-        lately = self._below(entry, lambda each: each.in_file)
-        return _words(e.fields for e in lately), _words(e.fields for e in self._below(entry))
+    def _pair(self, pairs: Iterable[Pair]) -> int:
+        count = 0
+        for new, old in pairs:
+            if new.kind == old.kind and not (new.partner or old.partner):
+                new.partner, old.partner = old, new
+                count += 1
+        return count
+
+    def _matches(self) -> Matches:
+        entries, guessed, common = {}, set(), 0.0
+        for node in (self._new.root, *self._new.nodes):
+            if old := node.partner:
+                entries[node.source] = old.source
+                if node.parent and self._likeness(node, old) < rewording.NEARBY:
+                    guessed.add(node.source)
+                else:
+                    common += min(_substance(node), _substance(old))
+        now, before = (sum(map(_substance, side.nodes)) for side in (self._new, self._old))
+        shared = common / min(now, before) if now and before else float(not before)
+        kept = common / before if before else 1
+        return Matches(entries, guessed, self._contents, self._renames, shared, kept)
 
 
-def _words(fields: Iterable[dict[str, object]]) -> set[str]:
-    text = " ".join(value for each in fields for value in each.values() if isinstance(value, str))
-    return set(_WORD.findall(text.casefold()))
+def _substance(node: Node) -> float:
+    """Headings, stock phrases and the cast are what any two episodes have in common."""
+    if not node.parent or (node.top is node and (node.children or not node.has_prose)):
+        return 0
+    return node.weight if node.weight >= _UNIQUE_WORDS else node.weight / 4
 
 
-def _likeness(one: set[str], other: set[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other) or 1)
+def _may_be_one(pair: Pair) -> bool:
+    """Not two scenes, if much of either is known to be elsewhere, and none in the other."""
+    for node, other in (pair, pair[::-1]):
+        written = [each for each in node.walk() if each.text and each is not node]
+        went = [each.partner.top for each in written if each.partner]
+        if node.top is node and went and 2 * len(went) >= len(written) and other not in went:
+            return False
+    return True
+
+
+def _whole_keys(nodes: Sequence[Node]) -> dict[Node, int]:
+    """A number for each item with all that it holds. `nodes` are in reading order."""
+    numbers = defaultdict[Hashable, int](lambda: len(numbers))
+    keys: dict[Node, int] = {}
+    for node in reversed(nodes):
+        keys[node] = numbers[node.key, *(keys[child] for child in node.children if child in keys)]
+    return keys

@@ -1,0 +1,1 @@
+"""The rules that `formats.matcher` applies, each of which proposes pairs. All are pure."""
