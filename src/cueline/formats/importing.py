@@ -14,12 +14,11 @@ from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.formats.drafts import MAX_ITEMS, Draft
-from cueline.formats.matcher import Matches, match
+from cueline.formats.matcher import match
+from cueline.formats.other_documents import is_related, require_related, require_same_file
 from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
 
-# A file from elsewhere updates a document only if this share of the smaller one is in the other.
-_RELATED_SHARE = 0.3
 
 
 class Importer(Protocol):
@@ -46,11 +45,18 @@ class DraftImporter:
         draft = self.read(source)
         source.check_options()
         with store.write() as write:
-            report = import_draft(
-                write, source.name, self.kind, draft, path=source.origin, insist=source.named
-            )
+            report = import_source(write, source, self.kind, draft)
         report.notes += source.notes
         return [report]
+
+
+def import_source(write: Write, source: Source, kind: str, draft: Draft) -> ImportReport:
+    """Unless a person has named the document, only its own file may update it."""
+    document = write.find(source.name)
+    if document and document.root.alive and not (source.named or source.replace):
+        last = last_source(write.transaction, source.name)
+        require_same_file(source.name, source.origin, last.get("path"))
+    return import_draft(write, source.name, kind, draft, path=source.origin, insist=source.replace)
 
 
 def import_draft(
@@ -77,8 +83,10 @@ def import_draft(
         editor.changes.recorder.from_a_file()
         baseline = load_baseline(document.load_all())
         matches = match_with_arrivals(draft, baseline, document)
-        if not (insist or (path and path == last.get("path"))):
-            _require_related(document, draft, baseline, matches)
+        if not (path and path == last.get("path")) and not is_related(matches):
+            if not insist:
+                require_related(name, matches)
+            matches = matches.without_guesses()
         if not document.root.alive:
             editor.restore(ROOT)
             report.restored.append(ROOT)
@@ -94,12 +102,7 @@ def _is_its_file(deleted: Document, kind: str, draft: Draft) -> bool:
     """A deleted document comes back for its own file. Any other takes over its name."""
     if deleted.kind.name != kind:
         return False
-    baseline = load_baseline(deleted.load_all())
-    try:
-        _require_related(deleted, draft, baseline, match_with_arrivals(draft, baseline, deleted))
-    except Conflict:
-        return False
-    return True
+    return is_related(match_with_arrivals(draft, load_baseline(deleted.load_all()), deleted))
 
 
 def _check(kind: DocumentKind, root: Draft) -> None:
@@ -116,17 +119,3 @@ def _check(kind: DocumentKind, root: Draft) -> None:
 
 def _set_only(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
-
-
-def _require_related(
-    document: Document, root: Draft, baseline: Mapping[str, Entry], matches: Matches
-) -> None:
-    holders = {entry.parent_id for entry in baseline.values() if entry.in_file}
-    old_leaves = sum(entry.id not in holders for entry in baseline.values() if entry.id != ROOT)
-    leaves = [draft for draft in root.walk() if not draft.children]
-    shared = sum(draft in matches.entries and draft not in matches.guessed for draft in leaves)
-    if shared < _RELATED_SHARE * min(old_leaves, len(leaves)):
-        raise Conflict(
-            f"There is already a document {document.name!r}, and this file has little in common "
-            f"with it. Give it another --name, or --name {document.name} to replace its text."
-        )

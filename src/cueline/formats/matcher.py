@@ -89,11 +89,13 @@ class _Matcher:
             if not self._by_likeness():
                 break
         self._pair(holders.tops_by_contents(self._new, self._old, same_heading=False))
+        self._pair(holders.tops_by_heading(self._new, self._old, self._likeness))
         self._by_position(gaps.top_gaps(self._new, self._old))
         self._by_neighbours()
         self._within_tops()
         self._by_likeness()
         self._by_position(gaps.passage_gaps(self._new, self._old))
+        self._by_position(gaps.sibling_gaps(self._new, self._old))
         self._pair(holders.tops_by_contents(self._new, self._ever, same_heading=False))
         self._pair(holders.by_children(self._new, self._ever, self._likeness, self._in_doubt()))
         return self._matches()

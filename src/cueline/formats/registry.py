@@ -8,11 +8,12 @@ from cueline.core.history.entries import Action
 from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound
+from cueline.formats.dry_run import rolled_back
 from cueline.formats.exporting import Export, Exporter, select
 from cueline.formats.importing import Importer
 from cueline.formats.options import Options
 from cueline.formats.outputs import output_file, set_aside_unrecorded
-from cueline.formats.reimport import ImportReport
+from cueline.formats.report import ImportReport, add_captions
 from cueline.formats.source import Source
 from cueline.plugins import load_plugin, plugin_names
 
@@ -46,7 +47,13 @@ def run_import(
     kind: str | None = None,
     options: Mapping[str, str] | None = None,
     uploaded: bool = False,
+    replace: bool = False,
+    dry_run: bool = False,
 ) -> Sequence[ImportReport]:
+    if dry_run:
+        with rolled_back(store) as scratch:
+            reports = run_import(scratch, location, name=name, kind=kind, options=options, uploaded=uploaded, replace=replace)
+        return reports
     scheme, is_url, _ = str(location).partition("://")
     path = Path(location).absolute()
     if is_url:
@@ -66,10 +73,15 @@ def run_import(
         named=bool(name),
         origin=None if uploaded else origin,
         options=Options.of(options),
+        replace=replace,
     )
     # A URL may hold a password.
     with coming_from(Action.IMPORT, scheme if is_url else path.name or stem):
-        return _importer_for(source, suffix, kind).run(store, source)
+        reports = _importer_for(source, suffix, kind).run(store, source)
+    with store.read() as view:
+        for report in reports:
+            add_captions(view, report)
+    return reports
 
 
 def run_export(

@@ -3,42 +3,25 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from cueline.core.documents.conflicts import Loss, forget_loss, record_loss
+from cueline.core.documents.conflicts import forget_loss, record_loss
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT, first_free, is_name, positional_id, ranks_between
-from cueline.core.documents.items import DELETED, PLACE, UNDONE, Item
+from cueline.core.documents.items import DELETED, PLACE, UNDONE, UNPLACED, Item
 from cueline.core.renders.slots import pin_field
 from cueline.formats.baseline import Baseline, Entry, Standing
-from cueline.formats.drafts import Draft
+from cueline.formats.drafts import SPEAKER, Draft
 from cueline.formats.matcher import Matches
+from cueline.formats.report import ImportReport
+from cueline.formats.speakers import cast_named, renamed_by_hand
+from cueline.formats.unplaced import described, work_on
+
+__all__ = ["ImportReport", "Merge"]
 
 _VERSIONS_REMEMBERED = 3
 _THE_FILE = "the file"
-
-
-@dataclass(slots=True)
-class ImportReport:
-    """What an import did, by item id. `notes` tells of anything that was skipped."""
-
-    name: str
-    kind: str
-    created: bool = False
-    added: list[str] = field(default_factory=list)
-    changed: list[str] = field(default_factory=list)
-    moved: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    restored: list[str] = field(default_factory=list)
-    conflicts: list[Loss] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def unchanged(self) -> bool:
-        lists = (self.added, self.changed, self.moved, self.removed, self.restored)
-        return not (self.created or any(lists))
 
 
 class Merge:
@@ -55,15 +38,29 @@ class Merge:
         self._ids = {item.id for item in self._document.everything()}
         self._seen = {ROOT}
         self._reserved: dict[str, Draft] = {}
+        self._aliases = renamed_by_hand(self._document, baseline)
 
     def run(self, root: Draft) -> None:
         for draft in root.walk():
             if draft.id and is_name(draft.id) and draft not in self._matches.entries:
                 self._reserved.setdefault(draft.id, draft)
         self._ids.update(self._reserved)
+        self._rename_cast()
         self._update(root, self._baseline[ROOT])
         self._children(root, ROOT)
         self._remove_absent()
+        for item in self._document.items_with(UNPLACED):
+            if item.alive:
+                self._editor.changes.put(item, UNPLACED, None)
+
+    def _rename_cast(self) -> None:
+        for was, now in self._matches.renames.items():
+            self._report.renamed[was] = now
+            character = cast_named(self._document, self._aliases.get(was, was))
+            # One that the file itself lists is merged as any item is.
+            listed = character and character.id in self._baseline
+            if character and not listed and not cast_named(self._document, now):
+                self._merge(character, Entry(character.id, character.kind), "name", was, now)
 
     def _children(self, parent: Draft, parent_id: str) -> None:
         counts = Counter[str]()
@@ -147,6 +144,8 @@ class Merge:
     def _merge(self, item: Item, entry: Entry, name: str, was: Any, now: Any) -> None:
         current = item.values.get(name)
         displaced = entry.displaced.get(name)
+        if name == SPEAKER:
+            was, now = (self._aliases.get(each, each) for each in (was, now))
         if current not in (was, now):
             entry.displaced[name] = [was, current, self._lose(item, name, current)]
         elif displaced and displaced[0] == now:
@@ -201,15 +200,26 @@ class Merge:
                 self._merge(below, self._baseline[below.id], PLACE, None, self._home(below))
         if any(self._is_edited(below) for below in item.walk()):
             entry.displaced["@removed"] = [None, None, self._lose(item, DELETED, None)]
+        for below in item.walk():
+            known = self._baseline.get(below.id)
+            if work := work_on(below, self._from_file(below), known.uploads if known else {}):
+                self._editor.changes.put(below, UNPLACED, work)
+                self._report.unplaced.append(described(below))
         self._editor.changes.put(item, DELETED, True)
         entry.standing = Standing.REMOVED
         self._report.removed.append(item.id)
 
+    def _from_file(self, item: Item) -> dict[str, Any]:
+        entry = self._baseline.get(item.id)
+        known = entry.fields | entry.labels if entry else {}
+        alias = self._aliases.get(known.get(SPEAKER, ""))
+        return known | {SPEAKER: alias} if alias else known
+
     def _is_edited(self, item: Item) -> bool:
         if not (entry := self._baseline.get(item.id)):
             return True
-        known = entry.fields | entry.labels | {PLACE: entry.place}
-        uploaded = set(map(pin_field, entry.uploads))
+        known = self._from_file(item) | {PLACE: entry.place}
+        uploaded = {UNPLACED, *map(pin_field, entry.uploads)}
         return any(
             clock and name not in uploaded and item.values.get(name) != known.get(name)
             for name, clock in item.clocks.items()

@@ -27,7 +27,7 @@ class Source:
     """`location` is a path or a URL. `named` says that a person chose the document's name.
 
     `origin` tells this file from another with the same name; an upload has none. An importer
-    adds to `notes` whatever it had to skip.
+    adds to `notes` whatever it had to skip. `replace` allows a file with little in common.
     """
 
     location: str
@@ -37,6 +37,7 @@ class Source:
     origin: str | None = None
     options: Options = field(default_factory=Options)
     notes: list[str] = field(default_factory=list)
+    replace: bool = False
     _parsed: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
     @property

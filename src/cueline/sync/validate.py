@@ -8,7 +8,7 @@ from fractional_indexing import BASE_62_DIGITS, FIError, validate_order_key
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import MAX_DEPTH
 from cueline.core.documents.ids import ROOT
-from cueline.core.documents.items import DELETED, PLACE, REWRITES, UNDONE
+from cueline.core.documents.items import DELETED, PLACE, REWRITES, UNDONE, UNPLACED
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind, Field, ItemKind, UnknownKind
 from cueline.core.view import View
 from cueline.errors import Conflict, CuelineError, InvalidInput, TooLarge
@@ -28,6 +28,13 @@ class _Pin:
     recipe: Hash | None = None
 
 
+@dataclass
+class _Work:
+    fields: list[Name]
+    slots: list[Name]
+
+
+_WORK = Field(_Work)
 _SLOT_FIELDS = {"@pin": Field(_Pin), "@seed": Field(Count), "@undone": Field(bool)}
 _REWRITES = Field(dict[Name, Count])
 
@@ -124,6 +131,13 @@ class _Checker:
                 raise InvalidInput(f"{DELETED} must be true, or absent.")
         elif name == REWRITES:
             return _REWRITES.checked(name, value)
+        elif name == UNPLACED:
+            work = _WORK.checked(name, value)
+            for each in work["fields"] if work else ():
+                spec.field(each)
+            for each in work["slots"] if work else ():
+                spec.slot(each)
+            return work
         elif prefix in _SLOT_FIELDS:
             spec.slot(slot)
             if type(_SLOT_FIELDS[prefix].checked(name, value)) is not type(value):

@@ -29,6 +29,7 @@ class Changes:
         self.by_person = True
         self.recorder = Recorder(document)
         self.unfilled: dict[str, Item] = {}
+        self._edited_from: dict[str, dict[str, Any]] = {}
         self._unsaved: dict[str, Item] = {}
         self._created: set[str] = set()
         self._versioned: set[str] = set()
@@ -63,6 +64,7 @@ class Changes:
             item.clocks[field] = clock
         elif clock is None and self.by_person:
             item.clocks[field] = self._tick(item.clocks.get(field, {}))
+            self._edited_from.setdefault(item.id, {}).setdefault(field, item.values.get(field))
         elif clock is None and field in item.values and item.id not in self._created:
             self._count_rewrite(item, field)
 
@@ -85,6 +87,11 @@ class Changes:
         if typed and item.id not in self._versioned:
             self._versioned.add(item.id)
             item.version += 1
+
+    def take_edited(self) -> dict[str, dict[str, Any]]:
+        """For a `fill`: what each field that was edited here held before, since it last asked."""
+        edited, self._edited_from = self._edited_from, {}
+        return edited
 
     def save(self) -> None:
         if not self._unsaved:

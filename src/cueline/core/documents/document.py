@@ -7,6 +7,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+import orjson
 import sqlalchemy as sa
 
 from cueline.core.documents.ids import ROOT, is_name, parse_position
@@ -105,6 +106,16 @@ class Document:
         """Every item, deleted ones and the root included, in no order."""
         self.load_all()
         return [item for item in self._items.values() if item]
+
+    def items_with(self, field: str, value: Any = None, *, most: int | None = None) -> list[Item]:
+        """The items, deleted or not, that have a field set, or set to `value`. It loads only them."""
+        if not self._whole:
+            stored = b"%s:%s" % (orjson.dumps(field), b"" if value is None else orjson.dumps(value))
+            has_it = sa.type_coerce(items.c.fields, sa.Text).contains(stored.decode(), autoescape=True)
+            rows = self.view.transaction.execute(_ITEMS.where(has_it).limit(most), name=self.name)
+            self._adopt(rows)
+        having = (item for item in self._items.values() if item and field in item.values)
+        return [item for item in having if value in (None, item.values[field])]
 
     def order(self, parent_id: str, group: str) -> Order:
         """The rank and id of each undeleted child, sorted."""

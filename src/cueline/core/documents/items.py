@@ -20,6 +20,8 @@ DELETED = "@deleted"
 # What `@deleted` holds, in place of true, when an item's creation was undone. Nobody has rejected
 # such an item, so an import or a `fill` that wants it again brings it back.
 UNDONE = "undone"
+# On an item that an import removed: the `fields` and `slots` that hold people's work.
+UNPLACED = "@unplaced"
 # How often a derived write has replaced each field. With no clock, this tells peers which is newer.
 REWRITES = "@rewrites"
 

@@ -41,6 +41,17 @@ def passage_gaps(new: Outline, old: Outline) -> list[Gap]:
     return _gaps(new.passages, old.passages)
 
 
+def sibling_gaps(new: Outline, old: Outline) -> list[Gap]:
+    """Within what a top-level item holds, such as the lines of one shot."""
+
+    def families(outline: Outline) -> list[list[Node]]:
+        present = set(outline.nodes)
+        holders = (node for node in outline.written if node.partner and node.children)
+        return [[node, *filter(present.__contains__, node.children)] for node in holders]
+
+    return _gaps(families(new), families(old))
+
+
 def equals(gaps: Sequence[Gap], key: KeyOf) -> Iterator[Pair]:
     """The surest first. Among doubles, fields that are no part of `key` may yet tell."""
     yield from next_to_a_match(gaps, key)

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
+from cueline.formats.matching.gaps import only_equals
 from cueline.formats.matching.outline import Node, Outline, Pair
 from cueline.formats.matching.rewording import NEARBY, Likeness
 
@@ -28,6 +30,16 @@ def tops_by_contents(new: Outline, old: Outline, *, same_heading: bool) -> list[
         if (equal and (much or (leads and one.text))) or (much and not same_heading):
             ranked.append(((equal, much, leads, count), (one, other)))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]
+
+
+def tops_by_heading(new: Outline, old: Outline, likeness: Likeness) -> Iterator[Pair]:
+    """The last two with one heading, if they are alike though nothing in them is the same."""
+    passages = {passage[0]: passage[1:] for passage in (*new.passages, *old.passages)}
+    free = ([top for top in side.tops if top.text and not top.partner] for side in (new, old))
+    for pair in only_equals(next(free), next(free), lambda top: top.key):
+        whole = (replace(top, text=" ".join(n.text for n in passages[top])) for top in pair)
+        if likeness(*whole) >= NEARBY:
+            yield pair
 
 
 def by_children(

@@ -19,7 +19,7 @@ from cueline.apps.storyboard.importers.shot_rows import ShotRows
 from cueline.core.store import Store
 from cueline.errors import InvalidInput, suggest
 from cueline.formats.drafts import Draft
-from cueline.formats.importing import import_draft
+from cueline.formats.importing import import_source
 from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
 from cueline.formats.spreadsheets import DELIMITERS, Row, csv_rows, read_workbook
@@ -57,10 +57,7 @@ class _Importer:
             if revises(write, source, found.mark):
                 report = revise(write.editor(source.name), found.draft, found.columns)
             else:
-                path, insist = source.origin, source.named
-                report = import_draft(
-                    write, source.name, self.kind, found.draft, path=path, insist=insist
-                )
+                report = import_source(write, source, self.kind, found.draft)
         report.notes += source.notes
         return [report]
 
