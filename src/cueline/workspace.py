@@ -13,7 +13,7 @@ from cueline.config import STATE_FOLDER, Followed
 from cueline.core.audit import Breach, audit
 from cueline.core.documents.conflicts import Loss, decide_loss, losses
 from cueline.core.documents.document import Document
-from cueline.core.documents.editor import Editor
+from cueline.core.documents.editor import Editor, Placed
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import DocumentKind, UnknownKind
 from cueline.core.documents.names import rename_document
@@ -35,7 +35,8 @@ from cueline.engines.roster import Roster, build_roster, default_names
 from cueline.errors import Conflict, NotFound, suggest
 from cueline.formats.outputs import check_output, output_file
 from cueline.formats.registry import run_export, run_import
-from cueline.formats.reimport import ImportReport
+from cueline.formats.report import ImportReport
+from cueline.formats.unplaced import Unplaced, dismiss, place, unplaced
 from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
@@ -204,10 +205,22 @@ class Workspace:
         kind: str | None = None,
         options: Mapping[str, str] | None = None,
         uploaded: bool = False,
+        replace: bool = False,
+        dry_run: bool = False,
     ) -> Sequence[ImportReport]:
-        """Create or update a document, or several. `uploaded` says that the path means nothing."""
+        """Create or update a document, or several. `uploaded` says that the path means nothing.
+
+        `replace` accepts a file that seems to be another document. `dry_run` changes nothing.
+        """
         return run_import(
-            self.store, location, name=name, kind=kind, options=options, uploaded=uploaded
+            self.store,
+            location,
+            name=name,
+            kind=kind,
+            options=options,
+            uploaded=uploaded,
+            replace=replace,
+            dry_run=dry_run,
         )
 
     def export(
@@ -243,6 +256,20 @@ class Workspace:
     def check_output(self, path: Path, *, document: str | None = None, force: bool = False) -> None:
         """Refuse now a path that `export` or `output` would refuse."""
         check_output(self.store, path, document=document, force=force)
+
+    def unplaced(self, name: str) -> list[Unplaced]:
+        """The work whose items a new draft no longer has."""
+        with self.read() as view:
+            return unplaced(view.document(name))
+
+    def place_work(self, name: str, item: str, onto: str) -> Placed:
+        """Put unplaced work on another item of its kind, or its item back into a new holder."""
+        with self.edit(name) as editor:
+            return place(editor, item, onto)
+
+    def dismiss_work(self, name: str, item: str) -> None:
+        with self.edit(name) as editor:
+            dismiss(editor, item)
 
     def conflicts(self, name: str | None = None) -> list[Loss]:
         with self.read() as view:

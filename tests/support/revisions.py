@@ -17,7 +17,28 @@ from itertools import accumulate, count, product
 from cueline.formats.baseline import Entry
 from cueline.formats.matcher import content_hashes
 
-_COMMON = "the a to and of you i it in is he she that on at his her with for not".split()
+_COMMON = [
+    "the",
+    "a",
+    "to",
+    "and",
+    "of",
+    "you",
+    "i",
+    "it",
+    "in",
+    "is",
+    "he",
+    "she",
+    "that",
+    "on",
+    "at",
+    "his",
+    "her",
+    "with",
+    "for",
+    "not",
+]
 _RARE = ["".join(each) for each in product("bdfgklmnprst", "aeiou", "lmnrstv", ["a", "en", "or"])]
 _WORDS = _COMMON + random.Random(0).sample(_RARE, len(_RARE))
 _ZIPF = list(accumulate(1 / (rank + 2) for rank in range(len(_WORDS))))

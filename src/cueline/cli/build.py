@@ -115,7 +115,7 @@ class Build:
                 self.target, name=self.name, kind=self.kind, options=self.options
             )
             for report in reports:
-                tell_import(workspace, report)
+                tell_import(report)
             self._names = [report.name for report in reports]
         return self._names
 

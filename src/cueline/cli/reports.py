@@ -1,7 +1,8 @@
 """Puts imports, costs and engine differences into words."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from shlex import quote
 
 import typer
 
@@ -9,10 +10,8 @@ from cueline.cli.common import counted, plain, say
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.core.queue.fleet import EngineStatus
-from cueline.formats.reimport import ImportReport
-from cueline.workspace import Workspace
+from cueline.formats.report import CHANGES, ImportReport
 
-_CHANGES = ("added", "changed", "moved", "removed", "restored")
 _MOST_LISTED = 20
 _TITLE_FIELDS = ("title", "heading", "name", "text", "description", "framing")
 
@@ -31,23 +30,27 @@ def item_counts(document: Document) -> dict[str, int]:
 
 
 def described_counts(document: Document) -> str:
-    counts = item_counts(document)
-    return ", ".join(counted(count, kind) for kind, count in counts.items()) or "empty"
+    return _in_words(item_counts(document))
 
 
-def tell_import(workspace: Workspace, report: ImportReport) -> None:
-    if report.unchanged:
-        lines = [f"{report.name}: unchanged"]
-    else:
-        with workspace.read() as view:
-            document = view.document(report.name, deleted=True)
-            lines = list(_changes(document, report))
-    for line in lines:
+def tell_import(report: ImportReport, *, dry_run: bool = False) -> None:
+    for line in _changes(report):
         typer.echo(plain(line))
+    for work in report.unplaced[:_MOST_LISTED]:
+        typer.echo(plain(f"  unplaced {work.id}  {work.caption}  ({work.summary})"))
+    if len(report.unplaced) > _MOST_LISTED:
+        typer.echo(f"  and {len(report.unplaced) - _MOST_LISTED} more unplaced")
     for loss in report.conflicts:
-        say(f"{loss.summary}. To bring it back: cueline conflicts --restore {loss.id}")
+        if dry_run:
+            say(f"A conflict would be listed: {loss.summary}.")
+        else:
+            say(f"{loss.summary}. To bring it back: cueline conflicts --restore {loss.id}")
     for note in report.notes:
         say(f"Note: {note}")
+    if dry_run:
+        say("This was a dry run. Nothing has changed.")
+    elif report.unplaced:
+        say(f"To put unplaced work on another item, see: cueline unplaced {quote(report.name)}")
 
 
 def differences(document: Document, engines: Sequence[EngineStatus]) -> list[EngineStatus]:
@@ -63,22 +66,24 @@ def differences(document: Document, engines: Sequence[EngineStatus]) -> list[Eng
     ]
 
 
-def _changes(document: Document, report: ImportReport) -> Iterator[str]:
-    if report.created:
-        yield f"{report.name}: a new {report.kind} with {described_counts(document.load_all())}"
+def _changes(report: ImportReport) -> Iterator[str]:
+    if report.unchanged:
+        yield f"{report.name}: unchanged"
         return
-    changes = {verb: _outermost(document, getattr(report, verb), verb) for verb in _CHANGES}
-    counts = ", ".join(f"{len(items)} {verb}" for verb, items in changes.items() if items)
+    if report.created:
+        yield f"{report.name}: a new {report.kind} with {_in_words(report.counts)}"
+        return
+    # A new scene is one change, however many shots it has.
+    changes = {verb: [e for e in getattr(report, verb) if e in report.captions] for verb in CHANGES}
+    counts = ", ".join(f"{len(ids)} {verb}" for verb, ids in changes.items() if ids)
     yield f"{report.name}: {counts}"
-    listed = [(verb, item) for verb, items in changes.items() for item in items]
-    for verb, item in listed[:_MOST_LISTED]:
-        yield f"  {verb:8} {item.id or 'its own fields'}  {summary(item)}".rstrip()
+    yield from (f"  renamed  {was} to {now}" for was, now in report.renamed.items())
+    listed = [(verb, item_id) for verb, ids in changes.items() for item_id in ids]
+    for verb, item_id in listed[:_MOST_LISTED]:
+        yield f"  {verb:8} {item_id or 'its own fields'}  {report.captions[item_id]}".rstrip()
     if len(listed) > _MOST_LISTED:
         yield f"  and {len(listed) - _MOST_LISTED} more"
 
 
-def _outermost(document: Document, ids: Sequence[str], verb: str) -> list[Item]:
-    """A new scene is one change, however many shots it has."""
-    document.load_items(ids)
-    holders = set(ids) if verb == "added" else set()
-    return [item for item in map(document.stored, ids) if item.parent_id not in holders]
+def _in_words(counts: Mapping[str, int]) -> str:
+    return ", ".join(counted(count, kind) for kind, count in counts.items()) or "empty"

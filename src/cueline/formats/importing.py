@@ -20,7 +20,6 @@ from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
 
 
-
 class Importer(Protocol):
     @property
     def kind(self) -> str | None:

@@ -32,7 +32,7 @@ def require_related(name: str, matches: Matches) -> None:
     if not is_related(matches):
         raise AnotherDocument(
             f"There is already a document {name!r}, and this file has little in common with it. "
-            "Give it another --name, or replace the document's text with `cueline import --replace`."
+            "Give it another --name, or replace its text with `cueline import --replace`."
         )
 
 

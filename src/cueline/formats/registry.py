@@ -52,8 +52,15 @@ def run_import(
 ) -> Sequence[ImportReport]:
     if dry_run:
         with rolled_back(store) as scratch:
-            reports = run_import(scratch, location, name=name, kind=kind, options=options, uploaded=uploaded, replace=replace)
-        return reports
+            return run_import(
+                scratch,
+                location,
+                name=name,
+                kind=kind,
+                options=options,
+                uploaded=uploaded,
+                replace=replace,
+            )
     scheme, is_url, _ = str(location).partition("://")
     path = Path(location).absolute()
     if is_url:

@@ -11,7 +11,8 @@ from typing import Any
 from cueline.core.documents.conflicts import forget_loss, losses
 from cueline.core.documents.document import Document, Target
 from cueline.core.documents.editor import Editor, Placed
-from cueline.core.documents.items import DELETED, UNPLACED, Item
+from cueline.core.documents.ids import rank_between
+from cueline.core.documents.items import DELETED, PLACE, UNPLACED, Item
 from cueline.core.history.entries import Action
 from cueline.core.history.summary import excerpt, named
 from cueline.core.renders.slots import pin_field, seed_field, undone_field
@@ -86,7 +87,10 @@ def place(editor: Editor, item_id: str, target: Target) -> Placed:
     if onto.kind == item.kind:
         _copy_work(editor, item, onto)
     elif onto.kind in item.spec.parents:
-        editor.adopt(item, onto)
+        last = editor.document.order(onto.id, item.spec.group)[-1:]
+        rank = rank_between(last[0][0] if last else None, None, item.id)
+        editor.changes.put(item, PLACE, [onto.id, rank])
+        editor.restore(item)
         onto = item
     else:
         raise InvalidInput(f"The work of a {item.kind} cannot be placed on a {onto.kind}.")
@@ -124,7 +128,7 @@ def _copy_work(editor: Editor, item: Item, onto: Item) -> None:
     work = described(item)
     editor.change(onto, work.fields)
     for slot, shown in work.takes.items():
-        # As uploads, since their recipes are another item's. The shown one goes last, and is pinned.
+        # As uploads, since their recipes are another item's. The last is the one pinned.
         for take in sorted(_real_takes(item, slot), key=lambda take: take is shown):
             editor.upload(onto, slot, take)
 

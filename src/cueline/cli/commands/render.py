@@ -95,18 +95,27 @@ def import_file(
     name: NewName = None,
     kind: Kind = None,
     option: Assignments = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Only say what would change, and what work is unplaced."),
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Update the document even from an unrelated file.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Create a document from a file, or update it in place."""
     from cueline.cli.reports import tell_import
 
     options, workspace = assignments(option, last=True), open_workspace(context)
-    reports = workspace.import_file(file, name=name, kind=kind, options=options)
+    reports = workspace.import_file(
+        file, name=name, kind=kind, options=options, replace=replace, dry_run=dry_run
+    )
     if as_json:
         print_json(list(reports))
         return
     for report in reports:
-        tell_import(workspace, report)
+        tell_import(report, dry_run=dry_run)
 
 
 @app.command()

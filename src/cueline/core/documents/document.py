@@ -111,7 +111,9 @@ class Document:
         """The items, deleted or not, that have a field set, or set to `value`. It loads only them."""
         if not self._whole:
             stored = b"%s:%s" % (orjson.dumps(field), b"" if value is None else orjson.dumps(value))
-            has_it = sa.type_coerce(items.c.fields, sa.Text).contains(stored.decode(), autoescape=True)
+            has_it = sa.type_coerce(items.c.fields, sa.Text).contains(
+                stored.decode(), autoescape=True
+            )
             rows = self.view.transaction.execute(_ITEMS.where(has_it).limit(most), name=self.name)
             self._adopt(rows)
         having = (item for item in self._items.values() if item and field in item.values)

@@ -34,12 +34,22 @@ def import_files(
     name: Annotated[str | None, Form()] = None,
     kind: Annotated[str | None, Form()] = None,
     option: Annotated[list[str] | None, Form(description="Each as `KEY=VALUE`.")] = None,
+    replace: Annotated[bool, Form(description="Accept a file that seems unrelated.")] = False,
+    dry_run: Annotated[bool, Form(description="Only report what would change.")] = False,
 ) -> list[Imported]:
     """Create or update a document. Sending the same file again changes nothing."""
     options = {key: value for key, _, value in (each.rpartition("=") for each in option or ())}
     with scratch_folder(workspace.store.state, "upload") as holder:
         path = lay_out(file, holder)
-        reports = workspace.import_file(path, name=name, kind=kind, options=options, uploaded=True)
+        reports = workspace.import_file(
+            path,
+            name=name,
+            kind=kind,
+            options=options,
+            uploaded=True,
+            replace=replace,
+            dry_run=dry_run,
+        )
         unused = _unused(workspace, reports, file if path.is_dir() else file[1:])
     names = [each.name for each in fields(ImportReport)]
     return [Imported(**{n: getattr(each, n) for n in names}, unused=unused) for each in reports]
