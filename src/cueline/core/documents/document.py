@@ -108,7 +108,7 @@ class Document:
         return [item for item in self._items.values() if item]
 
     def items_with(self, field: str, value: Any = None, *, most: int | None = None) -> list[Item]:
-        """The items, deleted or not, that have a field set, or set to `value`. It loads only them."""
+        """The items, deleted or not, that have a field set, or set to `value`."""
         if not self._whole:
             stored = b"%s:%s" % (orjson.dumps(field), b"" if value is None else orjson.dumps(value))
             has_it = sa.type_coerce(items.c.fields, sa.Text).contains(

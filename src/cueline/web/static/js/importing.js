@@ -2,40 +2,59 @@
 import { post } from "./api.js";
 import { ask, askName } from "./dialogs.js";
 import { counted } from "./format.js";
+import { costsWork, previewImport } from "./import-preview.js";
 import { toast } from "./toasts.js";
 
 const MEDIA = /\.(png|jpe?g|jfif|webp|gif|psd|avif|bmp|hei[cf]|tiff?|wav|mp3|flac|ogg|opus|aac|aiff?|m4a|mp4|mov|webm)$/i;
+const REPLACE = "Replace the text";
 
 export const isMedia = (file) => MEDIA.test(file.name);
 
 /** `files` is one script with its media, or pictures. Resolves to the import's reports, or to none if the person backs out. */
-export async function importFiles(files, { name, options = [] } = {}) {
+export async function importFiles(files, choices = {}) {
+  try {
+    const rehearsed = await send(files, choices, true);
+    if (choices.mustBeNew && !rehearsed[0]?.created) throw Object.assign(new Error(), { code: "conflict" });
+    for (const report of rehearsed.filter(costsWork)) if (!(await previewImport(report, describeImport(report)))) return [];
+    return await send(files, choices, false);
+  } catch (error) {
+    const answer = await question(error, choices, files[0]);
+    return answer ? importFiles(files, { ...choices, ...answer }) : [];
+  }
+}
+
+function send(files, { name, options = [], replace }, isDryRun) {
   const form = new FormData();
   for (const file of files) form.append("file", file);
   for (const option of options) form.append("option", option);
   if (name) form.append("name", name);
-  const busy = toast(`Importing ${files[0].name}…`, { stays: true });
-  try {
-    return await post("/api/imports", form).finally(() => busy.remove());
-  } catch (error) {
-    const answer = await question(error, name, options);
-    return answer ? importFiles(files, answer) : [];
-  }
+  if (replace) form.append("replace", "true");
+  if (isDryRun) form.append("dry_run", "true");
+  const busy = toast(`${isDryRun ? "Reading" : "Importing"} ${files[0].name}…`, { stays: true });
+  return post("/api/imports", form).finally(() => busy.remove());
 }
 
-async function question(error, name, options) {
+async function question(error, { name, options = [], mustBeNew }, file) {
   if (error.code === "ambiguous_column") {
     const choice = await ask(`What does the column “${error.column}” hold?`, "It could be read in more than one way.", error.choices);
-    return choice && { name, options: [...options, `column.${error.column}=${choice}`] };
+    return choice && { options: [...options, `column.${error.column}=${choice}`] };
   }
-  if (error.code !== "conflict" || name) throw error;
-  const other = await askName("That name is taken", "Another document has this file's name, and little else in common with it.", "Import");
-  return other && { name: other, options };
+  const isOpenDocument = name && !mustBeNew;
+  if (error.code !== "conflict" || (isOpenDocument && !error.choices)) throw error;
+  let intro = name ? `There is already a document called “${name}”.` : "Another document has this file's name, and little else in common with it.";
+  if (isOpenDocument) {
+    const choice = await ask("Is this the right file?", `${file.name} has little in common with “${name}”.`, [REPLACE, "Import as a new document"]);
+    if (!choice || choice === REPLACE) return choice && { replace: true };
+    intro = `“${name}” stays as it is.`;
+  }
+  const other = await askName(isOpenDocument ? "Name the new document" : "That name is taken", intro, "Import");
+  return other && { name: other, mustBeNew: true };
 }
 
-export function describeImport({ name, created, conflicts, notes, ...report }) {
+export function describeImport({ name, created, conflicts, unplaced, notes, ...report }) {
   const changes = ["added", "changed", "moved", "removed", "restored"].filter((what) => report[what].length);
   const told = changes.map((what) => `${report[what].length} ${what}`);
+  if (unplaced.length) told.push(`${unplaced.length} unplaced`);
   if (conflicts.length) told.push(counted(conflicts.length, "conflict"));
   return [`${name}: ${created ? "imported" : told.join(", ") || "nothing has changed"}.`, ...notes].join("\n");
 }
