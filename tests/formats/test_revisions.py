@@ -179,7 +179,7 @@ def test_a_file_beside_the_first_is_another_document_until_it_is_named(film, wor
     [
         "eggs\n\nmilk\n\ntea\n",
         "INT. GARAGE - NIGHT\n\nSnow blows under the door.\n\nMARA\nWe open at nine tomorrow.\n\n"
-        "TOM\nMe.\n\nEXT. LANE - NIGHT\n\nA plough grinds slowly uphill.\n\nNobody is driving it.\n",
+        "TOM\nMe.\n\nEXT. LANE - NIGHT\n\nA plough grinds uphill.\n\nNobody is driving it.\n",
     ],
 )
 def test_an_unrelated_file_replaces_a_document_only_when_told_to(film, workspace, tmp_path, text):

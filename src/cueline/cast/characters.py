@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from cueline.cast import gender
 from cueline.core.documents.editor import Editor
-from cueline.core.documents.items import DELETED, UNDONE, Item
+from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import portrait, without_plain
@@ -45,7 +45,7 @@ CHARACTER = ItemKind(
 @lru_cache(maxsize=4096)
 def character_id(name: str) -> str:
     """It follows from the name, so that peers who each meet a speaker agree."""
-    key = _key(name)
+    key = name_key(name)
     plain = _PLAIN_NAME.fullmatch(key)
     return f"character-{key.replace(' ', '-')}" if plain else f"character_{_checksum(key):08x}"
 
@@ -55,9 +55,9 @@ def member(item: Item, name: str) -> Item | None:
     first = item.find(character_id(name))
     if first and first.kind != CHARACTER.name:
         first = None
-    if first and _key(first["name"]) == _key(name):
+    if first and name_key(first["name"]) == name_key(name):
         return first
-    named = (each for each in item.root.children(CAST) if _key(each["name"]) == _key(name))
+    named = (each for each in item.root.children(CAST) if name_key(each["name"]) == name_key(name))
     return next(named, first)
 
 
@@ -68,7 +68,7 @@ def present(item: Item, text: str, speakers: Iterable[str] = ()) -> list[Item]:
         folded = text.casefold()
         for each in item.root.children(CAST):
             name = each["name"]
-            if name and name.casefold() in folded and _is_named(name, text):
+            if name and name.casefold() in folded and is_named(name, text):
                 found.append(each)
     return list(dict.fromkeys(found))
 
@@ -80,35 +80,12 @@ def voice_of(item: Item, name: str) -> str | None:
     if (character := member(item, name)) and character["voice"]:
         return str(character["voice"])
     pool = _pool(item.root)
-    return pool[_checksum(_key(name)) % len(pool)] if pool else None
+    return pool[_checksum(name_key(name)) % len(pool)] if pool else None
 
 
 def narrator_voice(item: Item) -> str | None:
     voices = item.root["speech_voices"]
     return item.root.values.get("narrator_voice") or (voices[0] if voices else None)
-
-
-def enlist(editor: Editor, names: Iterable[str]) -> bool:
-    """For a kind's `fill`: add the speakers who are new. One that was deleted stays deleted."""
-    document = editor.document
-    unseen = [
-        name
-        for name in dict.fromkeys(names)
-        if name.strip() and _is_new(document.lookup(character_id(name)))
-    ]
-    known = {_key(each["name"]) for each in document.children(CAST)} if unseen else set()
-    for name in unseen:
-        if _key(name) not in known:
-            known.add(_key(name))
-            if undone := document.lookup(character_id(name)):
-                editor.restore(undone)
-            else:
-                editor.add(CHARACTER.name, {"name": name.strip()}, id=character_id(name))
-    return bool(unseen)
-
-
-def _is_new(character: Item | None) -> bool:
-    return character is None or character.values.get(DELETED) == UNDONE
 
 
 def deal_voices(editor: Editor) -> None:
@@ -152,7 +129,7 @@ def _pool(root: Item) -> Sequence[str]:
     return [voice for voice in voices if voice != narrator] or voices
 
 
-def _is_named(name: str, text: str) -> bool:
+def is_named(name: str, text: str) -> bool:
     """Will is named by `WILL` and `Will`, but not by `will`. Some scripts have no spaces."""
     edge = "" if name.upper() == name.lower() else r"\b"
     mentions = re.finditer(rf"{edge}{re.escape(name)}(?:{edge}|(?<=\W))", text, re.IGNORECASE)
@@ -160,7 +137,7 @@ def _is_named(name: str, text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(name.casefold().split())
 
 

@@ -12,10 +12,10 @@ from cueline.core.documents.ids import ROOT, first_free, is_name, positional_id,
 from cueline.core.documents.items import DELETED, PLACE, UNDONE, UNPLACED, Item
 from cueline.core.renders.slots import pin_field
 from cueline.formats.baseline import Baseline, Entry, Standing
+from cueline.formats.cast_renames import cast_named, renamed_by_hand
 from cueline.formats.drafts import SPEAKER, Draft
 from cueline.formats.matcher import Matches
 from cueline.formats.report import ImportReport
-from cueline.formats.speakers import cast_named, renamed_by_hand
 from cueline.formats.unplaced import described, work_on
 
 __all__ = ["ImportReport", "Merge"]

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from cueline.apps.comic import recipes
 from cueline.apps.comic.parts import FINAL, PROOF, panels_with_boxes
-from cueline.cast.characters import CHARACTER, enlist
+from cueline.cast.characters import CHARACTER
+from cueline.cast.speakers import keep_cast
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
@@ -23,7 +24,7 @@ Art = Literal["panels", "page"]
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
     root = editor.document.root
-    enlist(editor, [item["character"] for item in changed if item.kind == BALLOON.name])
+    keep_cast(editor, changed)
     _keep_covers(editor, changed)
     pages = [item.parent if item.kind == PANEL.name else item for item in changed]
     for page in dict.fromkeys(root.children() if root in changed else pages):

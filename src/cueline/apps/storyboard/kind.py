@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from cueline.apps.storyboard import recipes, release_0_1
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
-from cueline.cast.characters import CHARACTER, deal_voices, enlist
+from cueline.cast.characters import CHARACTER, deal_voices
+from cueline.cast.speakers import keep_cast
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
@@ -19,7 +20,7 @@ MAX_SHOT_SECONDS = 3600
 
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
-    grown = enlist(editor, [item["character"] for item in changed if item.kind == LINE.name])
+    grown = keep_cast(editor, changed)
     if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
         deal_voices(editor)
 

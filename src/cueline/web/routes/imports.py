@@ -50,7 +50,7 @@ def import_files(
             replace=replace,
             dry_run=dry_run,
         )
-        unused = _unused(workspace, reports, file if path.is_dir() else file[1:])
+        unused = [] if dry_run else _unused(workspace, reports, file if path.is_dir() else file[1:])
     names = [each.name for each in fields(ImportReport)]
     return [Imported(**{n: getattr(each, n) for n in names}, unused=unused) for each in reports]
 

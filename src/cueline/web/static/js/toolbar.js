@@ -15,6 +15,7 @@ import { queueProgress } from "./queue-progress.js";
 import { cancelRenders, renderStale } from "./slot-actions.js";
 import { toast } from "./toasts.js";
 import { failuresButton } from "./troubles.js";
+import { unplacedTray } from "./unplaced.js";
 
 const toolbar = document.getElementById("toolbar");
 
@@ -37,6 +38,7 @@ export function fillToolbar(doc, ...buttons) {
   new ResizeObserver(() => document.documentElement.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
   acceptDrops(document.documentElement, (files) => updateFromDrop(doc, files));
   keepPlace(doc);
+  unplacedTray(doc);
   followRenames(doc, toolbar);
 }
 

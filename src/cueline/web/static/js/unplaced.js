@@ -146,7 +146,7 @@ const isTyped = () => document.activeElement.matches("input, textarea");
 function targetAt(doc, work, inside) {
   const { parents } = doc.kind.items[work.kind];
   for (let element = inside?.closest("#main *"); element; element = element.parentElement) {
-    const id = element.dataset.id ?? element.dataset.shows;
+    const id = element.dataset.id ?? element.dataset.art;
     const kind = id && doc.items.get(id)?.kind;
     if (kind === work.kind || parents.includes(kind)) return { element, id, isHolder: kind !== work.kind };
   }

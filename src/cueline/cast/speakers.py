@@ -1,0 +1,106 @@
+"""Keeps the cast and the lines in step, as characters are renamed, written out and written in."""
+
+from collections.abc import Iterable, Sequence
+
+from cueline.cast.characters import CAST, CHARACTER, character_id, is_named, name_key
+from cueline.core.documents.editor import Editor
+from cueline.core.documents.ids import first_free
+from cueline.core.documents.items import DELETED, UNDONE, Item
+from cueline.errors import InvalidInput
+from cueline.formats.drafts import SPEAKER
+
+# So many of a name's lines are read in the hope of finding one alive, before all are.
+_SAMPLE = 8
+
+
+def keep_cast(editor: Editor, changed: Sequence[Item]) -> bool:
+    """For a kind's `fill`. True if someone may have joined the cast."""
+    before = editor.changes.take_edited()
+    edited = [(editor.document.stored(item_id), was) for item_id, was in before.items()]
+    renamed = {
+        i: was["name"] or "" for i, was in edited if i.kind == CHARACTER.name and "name" in was
+    }
+    _rename_lines(editor, renamed, spared={item for item, was in edited if SPEAKER in was})
+    gone_or_back = [item for item, was in edited if DELETED in was and item.parent_id is not None]
+    back = (below for item in gone_or_back if item.alive for below in item.walk())
+    grown = _enlist(editor, _speakers([*changed, *back]))
+    gone = (below for item in gone_or_back if not item.alive for below in item.walk())
+    _drop_unused(editor, [*_speakers(gone), *(was.get(SPEAKER) or "" for _, was in edited)])
+    return grown
+
+
+def _speakers(items: Iterable[Item]) -> list[str]:
+    return [item[SPEAKER] for item in items if SPEAKER in item.spec.fields]
+
+
+def _enlist(editor: Editor, names: Iterable[str]) -> bool:
+    """Add the speakers who are new. One that a person deleted stays deleted."""
+    document, grown = editor.document, False
+    for name in filter(None, dict.fromkeys(name.strip() for name in names)):
+        held, key = document.lookup(character_id(name)), name_key(name)
+        left = bool(held and held.values.get(DELETED) == UNDONE)
+        if held and not left and not _has_given_up(held, key):
+            continue
+        if any(name_key(each["name"]) == key for each in document.children(CAST)):
+            continue
+        grown = True
+        if held and left:
+            editor.restore(held)
+            editor.change(held, {"name": name})
+        elif held:
+            taken = {each.id: each for each in document.everything()}
+            if not any(name_key(e.values.get("name", "")) == key for e in taken.values()):
+                editor.add(CHARACTER.name, {"name": name}, id=first_free(held.id, taken))
+        else:
+            editor.add(CHARACTER.name, {"name": name}, id=character_id(name))
+    return grown
+
+
+def _has_given_up(character: Item, key: str) -> bool:
+    """Its lines have its new name. In 0.1.0 they kept the first, to which it still answers."""
+    name = character.values.get("name", "")
+    renamed = character.kind == CHARACTER.name and character.alive and name_key(name) != key
+    return renamed and bool(character.document.items_with(SPEAKER, name, most=1))
+
+
+def _rename_lines(editor: Editor, renamed: dict[Item, str], spared: set[Item]) -> None:
+    renamed = {item: was for item, was in renamed.items() if item.alive and was.strip()}
+    if not renamed:
+        return
+    others = {name_key(e["name"]) for e in editor.document.children(CAST) if e not in renamed}
+    by_old_name = {name_key(was): e for e, was in renamed.items() if name_key(was) not in others}
+    # Deleted lines too, so that one which is restored has its speaker.
+    for line in editor.document.everything():
+        if line not in spared and (each := by_old_name.get(name_key(line.values.get(SPEAKER, "")))):
+            name = each["name"].strip()
+            if not name or name_key(name) in others:
+                raise InvalidInput(
+                    f"{renamed[each]} has lines, and needs a name that no other character has."
+                )
+            editor.changes.put(line, SPEAKER, name)
+
+
+def _drop_unused(editor: Editor, names: Iterable[str]) -> None:
+    """One who leaves this way comes back with their next line, with the voice that they had."""
+    document = editor.document
+    spelled = {name_key(name): name for name in names if name.strip()}
+    idle = [
+        each
+        for each in (document.children(CAST) if spelled else ())
+        if (name := spelled.get(name_key(each["name"])))
+        and not _has_work(each)
+        and not any(line.alive for line in document.items_with(SPEAKER, name, most=_SAMPLE))
+    ]
+    parts = [e for e in document.load_all().root.walk() if e.kind != CHARACTER.name] if idle else []
+    speaking = set(map(name_key, _speakers(parts)))
+    action = "\n".join(each.values.get("description", "") for each in parts)
+    for each in idle:
+        if name_key(each["name"]) not in speaking and not is_named(each["name"], action):
+            editor.changes.put(each, DELETED, UNDONE)
+
+
+def _has_work(character: Item) -> bool:
+    by_hand = any(
+        clock for name, clock in character.clocks.items() if name not in ("name", DELETED)
+    )
+    return bool(by_hand or character["description"] or character.takes("reference"))
