@@ -162,14 +162,15 @@ class _Matcher:
         return {node for node in (*new, *old) if node.key in both and node.text}
 
     def _within_tops(self) -> None:
-        """Short items that have changed places in their scene, and have no double in it."""
+        """Short items that have changed places in their scene, if nothing else in it is unknown."""
         passages = {passage[0]: passage for passage in self._old.passages}
-        alone = set(gaps.only_equals(self._new.free(), self._old.free(), _KEY))
-        for top, *new in self._new.passages:
-            if top.partner in passages and not all(node.partner for node in new):
-                old = passages[top.partner][1:]
-                if 2 * sum(bool(node.partner) for node in new) >= min(len(new), len(old)) - 2:
-                    self._pair(pair for pair in gaps.only_equals(new, old, _KEY) if pair in alone)
+        for passage in self._new.passages:
+            if top := passage[0].partner:
+                new, old = (
+                    [n for n in s if not n.partner] for s in (passage, passages.get(top, ()))
+                )
+                if len(found := gaps.only_equals(new, old, _KEY)) == len(new) == len(old):
+                    self._pair(found)
 
     def _by_likeness(self) -> int:
         new, old = self._new, self._old

@@ -60,13 +60,16 @@ def equals(gaps: Sequence[Gap], key: KeyOf) -> Iterator[Pair]:
 
 
 def next_to_a_match(gaps: Iterable[Gap], key: KeyOf) -> list[Pair]:
-    """Equal items that carry on from a match. One that two neighbours would claim is left."""
+    """Equal items that carry on from a match. One that might be its double is left."""
     pairs: dict[Pair, None] = {}
+    doubled: set[Node] = set()
     for gap in gaps:
+        new, old = Counter(map(key, gap.new)), Counter(map(key, gap.old))
+        doubled.update(node for node in gap.new if 0 < old[key(node)] != new[key(node)])
         for step, anchored in ((1, gap.same_start), (-1, gap.same_end)):
             facing = zip(gap.new[::step], gap.old[::step], strict=False) if anchored else ()
             pairs |= dict.fromkeys(takewhile(lambda pair: key(pair[0]) == key(pair[1]), facing))
-    return uncontested(pairs)
+    return [pair for pair in uncontested(pairs) if pair[0] not in doubled]
 
 
 def alone_in_a_gap(gaps: Iterable[Gap], key: KeyOf) -> list[Pair]:

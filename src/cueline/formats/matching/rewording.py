@@ -4,10 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
-from cueline.formats.matching.gaps import Gap, only_equals, uncontested
-from cueline.formats.matching.outline import Node, Pair
+from cueline.formats.matching.gaps import Gap, uncontested
+from cueline.formats.matching.outline import Key, Node, Pair
 
 # The likeness that makes two items one, in the same gap and anywhere in the document.
 NEARBY, ANYWHERE = 0.45, 0.6
@@ -16,7 +16,7 @@ _MARGIN = 0.12
 _SHORT, _WORDS_TO_TRAVEL = 3, 6
 # These bound the comparisons for each item, so that a rewrite costs linear time.
 _REACH, _COMMON_PHRASE, _CANDIDATES = 12, 8, 4
-_PARTS_WITHIN = 4
+_LONGEST_PART = 200
 
 
 class Likeness:
@@ -62,17 +62,23 @@ def split_or_joined(new: Sequence[Node], old: Sequence[Node]) -> list[Pair]:
 
 
 def _first_parts(parts: Sequence[Node], wholes: Sequence[Node]) -> Iterator[Pair]:
-    free = [node for node in wholes if not node.partner and node.weight > _SHORT]
-    by_key = {node.key: node for node, _ in only_equals(free, free, lambda node: node.key)}
-    for at, first in enumerate(parts if by_key else ()):
-        if first.partner or not first.text:
-            continue
-        text = first.text
-        for later in parts[at + 1 : at + 1 + _PARTS_WITHIN]:
-            if (later.kind, later.speaker) == (first.kind, first.speaker) and not later.partner:
-                text = f"{text} {later.text}"
-                if whole := by_key.get((first.kind, first.speaker, text)):
-                    yield first, whole
+    free = defaultdict[Key, list[Node]](list)
+    for node in parts:
+        if not node.partner:
+            free[node.key].append(node)
+
+    def openings(whole: Node, words: Sequence[str]) -> Iterator[tuple[int, list[Node]]]:
+        texts = accumulate(words[:_LONGEST_PART], "{} {}".format)
+        for count, text in enumerate(texts, 1):
+            if found := free.get((whole.kind, whole.speaker, text)):
+                yield count, found
+
+    for whole in wholes:
+        words = [] if whole.partner or whole.weight < _SHORT else whole.text.split()
+        for count, firsts in openings(whole, words):
+            rest = words[count:]
+            if any(more > _SHORT or more == len(rest) for more, _ in openings(whole, rest)):
+                yield from ((first, whole) for first in firsts[:2])
 
 
 def _nearby(gaps: Iterable[Gap]) -> Iterator[Pair]:
