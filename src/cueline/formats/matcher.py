@@ -119,7 +119,8 @@ class _Matcher:
         self._pair(pair for pair in gaps.only_equals(new, old, _KEY) if pair[0].weight >= least)
         new, old = ([n for n in side if n.children and n in self._wholes] for side in (new, old))
         for one, other in gaps.only_equals(new, old, self._wholes.__getitem__):
-            if sum(node.weight for node in one.walk()) >= _LEFTOVER_WORDS:
+            unknown = not any(node.partner for node in one.walk())
+            if unknown and sum(node.weight for node in one.walk()) >= _LEFTOVER_WORDS:
                 inside = (node for node in other.walk() if node.source.in_file)
                 self._pair(zip(one.walk(), inside, strict=True))
 
