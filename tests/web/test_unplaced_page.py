@@ -54,12 +54,12 @@ def test_a_draft_is_previewed_and_its_unplaced_work_dragged_onto_a_shot(
     page = open_page(f"{url}/documents/hut")
     expect(page.locator(".shot")).to_have_count(3)
     preview = page.get_by_role("dialog", name="Update “hut”?")
-    drop_files(page.locator("#main"), draft)
+    drop_files(page.locator("#toolbar"), draft)
     expect(preview).to_contain_text(CUT)
     press(preview, "Cancel")
     assert pictured(workspace) == ["scene-01.shot-03"]
 
-    drop_files(page.locator("#main"), draft)
+    drop_files(page.locator("#toolbar"), draft)
     press(preview, "Update")
     expect(tray(page)).to_contain_text(CUT)
     drag(page, tray(page).locator(".work-picture"), item(page, "scene-01.shot-02"))
@@ -98,7 +98,7 @@ def test_a_wrong_file_or_a_taken_name_replaces_nothing(open_page, url, workspace
     before = [workspace.document(name).revision for name in ("hut", "pilot")]
     page = open_page(f"{url}/documents/hut")
     expect(page.locator(".shot")).to_have_count(3)
-    drop_files(page.locator("#main"), put(tmp_path / "hut list.txt", "eggs\n\nmilk\n"))
+    drop_files(page.locator("#toolbar"), put(tmp_path / "hut list.txt", "eggs\n\nmilk\n"))
     press(page.get_by_role("dialog", name="Is this the right file?"), "Import as a new document")
     for title, name in (("Name the new document", "pilot"), ("That name is taken", "list")):
         type_into(page.get_by_role("dialog", name=title).get_by_label("Name", exact=True), name)
