@@ -159,6 +159,7 @@ def test_a_volume_is_made_and_its_missing_finals_are_rendered(page, drawn):
     drawn.load(SECOND, name="ebb")
     choose(page.locator("#toolbar"), "More", "Collect in a volume")
     press(page, "Make volume")
+    page.wait_for_url("**/tide-volume")
     press(page, "Add comic")
     page.get_by_role("button", name="Add", exact=True).dblclick()
     expect(page.locator('[data-part="issue"] a')).to_have_text(["Low Tide", "Ebb"])
