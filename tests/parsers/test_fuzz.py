@@ -14,6 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.imports import png, put
+from support.typescripts import docx, listed, paragraph, row
 
 from cueline.apps.station.library.playlists import playlist_entries
 from cueline.core.renders.status import item_json
@@ -31,6 +32,19 @@ fuzzed = settings(
 FOUNTAIN = (
     "Title: A\nFps: 25\n\nINT. HALL #1#\n\nRain [[x]].\n\nADA (V.O.)\n(low)\nHi.\n\nBEN ^\nNo.\n"
 )
+PRINTED = """1    INT. HALL - DAY                                             1  *
+
+                         ADA
+                    (low)
+               Who is there?
+                         (MORE)
+\f                                                            2.
+                         ADA (CONT'D)
+               Ben?
+
+               ADA                           BEN
+     Oh.                           Me.
+"""
 COMIC = (
     "Title: A\n\nCast\nADA: tall\n\nCover: Sea\n\nPAGE 1 (1-1)\nPanel 1\nRain.\nADA (off): Hi.\n"
 )
@@ -163,10 +177,11 @@ def trial(open_workspace, tmp_path):
         ("a.fountain", FOUNTAIN, None),
         ("a.txt", COMIC, "comic"),
         ("a.md", FOUNTAIN + COMIC, None),
+        ("a.txt", PRINTED, None),
         ("a.csv", SHOTS, None),
         ("a.fdx", FINAL_DRAFT, None),
     ],
-    ids=["fountain", "comic", "either", "shot list", "final draft"],
+    ids=["fountain", "comic", "either", "printed", "shot list", "final draft"],
 )
 def test_text(trial, name, seed, kind):
     @fuzzed
@@ -185,6 +200,18 @@ def test_damaged_bytes(trial, suffix):
     @given(st.data())
     def check(data):
         trial.run(f"a.{suffix}", spliced(data.draw, seed, st.binary(max_size=12)))
+
+    check()
+
+
+def test_a_word_file(trial):
+    lines = (paragraph(line, more=listed()) for line in PRINTED.replace("\f", "").split("\n"))
+    seed = docx(*lines, row(paragraph("ADA", "Character")), styles={"Character": ""}, labels=[""])
+
+    @fuzzed
+    @given(st.data())
+    def check(data):
+        trial.run("a.docx", rezipped(seed, lambda _, part: spliced(data.draw, part.decode())))
 
     check()
 

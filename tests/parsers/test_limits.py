@@ -12,6 +12,7 @@ import openpyxl
 import pytest
 from support.capped import read_capped
 from support.imports import png, put
+from support.typescripts import docx, pdf
 
 MB = 1024**2
 MANUAL = Path(__file__).parents[2] / "docs" / "importing.md"
@@ -73,6 +74,16 @@ PAST_A_LIMIT = {
     "comic, lines": ("a.txt", lambda: full("ab\n", PANEL), "500,000 lines"),
     "final draft, tags": ("a.fdx", lambda: full("<a/>", "<a>", "</a>"), "500,000 XML tags"),
     "final draft, nesting": ("a.fdx", lambda: "<a>" * 100_000, "32 levels"),
+    "pdf, pages": ("a.pdf", lambda: pdf(*[""] * 1001), "1,000 pages"),
+    "pdf, characters": (
+        "a.pdf",
+        lambda: pdf("\n".join(["ab" * 10_000] * 101)),
+        "2,000,000 characters",
+    ),
+    "pdf, memory": ("a.pdf", lambda: pdf("", stamp="0 0 m 1 1 l S " * 4 * MB), "512 MB"),
+    "word, unpacked": ("a.docx", lambda: docx(" " * 33 * MB), "32 MB"),
+    "word, tags": ("a.docx", lambda: docx("<a/>" * 2 * MB), "XML tags"),
+    "word, nesting": ("a.docx", lambda: docx("<a>" * 100_000, "</a>" * 100_000), "not a Word"),
     "csv, rows": ("a.csv", lambda: "Description\n" + "a\n" * 400_000, "50,000 rows"),
     "csv, cells": ("a.csv", lambda: full(",", "Description,Notes\n"), "2,000,000 cells"),
     "csv, blank rows": ("a.csv", lambda: "Description" + "\n" * 400_000, "2,000,000 cells"),

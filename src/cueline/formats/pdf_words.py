@@ -46,15 +46,14 @@ class _Reader:
 
     def _pieces(self, start: int, end: int) -> Iterator[list[Any]]:
         """Letters that follow each other in the file may be far apart on the page."""
-        page, matrix, box = self._page, self._matrix, self._box
-        raw.FPDFText_GetMatrix(page, start, matrix)
-        size = abs(raw.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
-        angle = round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360
+        page, box = self._page, self._box
+        size, angle = self._size_and_angle(start)
         left, baseline = self._origin(start, angle)
         last, last_baseline = self._origin(end - 1, angle)
-        together = abs(last_baseline - baseline) < size / 4 and 0 <= last - left <= size * (
+        level = abs(last_baseline - baseline) < size / 4 and 0 <= last - left <= size * (
             end - start
         )
+        together = level and self._size_and_angle(end - 1) == (size, angle)
         if not together and end - start > 1:
             yield from self._pieces(start, middle := (start + end) // 2)
             yield from self._pieces(middle, end)
@@ -72,6 +71,11 @@ class _Reader:
         font = self._font.value.decode(errors="replace")
         if math.isfinite(left + baseline + size + (right := max(corners)[0])) and size > 0:
             yield [left, right, baseline, size, angle, pale, font, text.translate(_HYPHENS)]
+
+    def _size_and_angle(self, index: int) -> tuple[float, int]:
+        raw.FPDFText_GetMatrix(self._page, index, matrix := self._matrix)
+        size = abs(raw.FPDFText_GetFontSize(self._page, index)) * math.hypot(matrix.c, matrix.d)
+        return size, round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360
 
     def _origin(self, index: int, angle: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)

@@ -83,9 +83,10 @@ def as_text(pages: Iterable[Page]) -> str:
 
 
 def _is_head(line: Line) -> bool:
-    """A scene's number stands on the right too, but after a heading in capitals."""
+    """A scene's number stands on the right too, but on the left as well, or with no full stop."""
+    if line.words[-1].left < _RIGHT_SIDE:
+        return False
     *others, last = line.cells()
     if last.left < _RIGHT_SIDE or not is_page_number(last.text):
         return False
-    title = " ".join(each.text for each in others)
-    return not others or (last.text.endswith(".") and not title.isupper() and "/" in title)
+    return not others or (last.text.endswith(".") and not is_page_number(line.words[0].text))

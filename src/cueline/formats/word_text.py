@@ -1,6 +1,8 @@
 """Sets a Word document's paragraphs out as plain text, as a typist would."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from cueline.formats.word_files import Paragraph
 
@@ -8,14 +10,18 @@ _WIDTH = 60
 _LEAST_INDENT = 5
 # Word's tab stops are half an inch apart.
 _TAB = 5
+_TAB_AFTER_A_WORD = re.compile(r"(?<=\S)\t")
 
 
 def typed_out(paragraphs: Sequence[Paragraph], is_cue: Callable[[str], bool]) -> str:
     """Space between paragraphs becomes a blank line, except between a speaker and their words."""
     written = [each for each in paragraphs if each.text.strip()]
     margin = min((each.indent for each in written), default=0)
-    has_blanks = sum(not each.text.strip() for each in paragraphs) > len(written) / 10
-    is_tight = not (has_blanks or any(each.spaced for each in written[1:]))
+    # With no space anywhere, each paragraph stands alone.
+    gaps = sum(
+        bool(b.text.strip()) and (b.spaced or not a.text.strip()) for a, b in pairwise(paragraphs)
+    )
+    is_tight = gaps < len(written) / 5
     lines: list[str] = []
     leads_on = False
     for paragraph in paragraphs:
@@ -38,4 +44,5 @@ def _lines(paragraph: Paragraph, margin: float) -> Iterator[str]:
             indent = room // 2 if paragraph.align == "center" else room
             yield " " * max(indent, _LEAST_INDENT) + line.strip()
         else:
-            yield (" " * round(paragraph.indent - margin) + line).expandtabs(_TAB)
+            apart = _TAB_AFTER_A_WORD.sub(" \t", line)
+            yield (" " * round(paragraph.indent - margin) + apart).expandtabs(_TAB)

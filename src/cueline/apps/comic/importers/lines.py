@@ -47,7 +47,7 @@ _NOT_A_NAME = re.compile(
     r"(?:an?|about|above|across|after|against|along|and|around|at|before|behind|below|beneath"
     r"|beside|between|beyond|but|by|finally|for|from|her|his|in|inside|it|its|near|next|on|one"
     r"|outside|over|suddenly|their|there|this|through|to|under|we|with)\b"
-    r"|.*\b(?:reads?|says?|shows?|is|are)$",
+    r"|.*\b(?:reads?|says?|shows?|is|are)$|.*\b(?-i:[a-z])\w*\. ",
     re.I,
 )
 _NUMBERED = re.compile(r"[#>*_ ]{0,8}(?P<number>\d{1,2})[.)][*_]{0,3}(?: (?P<rest>.*)|$)")

@@ -98,8 +98,9 @@ def printed_heading(line: Line, margin: float | None = None) -> tuple[Heading, L
     words, number = line.words, None
     before = len(words) > 1 and _NUMBER.fullmatch(first.text)
     after = len(words) > 1 and _NUMBER.fullmatch(last.text)
-    if after and last.left > _PAGE_WIDTH:
-        if last.left - words[-2].right > 2.5 or (before and before[1] == after[1]):
+    if after:
+        gap, is_twice = last.left - words[-2].right, before and before[1] == after[1]
+        if (is_twice or gap > 2.5) if last.left > _PAGE_WIDTH else (is_twice and gap > 1.5):
             words, number = words[:-1], after[1]
     if before and len(words) > 1:
         outside = margin is not None and first.right < margin and near(words[1].left, margin)

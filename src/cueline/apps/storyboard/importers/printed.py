@@ -192,7 +192,7 @@ class _Reader:
             return line.spaced is None or not margins.is_centred(line) or self._is_followed()
         if not near(line.left, margins.speech) or self._dual_cues(line):
             return False
-        if near(line.left, margins.cue) and self._is_cue(line):
+        if self._is_cue(line):
             return False
         return line.spaced is None or line.right <= margins.speech_end + INDENT
 
@@ -277,5 +277,5 @@ def cue_lines(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
     """Each line in capitals that has words straight under it, with those."""
     for line, under in pairwise(lines):
         if line.spaced is not False and under.spaced is False and looks_like_a_cue(line.text):
-            if not printed_heading(line):
+            if len(line.cells()) == 1 and not printed_heading(line):
                 yield line, under

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from cueline.apps.storyboard.importers.elements import Heading, Speech
-from cueline.apps.storyboard.importers.page_margins import INDENT, printed_heading
+from cueline.apps.storyboard.importers.page_margins import INDENT, printed_heading, without_marks
 from cueline.apps.storyboard.importers.printed import cue_lines, printed_elements
 from cueline.apps.storyboard.importers.screenplay import board
 from cueline.apps.storyboard.importers.title_page import is_credit, title_and_author
@@ -41,7 +41,7 @@ def read_printed(text: str, source: Source) -> Draft:
 def has_printed_layout(text: str) -> bool:
     """Whether its speakers and their words are indented."""
     sample = text[:_SAMPLE_CHARACTERS]
-    lines = [line for page in pages_of_text(sample) for line in page]
+    lines = list(without_marks(line for page in pages_of_text(sample) for line in page))
     if not lines or _FOUNTAIN.search(sample):
         return False
     margin = min(found[1].left if (found := printed_heading(ln)) else ln.left for ln in lines)

@@ -20,6 +20,7 @@ from cueline.formats.source import Source
 from cueline.formats.word_files import Paragraph, word_paragraphs
 from cueline.formats.word_text import typed_out
 
+_LONGEST_TITLE_PAGE = 600
 # Templates name their styles in many ways. The first that matches counts.
 _STYLES = {
     "parenthetical": r"PARENT|WRYL|ACOTACION|DIDASCAL|RUBRICA|KLAMMER",
@@ -33,18 +34,19 @@ _STYLES = {
 
 def read(source: Source) -> Draft:
     paragraphs = source.read_once(word_paragraphs)
-    styles = {name: _style(name) for name in {each.style for each in paragraphs if each.text}}
-    if {"character", "dialogue"} <= set(styles.values()):
-        written = [replace(p, style=styles[p.style]) for p in paragraphs if p.text.strip()]
-        fields, script = _without_title(written)
-        return board(styled_elements(_styled(script)), fields, source.path.name)
+    styles = {name: _style(name) for name in {each.style for each in paragraphs}}
+    fields, script = _without_title([replace(p, style=styles[p.style]) for p in paragraphs])
+    written = [each for each in script if each.text.strip()]
+    if {"character", "dialogue"} <= {each.style for each in written}:
+        return board(styled_elements(_styled(written)), fields, source.path.name)
     # A table has no indents of its own.
-    set_in = [
-        replace(each, indent=each.indent + 10) if each.column else each for each in paragraphs
-    ]
-    if has_printed_layout(text := typed_out(set_in, _is_cue)):
-        return read_printed(text, source)
-    return fountain.read_text(text.replace("\f", ""), source)
+    text = typed_out([replace(p, indent=p.indent + 10) if p.column else p for p in script], _is_cue)
+    if has_printed_layout(text):
+        draft = read_printed(text, source)
+    else:
+        draft = fountain.read_text(text.replace("\f", ""), source)
+    draft.fields |= {name: value for name, value in fields.items() if value}
+    return draft
 
 
 IMPORTER = DraftImporter("storyboard", read)
@@ -61,16 +63,18 @@ def _is_cue(line: str) -> bool:
 def _without_title(paragraphs: Sequence[Paragraph]) -> tuple[dict[str, Any], Sequence[Paragraph]]:
     top = list(takewhile(_may_be_front_matter, paragraphs))
     ends = [at for at, each in enumerate(paragraphs[: len(top) + 1]) if at and each.starts_page]
-    centred = list(takewhile(lambda each: each.align == "center", top))
+    centred = list(takewhile(lambda each: each.align == "center" or not each.text.strip(), top))
     page = top[: ends[0]] if ends else centred
     lines = [line for each in page for line in each.text.split("\n")]
-    if any(map(is_credit, lines)) or (ends and centred):
+    is_short = sum(map(len, lines)) <= _LONGEST_TITLE_PAGE
+    if is_short and (any(map(is_credit, lines)) or (ends and any(p.text for p in centred))):
         return title_and_author(lines), paragraphs[len(page) :]
     return {}, paragraphs
 
 
 def _may_be_front_matter(paragraph: Paragraph) -> bool:
-    return not (paragraph.style or heading(paragraph.text.strip()))
+    text = paragraph.text.strip()
+    return not (text and (paragraph.style or heading(text) or change_of(text)))
 
 
 def _styled(paragraphs: Sequence[Paragraph]) -> Iterator[Styled]:
