@@ -138,6 +138,11 @@ def test_printed_plain_text_is_its_twin(imported, twin, page_break):
     assert tree(imported("a.txt", page_break.join([TITLE, FIRST, SECOND])).root) == twin()
 
 
+def test_the_rest_of_a_title_page_is_kept(imported):
+    board = imported("a.pdf", pdf(f"{TITLE}\n\n\n     4 Quay Street", FIRST, SECOND))
+    assert board["extra"] == {"title page": "4 Quay Street"}
+
+
 def test_indented_fountain_is_still_fountain(imported):
     text = "INT. HALL\n\n[[Check.]]\n\n\t\tADA\n\t*Now.*\n"
     assert tree(imported("a.txt", text).root) == tree(imported("b.fountain", text).root)
@@ -237,7 +242,8 @@ def test_a_word_file_is_its_twin(imported, twin, setter):
 
 
 def test_word_s_own_numbers_tables_and_tracked_changes(imported, twin):
-    changed = f"{run('It ')}<w:del><w:r><w:delText>holds</w:delText></w:r></w:del><w:ins>{run('parts.')}</w:ins>"
+    deleted = "<w:del><w:r><w:delText>holds</w:delText></w:r></w:del>"
+    changed = f"{run('It ')}{deleted}<w:ins>{run('parts.')}</w:ins>"
     hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t> Ask Ben.</w:t></w:r>"
     speeches = [
         paragraph(name, "Character") + paragraph("Go.", "Dialogue") for name in ("Al", "Bo")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from cueline.apps.storyboard.importers.elements import Element, Heading
 from cueline.apps.storyboard.script_terms import SCENE_WORDS, SETTINGS, TIMES, any_of, folded
@@ -29,6 +30,7 @@ _NUMBER = re.compile(rf"({NUMBER})\.?")
 _ENDS_IN_A_TIME = re.compile(rf"\b{_TIME}\W*$")
 
 
+@lru_cache(maxsize=64)
 def heading(line: str) -> Heading | None:
     """`12  INT. HALL - DAY  12`, `ESCENA 3. EXTERIOR - PATIO - NOCHE`, `KÜCHE - INNEN/TAG`."""
     if len(line) > _LONGEST:

@@ -9,7 +9,7 @@ from cueline.apps.storyboard.importers.elements import Heading, Speech
 from cueline.apps.storyboard.importers.page_margins import INDENT, printed_heading, without_marks
 from cueline.apps.storyboard.importers.printed import cue_lines, printed_elements
 from cueline.apps.storyboard.importers.screenplay import board
-from cueline.apps.storyboard.importers.title_page import is_credit, title_and_author
+from cueline.apps.storyboard.importers.title_page import is_credit, title_page
 from cueline.apps.storyboard.script_terms import change_of
 from cueline.errors import InvalidInput
 from cueline.formats.drafts import Draft
@@ -76,11 +76,15 @@ def _without_title(pages: Sequence[Page]) -> tuple[dict[str, Any], Sequence[Page
     credited = any(is_credit(line.text) for line in top[:12])
     alone = len(pages) > 1 and len(top) == len(first) <= _MOST_LINES_ON_A_TITLE_PAGE
     if alone and (credited or (centred and not _tells_a_story(top))):
-        return title_and_author(line.text for line in centred or top if line.text[1:]), pages[1:]
+        return title_page(_texts(top), _texts(centred)), pages[1:]
     block = list(takewhile(lambda line: _is_mid_page(line, margin), top)) or top[:2]
     if any(is_credit(line.text) for line in block):
-        return title_and_author(line.text for line in block), [first[len(block) :], *pages[1:]]
+        return title_page(_texts(block)), [first[len(block) :], *pages[1:]]
     return {}, pages
+
+
+def _texts(lines: Sequence[Line]) -> list[str]:
+    return [line.text for line in lines]
 
 
 def _is_mid_page(line: Line, margin: float) -> bool:

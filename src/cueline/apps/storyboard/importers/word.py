@@ -12,7 +12,7 @@ from cueline.apps.storyboard.importers.headings import heading
 from cueline.apps.storyboard.importers.printed_script import has_printed_layout, read_printed
 from cueline.apps.storyboard.importers.screenplay import board
 from cueline.apps.storyboard.importers.styled import Styled, styled_elements
-from cueline.apps.storyboard.importers.title_page import is_credit, title_and_author
+from cueline.apps.storyboard.importers.title_page import is_credit, title_page
 from cueline.apps.storyboard.script_terms import change_of, folded
 from cueline.formats.drafts import Draft
 from cueline.formats.importing import DraftImporter
@@ -68,7 +68,7 @@ def _without_title(paragraphs: Sequence[Paragraph]) -> tuple[dict[str, Any], Seq
     lines = [line for each in page for line in each.text.split("\n")]
     is_short = sum(map(len, lines)) <= _LONGEST_TITLE_PAGE
     if is_short and (any(map(is_credit, lines)) or (ends and any(p.text for p in centred))):
-        return title_and_author(lines), paragraphs[len(page) :]
+        return title_page(lines), paragraphs[len(page) :]
     return {}, paragraphs
 
 
