@@ -1,4 +1,4 @@
-"""The whole `cueline import` command, on a screenplay's PDF of the usual length and a longer one."""
+"""The whole `cueline import` command, on a PDF of a feature's length and a longer one."""
 
 import tempfile
 from pathlib import Path

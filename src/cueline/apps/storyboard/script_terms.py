@@ -42,8 +42,12 @@ class Change(StrEnum):
     FADE = "fade"
 
 
+def _listed(terms: str) -> list[str]:
+    return [term.strip() for term in terms.split(",")]
+
+
 def _terms(listed: Mapping[T, str]) -> dict[str, T]:
-    return {term.strip(): value for value, terms in listed.items() for term in terms.split(",")}
+    return {term: value for value, terms in listed.items() for term in _listed(terms)}
 
 
 SETTINGS = _terms(
@@ -73,8 +77,9 @@ TIMES = _terms(
     }
 )
 # What stands before a scene's number.
-SCENE_WORDS = ("SCENE", "ESCENA", "ESC", "SECUENCIA", "SEC", "SEQUENCE", "SEQ", "SZENE", "BILD")
-SCENE_WORDS += ("SCENA", "SC", "CENA", "SEQUENCIA")
+SCENE_WORDS = _listed(
+    """SCENE, ESCENA, ESC, SECUENCIA, SEC, SEQUENCE, SEQ, SZENE, BILD, SCENA, SC, CENA, SEQUENCIA"""
+)
 TRANSITIONS = _terms(
     {
         Change.CUT: """CUT, SMASH CUT, CORTE, CORTA, CORTE DIRECTO, CORTE SECO, COUPE,
@@ -90,15 +95,19 @@ TRANSITIONS = _terms(
 )
 # What a transition may end in: `CORTE A:`, `FONDU AU NOIR.`
 _TOWARDS = ("TO", "A", "AL", "AU", "SUR", "ZU", "AUF", "INS", "SU", "IN", "PARA", "DE", "DESDE")
-_BLANK_SCREEN = ("NEGRO", "BLANCO", "NOIR", "BLANC", "SCHWARZ", "WEISS", "NERO", "BIANCO")
-_BLANK_SCREEN += ("PRETO", "BRANCO", "BLACK", "WHITE")
+_BLANK_SCREEN = _listed(
+    """NEGRO, BLANCO, NOIR, BLANC, SCHWARZ, WEISS, NERO, BIANCO, PRETO, BRANCO, BLACK, WHITE"""
+)
 # After a speaker's name. Dots are left out, so `V.O.` is `VO`.
-OFF_SCREEN = ("VO", "OS", "OC", "OFF", "VOICE", "PRELAP", "PRE-LAP", "FILTERED", "ON RADIO")
-OFF_SCREEN += ("OVER RADIO", "FC", "FUERA DE CAMPO", "FUERA DE CUADRO", "VOZ", "HC", "HORS CHAMP")
-OFF_SCREEN += ("HORS-CHAMP", "VOIX", "STIMME", "VFC", "FUORI CAMPO", "VOCE", "FQ", "FORA DE QUADRO")
-OFF_SCREEN += ("FORA DE CAMPO", "FORA DE CENA")
-CONTINUED = ("CONT", "CONTD", "CONT'D", "CONTINUED", "CONTINUING", "CONTINUA", "CONTINUACION")
-CONTINUED += ("SIGUE", "SUITE", "FORTS", "FORTSETZUNG", "WEITER", "SEGUE", "CONTINUACAO")
+OFF_SCREEN = _listed(
+    """VO, OS, OC, OFF, VOICE, PRELAP, PRE-LAP, FILTERED, ON RADIO, OVER RADIO, FC, FUERA DE CAMPO,
+    FUERA DE CUADRO, VOZ, HC, HORS CHAMP, HORS-CHAMP, VOIX, STIMME, VFC, FUORI CAMPO, VOCE,
+    FQ, FORA DE QUADRO, FORA DE CAMPO, FORA DE CENA"""
+)
+CONTINUED = _listed(
+    """CONT, CONTD, CONT'D, CONTINUED, CONTINUING, CONTINUA, CONTINUACION, SIGUE, SUITE, FORTS,
+    FORTSETZUNG, WEITER, SEGUE, CONTINUACAO"""
+)
 # Under a speech that a page's end has cut.
 MORE = ("MORE", "MAS", "A SUIVRE", "PLUS", "MEHR", "ANCORA", "MAIS", "/", *CONTINUED)
 FRAMINGS = {
