@@ -59,6 +59,32 @@ def test_undoing_an_import_puts_back_cast_and_pins(workspace, tmp_path):
     assert of_kind(workspace.document("pilot"), "line")[-1]["text"] == "Up here, quickly."
 
 
+@pytest.mark.parametrize("by_import", [False, True])
+def test_a_characters_rename_is_undone_and_redone_whole(workspace, tmp_path, by_import):
+    with workspace.edit("pilot") as editor:
+        editor.change("character 1", {"description": "Tall."})
+    before = seen(workspace)
+    if by_import:
+        workspace.import_file(put(tmp_path / "pilot.fountain", FIRST.replace("MARA", "NORA")))
+    else:
+        with workspace.edit("pilot") as editor:
+            editor.change("character 1", {"name": "NORA"})
+    after = seen(workspace)
+    assert of_kind(workspace.document("pilot"), "line")[0]["character"] == "NORA"
+    workspace.history("pilot").undo()
+    assert seen(workspace) == before
+    workspace.history("pilot").redo()
+    assert seen(workspace) == after
+
+
+def test_a_speakers_last_line_comes_back_with_the_speaker(workspace):
+    before = seen(workspace)
+    with workspace.edit("pilot") as editor:
+        editor.delete("scene 1")
+    workspace.history("pilot").undo()
+    assert seen(workspace) == before
+
+
 def test_a_speaker_stays_in_the_cast_for_a_later_line(workspace):
     for parent in ("scene 1 shot 1", "scene 2 shot 1"):
         with workspace.edit("pilot") as editor:

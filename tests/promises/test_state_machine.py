@@ -44,14 +44,14 @@ def test_the_promises_hold_on_postgresql(postgres):
 
 
 def without_the_token_check(monkeypatch):
-    def with_any_token(write, results):
+    def with_any_token(write, reported):
         tokens = dict(write.transaction.execute(sa.select(runs.c.id, runs.c.token)).all())
 
         def forged(result):
             claim = Claim(result.claim.run, tokens.get(result.claim.run))
             return replace(result, claim=claim) if result.media else result
 
-        return results.settle(write, list(map(forged, results)))
+        return results.settle(write, list(map(forged, reported)))
 
     monkeypatch.setattr("cueline.worker.worker.settle", with_any_token)
 

@@ -24,8 +24,8 @@ slots = {{ values = ["frame", "clip", "voice"] }}
 def test_no_generated_request_gets_a_500_or_an_answer_outside_the_schema(url, workspace, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
     options = ["--checks", CHECKS, "--phases", "fuzzing", "--max-examples", "10", "--seed", "1"]
-    # These never end, or would delete what the others work on.
-    for operation in ("follow_events", "delete_document", "delete_item"):
+    # These never end, or would take away what the others work on.
+    for operation in ("follow_events", "delete_document", "delete_item", "rename_document"):
         options += ["--exclude-operation-id", operation]
     options += ["--exclude-path", "/stream.mp3", "--suppress-health-check", "all"]
     run = subprocess.run(
