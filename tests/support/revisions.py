@@ -60,6 +60,8 @@ class Paragraph:
     speaker: str
     text: str
     id: int = field(default_factory=_ids.__next__)
+    # The paragraph that was joined on to it.
+    joined: int | None = None
 
 
 @dataclass
@@ -109,13 +111,13 @@ def truth(source, root, children=lambda item: item.children, described=None):
     found = {}
     for scene, top in zip(source.scenes, tops, strict=True):
         paragraphs = iter(scene.paragraphs)
-        found[top] = ("scene", scene.id), {each.id for each in scene.paragraphs}
+        found[top] = ("scene", scene.id), _ids_in(scene.paragraphs)
         for shot in children(top):
-            ids = [next(paragraphs).id] if described(shot) else []
+            held = [next(paragraphs)] if described(shot) else []
             for line in children(shot):
-                ids.append(next(paragraphs).id)
-                found[line] = ("line", ids[-1]), {ids[-1]}
-            found[shot] = ("shot", ids[0]), set(ids)
+                held.append(next(paragraphs))
+                found[line] = ("line", held[-1].id), _ids_in(held[-1:])
+            found[shot] = ("shot", held[0].id), _ids_in(held)
         assert next(paragraphs, None) is None
     return found
 
@@ -152,6 +154,10 @@ def baseline_of(root):
             )
             entries[child].contents = [hashes[child]]
     return {entry.id: entry for entry in entries.values()}, entries
+
+
+def _ids_in(paragraphs):
+    return {part for each in paragraphs for part in (each.id, each.joined) if part is not None}
 
 
 def _sentence(chance, least=3, most=12):
@@ -258,7 +264,7 @@ class _Writer:
         if len(two) == 2 and two[0].speaker == two[1].speaker:
             if self._claim(scene.paragraphs, at - 1, at + 3):
                 scene.paragraphs[at : at + 2] = [
-                    replace(two[0], text=f"{two[0].text} {two[1].text}")
+                    replace(two[0], text=f"{two[0].text} {two[1].text}", joined=two[1].id)
                 ]
         elif scene is not self._scenes[-1] and self._claim(self._scenes, index, index + 3):
             scene.paragraphs += self._scenes.pop(index + 1).paragraphs

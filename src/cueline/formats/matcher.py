@@ -220,7 +220,10 @@ def _substance(node: Node) -> float:
 
 
 def _may_be_one(pair: Pair) -> bool:
-    """Not two scenes, if much of either is known to be elsewhere, and none in the other."""
+    """Not two scenes, if they have nothing in common, or either is known to be elsewhere."""
+    mine, theirs = ({n.key for n in top.walk() if n.text and n is not top} for top in pair)
+    if pair[0].top is pair[0] and min(len(mine), len(theirs)) > 2 and mine.isdisjoint(theirs):
+        return False
     for node, other in (pair, pair[::-1]):
         written = [each for each in node.walk() if each.text and each is not node]
         went = [each.partner.top for each in written if each.partner]

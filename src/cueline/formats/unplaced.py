@@ -22,6 +22,7 @@ from cueline.formats.drafts import SPEAKER
 
 # Speech and text follow from an item's words, so they are work only if a person chose them.
 _WORTH_KEEPING = ("image/", "video/")
+_CAPTION = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +46,9 @@ def caption(item: Item) -> str:
     for each in item.walk():
         speaker, words = each.values.get(SPEAKER), each.values.get("text")
         if speaker and isinstance(words, str):
-            return f"{speaker}: {' '.join(words.split())[:60]}"
+            return _shortened(f"{speaker}: {words}")
         if words := each.values.get("description") or excerpt(each):
-            return " ".join(str(words).split())[:60]
+            return _shortened(str(words))
     return ""
 
 
@@ -102,6 +103,11 @@ def dismiss(editor: Editor, item_id: str) -> None:
     """The work stays on its deleted item."""
     item = _in_tray(editor.document, item_id)
     _leave_tray(editor, item, f"Dismissed the work of {named(item)}")
+
+
+def _shortened(text: str) -> str:
+    words = " ".join(text.split())
+    return words if len(words) <= _CAPTION else f"{words[: _CAPTION - 1]}…"
 
 
 def _is_worked_on(item: Item, slot: str, from_file: str | None) -> bool:
