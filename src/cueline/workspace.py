@@ -43,6 +43,7 @@ from cueline.services.costs import Cost
 from cueline.services.engine_tests import EngineTest, last_tests, run_test
 from cueline.services.rehearsal import rehearsal
 from cueline.services.render import ask_missing, estimate, spend
+from cueline.services.switch import switch
 from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
@@ -363,6 +364,12 @@ class Workspace:
         """Every worker's engines or, with no worker running, this process's as probed now."""
         running = [engine for worker in self.workers() for engine in worker.engines]
         return running or probe_once(self.roster())
+
+    def switch(self, name: str, capability: str | None = None) -> list[EngineStatus]:
+        """Give a document the default engines' models and voices. Returns those that differed."""
+        engines = self.engines()
+        with self.edit(name) as editor:
+            return switch(editor, engines, capability)
 
     def reload_engine(self, name: str) -> None:
         with self.write() as write:

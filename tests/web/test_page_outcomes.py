@@ -176,6 +176,16 @@ def test_an_engine_that_is_down_says_where_it_is_and_what_happens_next(
             expect(place).to_contain_text(re.compile(r"at http://painter\.invalid:8188.*resume"))
 
 
+def test_a_model_that_is_gone_is_mended_by_a_button(board, workspace):
+    with workspace.edit("pilot") as editor:
+        editor.change("", {"image_model": "gone"})
+    with workspace.worker():
+        press(board, "Render")
+        press(item(board, DOOR), "Switch…")
+        press(board, "Switch")
+        expect(board.locator(".picture[data-state=ready]")).to_have_count(4)
+
+
 def test_an_engine_test_is_cancelled_and_recorded(open_page, url, painter):
     begun = threading.Event()
 

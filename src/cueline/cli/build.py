@@ -12,7 +12,7 @@ import typer
 from cueline.cli.common import counted, plain, print_table, say
 from cueline.cli.delivery import Delivery, latest_change
 from cueline.cli.progress import Follower
-from cueline.cli.reports import differences, tell_import
+from cueline.cli.reports import tell_import
 from cueline.cli.spending import confirmed
 from cueline.core.renders.records import Urgency
 from cueline.core.renders.status import SlotStatus
@@ -20,6 +20,7 @@ from cueline.errors import CuelineError, InvalidInput, RenderFailed
 from cueline.formats.exporting import described
 from cueline.formats.options import Options
 from cueline.formats.registry import import_suffixes
+from cueline.services.switch import differences
 from cueline.workspace import Workspace
 
 # A file is read once it has stood still for this long, so that a save is seldom caught half done.

@@ -1,7 +1,7 @@
-"""Puts imports, costs and engine differences into words."""
+"""Puts imports and costs into words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from shlex import quote
 
 import typer
@@ -9,7 +9,6 @@ import typer
 from cueline.cli.common import counted, plain, say
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
-from cueline.core.queue.fleet import EngineStatus
 from cueline.formats.report import CHANGES, ImportReport
 
 _MOST_LISTED = 20
@@ -51,19 +50,6 @@ def tell_import(report: ImportReport, *, dry_run: bool = False) -> None:
         say("This was a dry run. Nothing has changed.")
     elif report.unplaced:
         say(f"To put unplaced work on another item, see: cueline unplaced {quote(report.name)}")
-
-
-def differences(document: Document, engines: Sequence[EngineStatus]) -> list[EngineStatus]:
-    """The default engines that would give a new document other settings than this one has."""
-    defaults = {e.capability: e for e in engines if e.default and e.offer.models}
-    settings = document.root.values
-    return [
-        engine
-        for capability, engine in defaults.items()
-        if (model := settings.get(f"{capability}_model"))
-        and (model, settings.get(f"{capability}_options") or {})
-        != (engine.offer.models[0], engine.offer.options)
-    ]
 
 
 def _changes(report: ImportReport) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.core.renders.status import slot_status
-from cueline.web.reasons import page_reason
+from cueline.web.reasons import page_reason, successor
 from cueline.web.shapes import Fields, SlotInfo
 
 
@@ -18,6 +18,7 @@ class NodeSlot(SlotInfo):
     wants_render: bool = Field(description="False if it is ready, pinned or has nothing to render.")
     uploaded: bool = Field(description="Whether the take in use is a person's own file.")
     explanation: str | None = Field(description="The reason, in words for a page.")
+    switch: str | None = Field(description="The capability to switch, if that ends its wait.")
 
 
 class Node(BaseModel):
@@ -87,9 +88,13 @@ def _node(item: Item) -> dict[str, Any]:
 def node_slot(item: Item, slot: str) -> dict[str, Any]:
     status = slot_status(item, slot)
     takes = len({take.sha256 for take in item.takes(slot) if not take.placeholder})
+    explanation = page_reason(item.document, status.reason)
+    if engine := successor(item, slot) if status.unfinished else None:
+        explanation = f"the model that this document uses is gone. {engine.name} has another"
     return status.to_json() | {
         "takes": takes,
         "wants_render": status.wants_render,
         "uploaded": bool(status.take and status.take.recipe is None),
-        "explanation": page_reason(item.document, status.reason),
+        "explanation": explanation,
+        "switch": engine and engine.capability,
     }

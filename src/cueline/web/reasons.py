@@ -1,7 +1,8 @@
 """Why a render waits or has failed, in words for someone who is looking at a page."""
 
 from cueline.core.documents.document import Document
-from cueline.core.queue.fleet import EngineState
+from cueline.core.documents.items import Item
+from cueline.core.queue.fleet import EngineState, EngineStatus
 from cueline.core.renders.status import QUEUED
 from cueline.services.places import with_places
 
@@ -19,3 +20,16 @@ def page_reason(document: Document, reason: str | None) -> str | None:
                 "resumes by itself",
             )
     return told
+
+
+def successor(item: Item, slot: str) -> EngineStatus | None:
+    """The default engine, if the slot waits for a model that no engine has."""
+    render = item.document.render_of(item.id, slot)
+    if not (render and render.unfinished and render.lane):
+        return None
+    alike = [e for e in item.document.view.engines if e.capability == render.lane.capability]
+    alike = [each for each in alike if each.state is not EngineState.DISABLED]
+    # One that is down may turn out to have the model.
+    if any(render.lane.model in e.offer.models or not e.state.in_service for e in alike):
+        return None
+    return next((each for each in alike if each.default and each.offer.models), None)

@@ -125,23 +125,7 @@ def switch(
     ] = None,
 ) -> None:
     """Give a document the models, workflows and voices of the default engines."""
-    from cueline.cast.characters import recast
-    from cueline.cli.reports import differences
-
-    workspace = open_workspace(context)
-    wanted = [e for e in workspace.engines() if e.default and capability in (None, e.capability)]
-    with workspace.edit(name) as editor:
-        changing = differences(editor.document, wanted)
-        for engine in changing:
-            if not engine.state.in_service:
-                raise InvalidInput(f"{engine.name} must be up to say what it has: {engine.reason}")
-            offer, root = engine.offer, editor.document.root
-            settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
-            editor.change(
-                root, {f"{engine.capability}_{k}": v or None for k, v in settings.items()}
-            )
-            if engine.capability == "speech":
-                recast(editor)
+    changing = open_workspace(context).switch(name, capability)
     told = [f"{name} now uses {e.offer.models[0]} for {e.capability}." for e in changing]
     typer.echo("\n".join(map(plain, told or [f"{name} already follows the default engines."])))
 

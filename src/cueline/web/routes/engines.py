@@ -64,6 +64,12 @@ async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str)
         listener.cancel()
 
 
+@router.post("/documents/{name}/switch", status_code=204)
+def switch_document(workspace: ThisWorkspace, name: str, capability: str | None = None) -> None:
+    """Give a document the models, workflows and voices of the default engines."""
+    workspace.switch(name, capability)
+
+
 @router.get("/engine-tests")
 def list_engine_tests(workspace: ThisWorkspace) -> dict[str, EngineTest]:
     """How each engine's last test ended."""

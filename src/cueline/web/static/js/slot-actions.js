@@ -43,6 +43,11 @@ export async function uploadTakes(doc, item, givenTo, files) {
   if (refusals.length) toast(refusals.join("\n"), { failed: true, stays: true });
 }
 
+export async function switchEngine(doc, capability) {
+  const question = `The whole document moves to the default ${capability} engine. What the old model made becomes stale, and is kept.`;
+  if (await ask("Switch to another model?", question, ["Switch"])) await post(`${doc.url}/switch?${new URLSearchParams({ capability })}`);
+}
+
 export const cancelRenders = (...parts) =>
   post("/api/renders/cancel", { prefix: parts.map(encodeURIComponent).join("/") });
 

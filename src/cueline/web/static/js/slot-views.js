@@ -5,7 +5,7 @@ import { acceptDrops } from "./files.js";
 import { capitalised } from "./format.js";
 import { button, icon } from "./icons.js";
 import { pressed } from "./presses.js";
-import { isUnfinished, pinTake, renderSlot, uploadTakes } from "./slot-actions.js";
+import { isUnfinished, pinTake, renderSlot, switchEngine, uploadTakes } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
 import { playSound, silence } from "./speaker.js";
 import { openTakes } from "./takes.js";
@@ -92,8 +92,9 @@ export function slotPlayer(doc, id, slot, { label = slot } = {}) {
 export function slotReasons(doc, id, slots = Object.keys(doc.spec(id).slots)) {
   const element = h(".reasons");
 
-  function reason([slot, { state, explanation, pinned, uploaded, take }]) {
-    if (!pinned) return h(`p.toned.${state}`, { title: explanation }, `${capitalised(slot)}: ${explanation}`);
+  function reason([slot, { state, explanation, pinned, uploaded, take, switch: capability }]) {
+    const mend = capability && button("Switch…", () => switchEngine(doc, capability));
+    if (!pinned) return h(`p.row.toned.${state}`, { title: explanation }, h("span.grow", {}, `${capitalised(slot)}: ${explanation}`), mend);
     const keep = button("Keep it", () => pinTake(doc, id, slot, take.sha256));
     return h("p.toned.stale.row", {}, h("span.grow", {}, `Changed since you ${uploaded ? "uploaded" : "picked"} its ${slot}`), keep);
   }
