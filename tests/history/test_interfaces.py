@@ -77,6 +77,19 @@ def test_a_characters_rename_is_undone_and_redone_whole(workspace, tmp_path, by_
     assert seen(workspace) == after
 
 
+def test_placing_unplaced_work_is_undone_and_then_its_import(workspace, tmp_path):
+    with workspace.edit("pilot") as editor:
+        editor.upload("scene 2 shot 1", "frame", workspace.keep(png("red")))
+    first = seen(workspace)
+    workspace.import_file(put(tmp_path / "pilot.fountain", FIRST.partition("EXT.")[0]))
+    second, (work,) = seen(workspace), workspace.unplaced("pilot")
+    workspace.place_work("pilot", "scene-02.shot-01", "scene 1 shot 1")
+    for state, tray in ((second, [work]), (first, [])):
+        workspace.history("pilot").undo()
+        assert (seen(workspace), workspace.unplaced("pilot")) == (state, tray)
+    assert workspace.conflicts() == []
+
+
 def test_a_speakers_last_line_comes_back_with_the_speaker(workspace):
     before = seen(workspace)
     with workspace.edit("pilot") as editor:
