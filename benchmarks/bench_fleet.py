@@ -31,7 +31,7 @@ WITH wanted AS (
            false, :urgency, 0, '[]', 2e9
     FROM generate_series(1, :count) n RETURNING recipe, item
 )
-INSERT INTO runs (recipe, spec, lane, urgency, due, queued_at, losses, suspicions)
+INSERT INTO runs (recipe, spec, lane, urgency, due, queued_at, losses, counted_losses)
 SELECT recipe, '{"capability":"text","model":"default","params":{"text":"' || item || '"}}',
        :lane, :urgency, :due, 2e9, 0, 0
 FROM wanted

@@ -8,13 +8,13 @@ from alembic.operations import Operations
 from support.notes import add_notes
 
 from cueline.errors import NewerFormat
-from cueline.store.migrate import VERSION_TABLE
+from cueline.store.migrate import INTERNAL_TABLES, VERSION_TABLE
 from cueline.store.tables import metadata
 
 
 def test_migrations_make_the_declared_schema(workspace):
     with workspace.sql.connect() as connection:
-        options = {"version_table": VERSION_TABLE}
+        options = {"include_name": lambda name, *_: name not in INTERNAL_TABLES}
         assert (
             compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
         )

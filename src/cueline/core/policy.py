@@ -25,11 +25,11 @@ class Outcome(StrEnum):
 class Verdict:
     attempts: int
     final: bool = False
-    rest_seconds: float = 0
+    backoff_seconds: float = 0
 
 
-def judge(outcome: Outcome, attempts: int, suspicions: int = 0) -> Verdict:
-    """`suspicions` counts the run's losses that had other successes between them."""
+def judge(outcome: Outcome, attempts: int, counted_losses: int = 0) -> Verdict:
+    """`counted_losses` counts the run's losses that had other successes between them."""
     match outcome:
         case Outcome.FAILED:
             spent = attempts + 1
@@ -37,7 +37,7 @@ def judge(outcome: Outcome, attempts: int, suspicions: int = 0) -> Verdict:
         case Outcome.REJECTED:
             return Verdict(attempts + 1, final=True)
         case Outcome.LOST:
-            return Verdict(attempts, final=suspicions >= LOSSES_TO_FAIL)
+            return Verdict(attempts, final=counted_losses >= LOSSES_TO_FAIL)
         case _:
             return Verdict(attempts)
 

@@ -11,6 +11,8 @@ from cueline.store.dialects import Dialect
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Not Alembic's usual name: the database may be shared with an application that has its own.
 VERSION_TABLE = "cueline_version"
+# Tables that hold no data, and so are not in the schema. The outbox is PostgreSQL's alone.
+INTERNAL_TABLES = (VERSION_TABLE, "cueline_outbox")
 # Alembic keeps the running migration in module globals.
 _ONE_AT_A_TIME = threading.Lock()
 

@@ -61,6 +61,8 @@ documents = sa.Table(
     required("identity", Key),
     required("revision", sa.BigInteger),
     required("edited_at", sa.Double),
+    # For each workspace folder, its name in this document's edit clocks and its count of writes.
+    sa.Column("writers", Json),
 )
 
 items = sa.Table(
@@ -181,7 +183,7 @@ runs = sa.Table(
     required("queued_at", sa.Double),
     sa.Column("not_before", sa.Double),
     required("losses", sa.Integer),
-    required("suspicions", sa.Integer),
+    required("counted_losses", sa.Integer),
     sa.Column("last_take_when_lost", sa.BigInteger),
     sa.Column("token", Key),
     sa.Column("worker", Key),

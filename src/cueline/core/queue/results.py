@@ -30,7 +30,7 @@ _HISTORY_LENGTH = 20
 _TURNED_AWAY = (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
 
 _CLAIMED = sa.select(
-    *runs.c["id", "token", "recipe", "spec", "losses", "suspicions", "last_take_when_lost"],
+    *runs.c["id", "token", "recipe", "spec", "losses", "counted_losses", "last_take_when_lost"],
     sa.exists().where(takes.c.recipe == runs.c.recipe).label("again"),
 ).where(in_keys(runs.c.id))
 _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
@@ -38,13 +38,13 @@ _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`vouched` says that the engine passed a known-good sample just before this run."""
+    """`passed_sample` says that the engine passed a known-good sample just before this run."""
 
     claim: Claim
     outcome: Outcome
     cause: str | None = None
     media: Media | None = None
-    vouched: bool = False
+    passed_sample: bool = False
 
 
 def settle(write: Write, results: Sequence[Result]) -> dict[Claim, list[int]]:
@@ -106,7 +106,7 @@ def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
     cause = result.cause
     if result.outcome is Outcome.LOST:
         changes |= _after_loss(write, result, run)
-        if changes["suspicions"] >= LOSSES_TO_FAIL:
+        if changes["counted_losses"] >= LOSSES_TO_FAIL:
             cause = f"lost {LOSSES_TO_FAIL} times while other renders succeeded, so it is the "
             cause += f"likely cause ({result.cause})"
     before = (render.history[-1]["outcome"] for render in wanting if render.history)
@@ -114,16 +114,16 @@ def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
         # To the back, since it may be the only run that its engine cannot take.
         changes["queued_at"] = write.now
 
-    judged, rest = [], 0.0
+    judged, backoff = [], 0.0
     for render in wanting:
-        verdict = judge(result.outcome, render.attempts, changes.get("suspicions", 0))
+        verdict = judge(result.outcome, render.attempts, changes.get("counted_losses", 0))
         noted = _noted(render, write.now, result.outcome.value, cause, verdict.attempts)
         new = replace(noted, reason=cause)
         judged.append(
             (render, write.ended(new, RenderState.FAILED, cause) if verdict.final else new)
         )
-        rest = max(rest, verdict.rest_seconds)
-    changes["not_before"] = write.now + rest if rest else None
+        backoff = max(backoff, verdict.backoff_seconds)
+    changes["not_before"] = write.now + backoff if backoff else None
 
     write.transaction.execute(queue.UPDATE, run_id=run.id, **changes)
     write.save_renders(judged)
@@ -135,10 +135,10 @@ def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
 def _after_loss(write: Write, result: Result, run: Any) -> dict[str, Any]:
     """A loss counts against a run only if something else has worked since its last one."""
     last_take = write.transaction.execute(_LAST_TAKE).scalar_one()
-    others_succeeded = result.vouched or last_take != run.last_take_when_lost
+    others_succeeded = result.passed_sample or last_take != run.last_take_when_lost
     return {
         "losses": run.losses + 1,
-        "suspicions": run.suspicions + others_succeeded,
+        "counted_losses": run.counted_losses + others_succeeded,
         "last_take_when_lost": last_take,
         "queued_at": write.now,
     }

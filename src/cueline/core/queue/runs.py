@@ -17,8 +17,8 @@ from cueline.store.schema import renders, runs
 
 # Sorts after every deadline. NULL would not do: the databases sort it differently.
 NO_DEADLINE = 1e18
-_MAKING_WAY = "making way"
-_MAKING_WAY_SECONDS = 3.0
+_PREEMPTING = "making way"
+_PREEMPTING_SECONDS = 3.0
 
 
 class Claim(NamedTuple):
@@ -107,7 +107,7 @@ def align_runs(transaction: Transaction, recipes: Mapping[str, Recipe | None]) -
             unwanted.append(run_id)
         elif (wanted["urgency"], wanted["due"]) != (urgency, due):
             changed.append({"run_id": run_id, "urgency": wanted["urgency"], "due": wanted["due"]})
-    fresh = {"losses": 0, "suspicions": 0}
+    fresh = {"losses": 0, "counted_losses": 0}
     added = [
         {"recipe": key, "spec": recipe.to_json(), "lane": recipe.lane.key, **demand[key], **fresh}
         for key, recipe in recipes.items()
@@ -137,15 +137,15 @@ def claim(transaction: Transaction, worker: str, chosen: Sequence[Run]) -> str:
     return token
 
 
-def may_make_way(transaction: Transaction, worker: str, urgent: Run) -> bool:
+def may_preempt(transaction: Transaction, worker: str, urgent: Run) -> bool:
     """One worker at a time pre-empts for a run. If that is slow to stop, another may."""
-    turns, now = get_fact(transaction, _MAKING_WAY) or {}, transaction.now
+    turns, now = get_fact(transaction, _PREEMPTING) or {}, transaction.now
     holder, until = turns.get(str(urgent.id), (None, now))
     if holder == worker or now < until:
         return bool(holder == worker)
     current = {run: turn for run, turn in turns.items() if now < turn[1]}
-    current[str(urgent.id)] = worker, now + _MAKING_WAY_SECONDS
-    set_fact(transaction, _MAKING_WAY, current)
+    current[str(urgent.id)] = worker, now + _PREEMPTING_SECONDS
+    set_fact(transaction, _PREEMPTING, current)
     return True
 
 

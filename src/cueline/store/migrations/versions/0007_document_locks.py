@@ -1,0 +1,32 @@
+"""What writers of different documents need in order to work at the same time."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0007"
+down_revision = "0006"
+
+# It runs inside COMMIT, so no client can be paused while it holds the lock that orders events.
+_PUBLISH = """
+    CREATE FUNCTION cueline_publish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        DELETE FROM cueline_outbox;
+        PERFORM pg_advisory_xact_lock(hashtext('cueline events'));
+        INSERT INTO events (at, type, document, data)
+        SELECT at, type, document, data FROM json_populate_recordset(NULL::events, NEW.events);
+        PERFORM pg_notify('cueline', NEW.signal);
+        RETURN NULL;
+    END $$
+"""
+_AT_COMMIT = """
+    CREATE CONSTRAINT TRIGGER cueline_publish AFTER INSERT ON cueline_outbox
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION cueline_publish()
+"""
+
+
+def upgrade() -> None:
+    op.execute("ALTER TABLE runs RENAME COLUMN suspicions TO counted_losses")
+    op.add_column("documents", sa.Column("writers", sa.Text(), nullable=True))
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CREATE UNLOGGED TABLE cueline_outbox (events json NOT NULL, signal text)")
+        op.execute(_PUBLISH)
+        op.execute(_AT_COMMIT)
