@@ -23,9 +23,9 @@ class Stepper:
     """A worker with no threads. A render is claimed by `start`, and runs only in `finish`."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._chores = deque[Call]()
+        self._calls = deque[Call]()
         self._renders = deque[Call]()
-        self.worker = workspace.worker(self._chores.append, self._renders.append)
+        self.worker = workspace.worker(self._calls.append, self._renders.append)
 
     @property
     def held(self) -> int:
@@ -37,10 +37,10 @@ class Stepper:
         while True:
             self.worker.wake(engines=True)
             self.worker.tick()
-            if not (self._chores or self.worker.has_mail):
+            if not (self._calls or self.worker.has_calls):
                 return self.held
-            while self._chores:
-                self._chores.popleft()()
+            while self._calls:
+                self._calls.popleft()()
 
     def finish(self) -> None:
         """Run the render that has been held longest, and settle it."""

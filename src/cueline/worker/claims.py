@@ -25,16 +25,16 @@ class Claims:
     sample: list[EngineSupervisor] = field(default_factory=list)
     slots: Mapping[str, Sequence[Address]] = field(default_factory=dict)
 
-    def carry_out(self, hosts: Iterable[EngineSupervisor]) -> None:
-        for host in hosts if self.preempt else ():
-            for task in host.seated:
-                if task.seat in self.preempt:
-                    host.stop(task, Stopped("made way for a more urgent render"))
-        for host, seat, claim, job in self.start:
-            host.start(seat, claim, job, self.slots.get(seat.run.recipe_hash, ()))
-        for host in self.sample:
-            if host.sample_is_due:
-                host.start_sample()
+    def apply(self, supervisors: Iterable[EngineSupervisor]) -> None:
+        for supervisor in supervisors if self.preempt else ():
+            for task in supervisor.running:
+                if task.assignment in self.preempt:
+                    supervisor.stop(task, Stopped("made way for a more urgent render"))
+        for supervisor, assignment, claim, job in self.start:
+            supervisor.start(assignment, claim, job, self.slots.get(assignment.run.recipe_hash, ()))
+        for supervisor in self.sample:
+            if supervisor.sample_is_due:
+                supervisor.start_sample()
 
 
 class Claimer:
@@ -43,30 +43,38 @@ class Claimer:
         self._since_oldest = Counter[str]()
 
     def claim(
-        self, write: Write, hosts: Sequence[EngineSupervisor], fleet: Sequence[EngineStatus]
+        self, write: Write, supervisors: Sequence[EngineSupervisor], fleet: Sequence[EngineStatus]
     ) -> Claims:
         """`fleet` is every engine of every worker, since another may be the one with a voice."""
         claims = Claims()
-        if not any(host.capacity or host.sample_is_due for host in hosts):
+        if not any(supervisor.capacity or supervisor.sample_is_due for supervisor in supervisors):
             return claims
         lanes: dict[str, list[Lane]] = {}
         for lane in queue.queued_lanes(write.transaction):
             for engine in route(lane, fleet):
                 if engine.worker == self._worker:
                     lanes.setdefault(engine.name, []).append(lane)
-        claims.sample = [host for host in hosts if host.sample_is_due and host.name in lanes]
+        claims.sample = [
+            supervisor
+            for supervisor in supervisors
+            if supervisor.sample_is_due and supervisor.name in lanes
+        ]
 
         groups: dict[str, list[EngineSupervisor]] = {}
-        for host in hosts:
-            device = host.engine.device
-            groups.setdefault(f"device {device}" if device else host.name, []).append(host)
+        for supervisor in supervisors:
+            device = supervisor.engine.device
+            groups.setdefault(f"device {device}" if device else supervisor.name, []).append(
+                supervisor
+            )
         # The idlest first, so that nothing is pre-empted for a run that another engine can take.
-        making_way: set[int] = set()
-        for key in sorted(groups, key=lambda key: sum(len(host.seated) for host in groups[key])):
-            self._fill(write, key, groups[key], lanes, claims, making_way)
+        preempting: set[int] = set()
+        for key in sorted(
+            groups, key=lambda key: sum(len(supervisor.running) for supervisor in groups[key])
+        ):
+            self._fill(write, key, groups[key], lanes, claims, preempting)
 
         if claims.start:
-            recipes = [seat.run.recipe_hash for _, seat, *_ in claims.start]
+            recipes = [assignment.run.recipe_hash for _, assignment, *_ in claims.start]
             claims.slots = queue.wanted_by(write.transaction, recipes)
             write.record_each("started", [a for slots in claims.slots.values() for a in slots])
         return claims
@@ -78,45 +86,58 @@ class Claimer:
         group: Sequence[EngineSupervisor],
         lanes: Mapping[str, Sequence[Lane]],
         claims: Claims,
-        making_way: set[int],
+        preempting: set[int],
     ) -> None:
         overdue = self._since_oldest[key] >= OLDEST_EVERY
-        open_hosts = {host.name: host for host in group if host.capacity}
+        with_capacity = {supervisor.name: supervisor for supervisor in group if supervisor.capacity}
         candidates: list[Assignment] = []
-        doubted: list[Assignment] = []
-        for name, host in open_hosts.items():
+        backing_off: list[Assignment] = []
+        for name, supervisor in with_capacity.items():
             # One more than fits, since that one may be urgent enough to pre-empt.
-            most = max(host.capacity - len(host.seated), 0) + 1
+            most = max(supervisor.capacity - len(supervisor.running), 0) + 1
             for lane in lanes.get(name, ()):
                 found: list[Run] = queue.runnable(write.transaction, lane, most)
                 if overdue and found:
                     found += queue.runnable(write.transaction, lane, 1, by_age=True)
-                seats = [
-                    Assignment(name, host.capacity, r) for r in found if r.id not in making_way
+                assignments = [
+                    Assignment(name, supervisor.capacity, r)
+                    for r in found
+                    if r.id not in preempting
                 ]
-                (doubted if host.doubts(lane) else candidates).extend(seats)
-        running = [task.seat for host in group for task in host.seated]
+                (backing_off if supervisor.is_backing_off(lane) else candidates).extend(assignments)
+        running = [task.assignment for supervisor in group for task in supervisor.running]
         if not (candidates or running):
-            candidates = doubted
+            candidates = backing_off
         if not candidates:
             return
 
-        oldest = min((seat.run for seat in candidates), key=lambda run: (run.queued_at, run.id))
+        oldest = min(
+            (assignment.run for assignment in candidates), key=lambda run: (run.queued_at, run.id)
+        )
         choice = choose(
             candidates,
             running,
-            {(host.name, host.runner.loaded) for host in group if host.runner.loaded},
+            {
+                (supervisor.name, supervisor.runner.loaded)
+                for supervisor in group
+                if supervisor.runner.loaded
+            },
             oldest if overdue else None,
         )
         urgent = choice.blocked if choice.preempt else None
-        if urgent and queue.may_make_way(write.transaction, self._worker, urgent):
+        if urgent and queue.may_preempt(write.transaction, self._worker, urgent):
             claims.preempt += choice.preempt
-            making_way.add(urgent.id)
-        if chosen := [seat.run for seat in choice.start]:
+            preempting.add(urgent.id)
+        if chosen := [assignment.run for assignment in choice.start]:
             token = queue.claim(write.transaction, self._worker, chosen)
             claims.start += [
-                (open_hosts[seat.engine], seat, Claim(seat.run.id, token), Job(seat.run.recipe))
-                for seat in choice.start
+                (
+                    with_capacity[assignment.engine],
+                    assignment,
+                    Claim(assignment.run.id, token),
+                    Job(assignment.run.recipe),
+                )
+                for assignment in choice.start
             ]
             self._since_oldest[key] += len(chosen)
             if overdue and any(run.id == oldest.id for run in chosen):

@@ -51,7 +51,7 @@ class Health:
             self.offer = answer
             self._become_ready(now)
         elif answer:
-            self.host_fault(answer, now)
+            self.went_down(answer, now)
         elif self.ready:
             self.due = now + READY_PROBE_SECONDS
         else:
@@ -67,29 +67,29 @@ class Health:
         if self.state in (EngineState.STARTING, EngineState.RELOADING) or self.trial:
             self._become_ready(now)
 
-    def host_fault(self, fault: EngineFault, now: float) -> None:
+    def went_down(self, fault: EngineFault, now: float) -> None:
         operator = isinstance(fault, NeedsOperator)
         self.state = EngineState.MISCONFIGURED if operator else EngineState.UNREACHABLE
         self.reason, self.trial = fault.cause, False
         pause = self._pause(first=1, longest=30) if operator else self._pause()
         self.due = now + max(pause, min(fault.retry_after or 0, _LONGEST_RETRY_AFTER))
 
-    def came_to_nothing(self, fault: EngineFault, now: float) -> None:
+    def run_wasted(self, fault: EngineFault, now: float) -> None:
         """A run was lost or turned away. Runs that were sent together count once."""
         self._wasted += self.ready or self.trial
-        self.host_fault(fault, now)
+        self.went_down(fault, now)
         # A refused key costs nothing, and its owner may be mending it now.
         if not isinstance(fault, NeedsOperator):
-            self.due = max(self.due, now + self._rest())
+            self.due = max(self.due, now + self._backoff())
 
     def turned_away(self, lane: Lane, fault: EngineFault, now: float) -> None:
         """If this happens again after a probe has passed, the lane may be all that is wrong."""
         times = self._refusals.get(lane, (0, now))[0] + (self.ready or self.trial)
-        self.came_to_nothing(fault, now)
+        self.run_wasted(fault, now)
         until = self.due + backoff(times, first=1, longest=60) if times > 1 else now
         self._refusals[lane] = times, until
 
-    def doubts(self, lane: Lane, now: float) -> bool:
+    def is_backing_off(self, lane: Lane, now: float) -> bool:
         """Whether a lane should wait for the others, so that it cannot hold them up for ever."""
         return lane in self._refusals and now < self._refusals[lane][1]
 
@@ -97,7 +97,7 @@ class Health:
         first = self.state is not EngineState.QUARANTINED
         self.state, self.reason, self.trial = EngineState.QUARANTINED, reason, False
         self._wasted += not first
-        self.due = now if first else now + max(self._pause(first=0.5, longest=30), self._rest())
+        self.due = now if first else now + max(self._pause(first=0.5, longest=30), self._backoff())
 
     def sample_passed(self, now: float) -> None:
         self._setbacks = self._wasted = 0
@@ -107,7 +107,7 @@ class Health:
         self.state, self.reason, self.trial = EngineState.READY, None, False
         self.due = now + READY_PROBE_SECONDS
 
-    def _rest(self) -> float:
+    def _backoff(self) -> float:
         first, longest = _PAID_PAUSES if self.paid else _FREE_PAUSES
         return backoff(self._wasted, first=first, longest=longest)
 

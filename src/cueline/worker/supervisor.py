@@ -27,7 +27,7 @@ from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.worker.health import PROBE_PATIENCE_SECONDS, Health, engine_status, overdue
 from cueline.worker.runner import Runner
-from cueline.worker.tasks import Execution, Purpose, Task, chore_job
+from cueline.worker.tasks import Execution, Purpose, Task, empty_job
 from cueline.worker.threads import Call, Spawn
 
 # How long an engine has to heed a stop, before its process is killed or its thread abandoned.
@@ -36,7 +36,7 @@ STOP_SECONDS = 3.0
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What a worker lends its hosts. `post` has a call made on the worker's thread."""
+    """What a worker gives its supervisors. `post` has a call made on the worker's thread."""
 
     store: Store
     clock: Clock
@@ -55,8 +55,8 @@ class EngineSupervisor:
         self.runner = Runner(self.engine)
         self.health = Health.of(self.engine)
         # The other engines on its device.
-        self.rivals: Sequence[EngineSupervisor] = ()
-        self.seated: list[Task] = []
+        self.device_peers: Sequence[EngineSupervisor] = ()
+        self.running: list[Task] = []
         self.storing: list[Task] = []
         self.retired = False
         self._context = context
@@ -69,7 +69,7 @@ class EngineSupervisor:
 
     @property
     def tasks(self) -> list[Task]:
-        return self.seated + self.storing
+        return self.running + self.storing
 
     @property
     def capacity(self) -> int:
@@ -89,54 +89,56 @@ class EngineSupervisor:
 
     @property
     def _is_free(self) -> bool:
-        return not any(host.seated for host in (self, *self.rivals))
+        return not any(supervisor.running for supervisor in (self, *self.device_peers))
 
-    def doubts(self, lane: Lane) -> bool:
-        return self.health.doubts(lane, self._context.clock())
+    def is_backing_off(self, lane: Lane) -> bool:
+        return self.health.is_backing_off(lane, self._context.clock())
 
     def status(self, worker: str | None, *, default: bool) -> EngineStatus:
         status = engine_status(self.name, self.member, self.health, default=default)
-        loading = [task.job.recipe.model for task in self.seated if task.loading_since is not None]
+        loading = [task.job.recipe.model for task in self.running if task.loading_since is not None]
         if loading and self.health.ready:
             status = replace(status, state=EngineState.LOADING, reason=f"loading {loading[0]}")
         return replace(status, loaded=self.runner.loaded, worker=worker)
 
-    def tend(self, now: float) -> float:
-        """Do what is due, and return when to be tended next."""
-        for task in list(self.seated):
+    def tick(self, now: float) -> float:
+        """Do what is due, and return when to be called next."""
+        for task in list(self.running):
             self._watch(task, now)
         if self.retired or not self.engine.enabled:
             return float("inf")
         if self.health.state is EngineState.QUARANTINED:
             if self.sample_is_due and not self.engine.paid:
                 self.start_sample()
-        elif now >= self.health.due and not (self.seated and self.health.ready):
+        elif now >= self.health.due and not (self.running and self.health.ready):
             self._probe(now)
-        if not self.seated:
-            self._mind_model(now, may_load=self._is_free)
+        if not self.running:
+            self._load_or_unload(now, may_load=self._is_free)
         return self.health.due if self.health.due > now else float("inf")
 
-    def start(self, seat: Assignment, claim: Claim, job: Job, slots: Sequence[Address]) -> None:
-        self._launch(Task(seat, Purpose.RENDER, job, self._context.clock(), claim, slots))
+    def start(
+        self, assignment: Assignment, claim: Claim, job: Job, slots: Sequence[Address]
+    ) -> None:
+        self._launch(Task(assignment, Purpose.RENDER, job, self._context.clock(), claim, slots))
 
     def start_sample(self) -> None:
-        self._start_chore(Purpose.SAMPLE, self._context.clock())
+        self._start_alone(Purpose.SAMPLE, self._context.clock())
 
-    def stop(self, task: Task, verdict: EngineFault, *, hurry: bool = False) -> None:
-        """A thread cannot be killed, so unless in a hurry it keeps its seat while it is alive."""
+    def stop(self, task: Task, stop_reason: EngineFault, *, hurry: bool = False) -> None:
+        """A thread cannot be killed, so it counts as running until it ends, unless in a hurry."""
         now = self._context.clock()
-        if task.verdict is None:
-            task.verdict, task.job.stopped = verdict, True
+        if task.stop_reason is None:
+            task.stop_reason, task.job.stopped = stop_reason, True
             self._context.spawn(task.job.stop)
         patience = STOP_SECONDS if hurry or self.engine.isolated else self.engine.silence_seconds
         task.abandon_at = min(task.abandon_at or float("inf"), now + patience)
 
-    def retire(self, verdict: EngineFault) -> None:
+    def retire(self, stop_reason: EngineFault) -> None:
         self.retired = True
-        for task in self.seated:
-            self.stop(task, verdict, hurry=True)
+        for task in self.running:
+            self.stop(task, stop_reason, hurry=True)
 
-    def hear(self, demands: Sequence[Demand]) -> None:
+    def set_demand(self, demands: Sequence[Demand]) -> None:
         ours = [
             demand
             for demand in demands
@@ -161,13 +163,13 @@ class EngineSupervisor:
 
         def ask() -> None:
             answer = self.runner.probe()
-            self._context.post(partial(self._hear_probe, serial, answer))
+            self._context.post(partial(self._on_probe, serial, answer))
 
         self._context.spawn(ask)
 
-    def _hear_probe(self, serial: int, answer: Offer | EngineFault | None) -> None:
+    def _on_probe(self, serial: int, answer: Offer | EngineFault | None) -> None:
         self._probing = False
-        # A run that ended meanwhile is the better witness.
+        # A run that ended meanwhile says more than this probe.
         if serial == self._probe_serial and not self.retired:
             self.health.probed(answer, self._context.clock())
 
@@ -175,15 +177,15 @@ class EngineSupervisor:
         if task.abandon_at is not None and now >= task.abandon_at:
             self._context.spawn(self.runner.kill)
             self._end(task, None)
-        elif verdict := overdue(self.engine, task.loading_since, task.heard_at, now):
-            self.stop(task, verdict, hurry=True)
+        elif stop_reason := overdue(self.engine, task.loading_since, task.heard_at, now):
+            self.stop(task, stop_reason, hurry=True)
 
-    def _mind_model(self, now: float, *, may_load: bool) -> None:
+    def _load_or_unload(self, now: float, *, may_load: bool) -> None:
         demand = self._demand
         if demand and demand.wanted:
             if may_load and self.health.ready and not self._warmed and self.runner.has_to_load:
                 self._warmed = True
-                self._start_chore(Purpose.WARM, now)
+                self._start_alone(Purpose.WARM, now)
             return
         # Demand that has stood down is acted on at once, unless other work has come since.
         stood_down = demand is not None and not self._warmed
@@ -193,24 +195,24 @@ class EngineSupervisor:
             self._context.spawn(self._unload_if_idle)
 
     def _unload_if_idle(self) -> None:
-        self.runner.unload(unless=lambda: self.seated)
+        self.runner.unload(unless=lambda: self.running)
         self._context.post(bool)
 
-    def _start_chore(self, purpose: Purpose, now: float) -> None:
+    def _start_alone(self, purpose: Purpose, now: float) -> None:
         wanted = self._demand.lane if self._demand and purpose is Purpose.WARM else None
         model, voice = (wanted.model, wanted.voice) if wanted else (None, None)
-        job = chore_job(self.health.offer, self.engine.capability, model, voice)
+        job = empty_job(self.health.offer, self.engine.capability, model, voice)
         # Nothing pre-empts it or shares the engine with it.
         run = Run(-1, job.recipe.lane, Urgency.NOW, NO_DEADLINE, now, LOSSES_TO_RUN_ALONE, {})
         self._launch(Task(Assignment(self.name, 1, run), purpose, job, now))
 
     def _launch(self, task: Task) -> None:
         context = self._context
-        self.seated.append(task)
-        performance = Execution(
+        self.running.append(task)
+        execution = Execution(
             task,
             self.runner,
-            [rival.runner for rival in self.rivals if rival.engine.enabled],
+            [peer.runner for peer in self.device_peers if peer.engine.enabled],
             self.health.offer,
             context.store,
             context.clock,
@@ -218,46 +220,46 @@ class EngineSupervisor:
             released=partial(context.post, partial(self._release, task)),
         )
         spawn = context.spawn_render if task.claim else context.spawn
-        spawn(lambda: context.post(partial(self._end, task, performance.run())))
+        spawn(lambda: context.post(partial(self._end, task, execution.run())))
 
     def _release(self, task: Task) -> None:
-        if task in self.seated:
-            self.seated.remove(task)
+        if task in self.running:
+            self.running.remove(task)
             self.storing.append(task)
             self._active_at = self._context.clock()
 
     def _end(self, task: Task, end: Media | EngineFault | None) -> None:
-        holder = self.seated if task in self.seated else self.storing
+        holder = self.running if task in self.running else self.storing
         if task not in holder:
             return
         holder.remove(task)
         self._active_at = now = self._context.clock()
-        if task.verdict and not isinstance(end, Media):
-            end = task.verdict
+        if task.stop_reason and not isinstance(end, Media):
+            end = task.stop_reason
         if self.health.state is EngineState.QUARANTINED:
             self._end_in_quarantine(task, end, now)
         else:
-            self._learn(task, end, now)
+            self._update_health(task, end, now)
         if task.claim and end:
             self._context.settle(task, task.result(end))
 
-    def _learn(self, task: Task, end: Media | EngineFault | None, now: float) -> None:
+    def _update_health(self, task: Task, end: Media | EngineFault | None, now: float) -> None:
         if isinstance(end, Stopped) or self.retired:
             return
         if isinstance(end, Unavailable | NeedsOperator | Lost):
             self._probe_serial += 1
             self._warmed = self._warmed and not (self._demand and self._demand.wanted)
             if isinstance(end, Lost):
-                self.health.came_to_nothing(end, now)
+                self.health.run_wasted(end, now)
             elif not task.storage_fault:
-                self.health.turned_away(task.seat.run.lane, end, now)
+                self.health.turned_away(task.assignment.run.lane, end, now)
             return
-        self.health.answered(task.seat.run.lane, now)
+        self.health.answered(task.assignment.run.lane, now)
         if isinstance(end, Media):
             self._failures.clear()
         elif isinstance(end, Failed) and task.claim:
             self._failures.append(task)
-            if len({each.seat.run.id for each in self._failures}) >= FAILURES_TO_QUARANTINE:
+            if len({each.assignment.run.id for each in self._failures}) >= FAILURES_TO_QUARANTINE:
                 self._probe_serial += 1
                 self.health.quarantine(
                     f"{FAILURES_TO_QUARANTINE} renders in a row failed: {end}", now

@@ -19,75 +19,79 @@ class Supervisors:
         self._context = context
         self._roster: Roster = {}
         self._defaults: Mapping[str, str] = {}
-        self._hosts: dict[str, EngineSupervisor] = {}
+        self._by_name: dict[str, EngineSupervisor] = {}
         self._closing: set[EngineSupervisor] = set()
         self._reload_marks: Mapping[str, str] | None = None
 
     def __iter__(self) -> Iterator[EngineSupervisor]:
-        return iter(list(self._hosts.values()))
+        return iter(list(self._by_name.values()))
 
     @property
     def trouble(self) -> str | None:
         return self._followed.trouble
 
-    def tend(self, now: float) -> float:
-        """Do what is due, and return when to be tended next."""
+    def tick(self, now: float) -> float:
+        """Do what is due, and return when to be called next."""
         if (roster := self._followed.current()) is not self._roster:
             self._adopt(roster)
-        due = min((host.tend(now) for host in self), default=float("inf"))
-        for host in self:
-            if host.retired and not host.seated and host not in self._closing:
-                self._closing.add(host)
-                self._context.spawn(partial(self._close, host))
+        due = min((supervisor.tick(now) for supervisor in self), default=float("inf"))
+        for supervisor in self:
+            if supervisor.retired and not supervisor.running and supervisor not in self._closing:
+                self._closing.add(supervisor)
+                self._context.spawn(partial(self._close, supervisor))
         return due
 
-    def hear_reloads(self, marks: Mapping[str, str]) -> None:
-        for host in self:
+    def apply_reloads(self, marks: Mapping[str, str]) -> None:
+        for supervisor in self:
             seen = self._reload_marks
-            if seen is not None and seen.get(host.name) != marks.get(host.name):
-                self._retire(host, "a reload was asked for")
+            if seen is not None and seen.get(supervisor.name) != marks.get(supervisor.name):
+                self._retire(supervisor, "a reload was asked for")
         self._reload_marks = marks
 
     def statuses(self, worker: str) -> list[EngineStatus]:
         defaults = self._defaults.values()
-        return [host.status(worker, default=host.name in defaults) for host in self]
+        return [
+            supervisor.status(worker, default=supervisor.name in defaults) for supervisor in self
+        ]
 
     def default_offers(self) -> dict[str, Offer]:
         """What the default engines that have been heard from would give a new document."""
-        hosts = {capability: self._hosts[name] for capability, name in self._defaults.items()}
+        supervisors = {
+            capability: self._by_name[name] for capability, name in self._defaults.items()
+        }
         return {
-            capability: host.health.offer
-            for capability, host in hosts.items()
-            if host.health.offer.models
-            and not host.retired
+            capability: supervisor.health.offer
+            for capability, supervisor in supervisors.items()
+            if supervisor.health.offer.models
+            and not supervisor.retired
             # In quarantine too: a paid engine is tried again only for a render in its lane.
             and (
-                host.health.ready
-                or host.health.trial
-                or host.health.state is EngineState.QUARANTINED
+                supervisor.health.ready
+                or supervisor.health.trial
+                or supervisor.health.state is EngineState.QUARANTINED
             )
         }
 
     def _adopt(self, roster: Roster) -> None:
         self._roster, self._defaults = roster, default_names(roster)
-        for host in self:
-            if roster.get(host.name) != host.member:
-                self._retire(host, "its settings changed")
+        for supervisor in self:
+            if roster.get(supervisor.name) != supervisor.member:
+                self._retire(supervisor, "its settings changed")
         for name, member in roster.items():
-            if name not in self._hosts:
+            if name not in self._by_name:
                 self._add(name, member)
 
-    def _retire(self, host: EngineSupervisor, reason: str) -> None:
-        host.health.state, host.health.reason = EngineState.RELOADING, reason
-        host.retire(Unavailable(f"reloading: {reason}"))
+    def _retire(self, supervisor: EngineSupervisor, reason: str) -> None:
+        supervisor.health.state, supervisor.health.reason = EngineState.RELOADING, reason
+        supervisor.retire(Unavailable(f"reloading: {reason}"))
 
-    def _close(self, host: EngineSupervisor) -> None:
-        host.runner.close(unload=True)
-        self._context.post(partial(self._replace, host))
+    def _close(self, supervisor: EngineSupervisor) -> None:
+        supervisor.runner.close(unload=True)
+        self._context.post(partial(self._replace, supervisor))
 
     def _replace(self, old: EngineSupervisor) -> None:
         self._closing.remove(old)
-        del self._hosts[old.name]
+        del self._by_name[old.name]
         if member := self._roster.get(old.name):
             new = self._add(old.name, member)
             # Results that are still being stored keep their claims.
@@ -98,13 +102,13 @@ class Supervisors:
             self._group_by_device()
 
     def _add(self, name: str, member: Member) -> EngineSupervisor:
-        self._hosts[name] = EngineSupervisor(name, member, self._context)
+        self._by_name[name] = EngineSupervisor(name, member, self._context)
         self._group_by_device()
-        return self._hosts[name]
+        return self._by_name[name]
 
     def _group_by_device(self) -> None:
-        for host in self:
-            device = host.engine.device
-            host.rivals = [
-                h for h in self if device and h.engine.device == device and h is not host
+        for supervisor in self:
+            device = supervisor.engine.device
+            supervisor.device_peers = [
+                h for h in self if device and h.engine.device == device and h is not supervisor
             ]

@@ -38,17 +38,17 @@ class Purpose(Enum):
 
 @dataclass(eq=False, slots=True)
 class Task:
-    """`verdict` is why the worker stopped it, which outranks whatever the engine then says."""
+    """`stop_reason` is why the worker stopped it, which outranks whatever the engine then says."""
 
-    seat: Assignment
+    assignment: Assignment
     purpose: Purpose
     job: Job
     heard_at: float
     claim: Claim | None = None
     slots: Sequence[Address] = ()
     loading_since: float | None = None
-    vouched: bool = False
-    verdict: EngineFault | None = None
+    passed_sample: bool = False
+    stop_reason: EngineFault | None = None
     abandon_at: float | None = None
     storage_fault: StoreUnavailable | None = None
     # The renders that its result was charged to.
@@ -58,17 +58,17 @@ class Task:
         assert self.claim
         if isinstance(end, Media):
             return Result(self.claim, Outcome.DONE, media=end)
-        return Result(self.claim, end.outcome, end.cause or None, vouched=self.vouched)
+        return Result(self.claim, end.outcome, end.cause or None, passed_sample=self.passed_sample)
 
 
 @dataclass(slots=True)
 class Execution:
-    """`rivals` share the engine's device. `changed` tells the worker to look at the task again,
-    and `released` that the engine is free while the output is stored."""
+    """`device_peers` share the engine's device. `changed` tells the worker to look at the task
+    again, and `released` that the engine is free while the output is stored."""
 
     task: Task
     runner: Runner
-    rivals: Sequence[Runner]
+    device_peers: Sequence[Runner]
     offer: Offer
     store: Store
     clock: Clock
@@ -94,9 +94,9 @@ class Execution:
             return None
         if task.purpose is Purpose.SAMPLE:
             return self._sample()
-        if task.seat.run.alone:
+        if task.assignment.run.alone:
             try:
-                task.vouched = self._sample() is not None
+                task.passed_sample = self._sample() is not None
             except Exception as error:
                 raise Unavailable(f"it failed a sample: {plain_fault(error)}") from error
         output = self._render(task.job)
@@ -129,14 +129,14 @@ class Execution:
         if self.runner.loaded == job.recipe.model:
             return
         task = self.task
-        # A rival that is slow to unload is not this render's silence.
-        loads = self.runner.has_to_load or bool(self.rivals)
+        # Another engine that is slow to unload is not this render's silence.
+        loads = self.runner.has_to_load or bool(self.device_peers)
         if loads:
             task.loading_since = self.clock()
             self.changed()
         try:
-            for rival in self.rivals:
-                rival.make_way()
+            for peer in self.device_peers:
+                peer.make_way()
             self.runner.load(job)
         finally:
             task.heard_at, task.loading_since = self.clock(), None
@@ -168,7 +168,7 @@ class Execution:
         self.store.signals.publish(
             {
                 "type": "progress",
-                "engine": task.seat.engine,
+                "engine": task.assignment.engine,
                 "slots": [list(address) for address in task.slots[:100]],
                 "fraction": None if progress.fraction is None else float(progress.fraction),
                 "note": progress.note and self.runner.engine.redacted(progress.note),
@@ -178,6 +178,6 @@ class Execution:
         )
 
 
-def chore_job(offer: Offer, capability: str, model: str | None, voice: str | None) -> Job:
+def empty_job(offer: Offer, capability: str, model: str | None, voice: str | None) -> Job:
     """A job with nothing to render, for a sample or a warm-up."""
     return Job(Recipe(capability, model=model or next(iter(offer.models), ""), voice=voice))

@@ -36,9 +36,9 @@ from cueline.worker.threads import Call, Spawn, Threads
 
 HEARTBEAT_SECONDS = 2.0
 # How often the config file and the watchdogs are looked at, with no transaction.
-_GLANCE_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 # Renders that end within this of each other are settled in one transaction.
-_TOGETHER_SECONDS = 0.0003
+_BATCH_SECONDS = 0.0003
 _A_DAY = 86400.0
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ class Worker:
             settle=lambda task, result: self._ended.append((task, result)),
             refund=self._refunds.extend,
         )
-        self.hosts = Supervisors(roster, context)
+        self.supervisors = Supervisors(roster, context)
         self._claimer = Claimer(self.id)
         self._thread: threading.Thread | None = None
         self._loop_ident: int | None = None
@@ -85,7 +85,7 @@ class Worker:
         self._others: Sequence[EngineStatus] = ()
         self._served: set[str] | None = None
         self._woken = True
-        self._beat_at = self._look_at = float("-inf")
+        self._heartbeat_at = self._next_pass_at = float("-inf")
         self._trying_since: float | None = None
         self._lenient_until = float("-inf")
         self._stop_at: float | None = None
@@ -93,11 +93,15 @@ class Worker:
     @property
     def fault(self) -> BaseException | None:
         """Why it cannot work just now: the store is out, or the worker itself has failed."""
-        storing = (task.storage_fault for host in self.hosts for task in host.tasks)
+        storing = (
+            task.storage_fault for supervisor in self.supervisors for task in supervisor.tasks
+        )
         return self._crash or self._store_fault or next(filter(None, storing), None)
 
     def __enter__(self) -> Self:
-        self._thread = threading.Thread(target=self._run_aside, name="cueline-worker", daemon=True)
+        self._thread = threading.Thread(
+            target=self._run_in_thread, name="cueline-worker", daemon=True
+        )
         self._thread.start()
         return self
 
@@ -111,11 +115,11 @@ class Worker:
     def run(self) -> None:
         """Work until `stop` is called, from a signal handler or another thread."""
         self._loop_ident = threading.get_ident()
-        with self._presence.held(self.id), self._store.signals.listening(self._hear):
+        with self._presence.held(self.id), self._store.signals.listening(self._on_signal):
             try:
                 while not self._has_stopped():
                     pause = self.tick() - self._clock()
-                    self._await_mail(min(max(pause, 0), _GLANCE_SECONDS))
+                    self._await_calls(min(max(pause, 0), _POLL_SECONDS))
             finally:
                 self.leave()
 
@@ -126,7 +130,7 @@ class Worker:
     def wake(self, *, engines: bool = False) -> None:
         self._woken = True
         if engines:
-            self._beat_at = float("-inf")
+            self._heartbeat_at = float("-inf")
 
     def tick(self) -> float:
         """Do all that is due without waiting, and return when more will be."""
@@ -135,43 +139,43 @@ class Worker:
             self._woken = True
         now = self._clock()
         if self._stop_at is not None and now >= self._stop_at:
-            for host in self.hosts:
-                for task in host.tasks:
-                    host.stop(task, Stopped("its worker stopped"), hurry=True)
-        due = self.hosts.tend(now)
-        report = (self.hosts.statuses(self.id), self._trouble())
-        if self._woken or self._ended or report != self._reported or now >= self._look_at:
+            for supervisor in self.supervisors:
+                for task in supervisor.tasks:
+                    supervisor.stop(task, Stopped("its worker stopped"), hurry=True)
+        due = self.supervisors.tick(now)
+        report = (self.supervisors.statuses(self.id), self._trouble())
+        if self._woken or self._ended or report != self._reported or now >= self._next_pass_at:
             self._transact(report)
-        return min(due, self._look_at)
+        return min(due, self._next_pass_at)
 
     @property
-    def has_mail(self) -> bool:
+    def has_calls(self) -> bool:
         return not self._inbox.empty()
 
     def leave(self) -> None:
         """Dispose of the engines, and tell the others that this worker has gone."""
-        for host in self.hosts:
-            host.runner.close(unload=False)
+        for supervisor in self.supervisors:
+            supervisor.runner.close(unload=False)
         if self._store_fault is None:
             with suppress(StoreUnavailable), self._store.write(by_worker=True) as write:
                 leases.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
 
-    def _await_mail(self, seconds: float) -> None:
+    def _await_calls(self, seconds: float) -> None:
         with suppress(Empty):
             self._inbox.get(timeout=seconds)()
             self._woken = True
-            while self._ended and any(host.tasks for host in self.hosts):
-                self._inbox.get(timeout=_TOGETHER_SECONDS)()
+            while self._ended and any(supervisor.tasks for supervisor in self.supervisors):
+                self._inbox.get(timeout=_BATCH_SECONDS)()
 
-    def _run_aside(self) -> None:
+    def _run_in_thread(self) -> None:
         try:
             self.run()
         except BaseException as error:
             log.exception("The worker has failed")
             self._crash = error
 
-    def _hear(self, signal: Signal) -> None:
+    def _on_signal(self, signal: Signal) -> None:
         if signal.get("work") and threading.get_ident() != self._loop_ident:
             self._inbox.put(lambda: self.wake(engines=signal.get("engines", False)))
 
@@ -181,12 +185,14 @@ class Worker:
     def _has_stopped(self) -> bool:
         if self._stop_at is None:
             return False
-        busy = self._ended or any(host.tasks for host in self.hosts)
+        busy = self._ended or any(supervisor.tasks for supervisor in self.supervisors)
         return not busy or self._clock() > self._stop_at + 2 * STOP_SECONDS
 
     def _trouble(self) -> str | None:
-        storing = (task.storage_fault for host in self.hosts for task in host.storing)
-        return self.hosts.trouble or next(map(str, filter(None, storing)), None)
+        storing = (
+            task.storage_fault for supervisor in self.supervisors for task in supervisor.storing
+        )
+        return self.supervisors.trouble or next(map(str, filter(None, storing)), None)
 
     def _transact(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
         if self._trying_since is None:
@@ -197,16 +203,16 @@ class Worker:
             except Exception as error:
                 if isinstance(error, StoreUnavailable) or not self._ended:
                     raise
-                self._settle_apart()
+                self._settle_one_by_one()
                 self._settle_and_claim(report)
         except StoreUnavailable as error:
             if str(error) != str(self._store_fault):
                 log.warning("%s The worker keeps trying.", error)
-            self._store_fault, self._look_at = error, self._clock() + _GLANCE_SECONDS
+            self._store_fault, self._next_pass_at = error, self._clock() + _POLL_SECONDS
         else:
             self._store_fault = self._trying_since = None
 
-    def _settle_apart(self) -> None:
+    def _settle_one_by_one(self) -> None:
         """A result that cannot be stored fails its own renders, and holds up no other."""
         while self._ended:
             task, result = self._ended[0]
@@ -225,7 +231,7 @@ class Worker:
             task.charged = settle(write, [result]).get(result.claim, task.charged)
 
     def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
-        hosts, departed = list(self.hosts), []
+        supervisors, departed = list(self.supervisors), []
         with self._store.write(by_worker=True) as write:
             now = self._clock()
             # What kept this worker from the store kept the others from renewing their leases.
@@ -238,34 +244,34 @@ class Worker:
                 self._hand_back_unstarted(write)
             refund(write, [render for task in self._refunds for render in task.charged])
 
-            beating = now >= self._beat_at or report != self._reported
-            if beating:
-                departed = self._beat(write, report, now)
-            outlook = self._do_chores(write, now)
-            self._follow_claims(write)
-            working = hosts if self._stop_at is None else []
+            heartbeat_due = now >= self._heartbeat_at or report != self._reported
+            if heartbeat_due:
+                departed = self._heartbeat(write, report, now)
+            timers = self._handle_timers(write, now)
+            self._stop_unwanted(write)
+            working = supervisors if self._stop_at is None else []
             claims = self._claimer.claim(write, working, [*report[0], *self._others])
-            soonest = outlook.next_moment
+            soonest = timers.next_moment
             pause = HEARTBEAT_SECONDS if soonest is None else max(soonest - write.now, 0.01)
 
         self._ended.clear()
         self._refunds.clear()
         self._woken, self._reported = False, report
-        if beating:
-            self._beat_at = now + HEARTBEAT_SECONDS
-        self._look_at = min(self._beat_at, now + pause)
+        if heartbeat_due:
+            self._heartbeat_at = now + HEARTBEAT_SECONDS
+        self._next_pass_at = min(self._heartbeat_at, now + pause)
         for worker in departed:
             self._presence.forget(worker)
-        claims.carry_out(hosts)
+        claims.apply(supervisors)
 
     def _hand_back_unstarted(self, write: Write) -> None:
         """A commit that was never answered may have gone through, with its claims."""
-        started = {task.claim for host in self.hosts for task in host.tasks}
+        started = {task.claim for supervisor in self.supervisors for task in supervisor.tasks}
         unstarted = held_by(write.transaction, self.id).keys() - started
         cause = "its worker lost the database"
         settle(write, [Result(claim, Outcome.STOPPED, cause) for claim in unstarted])
 
-    def _beat(
+    def _heartbeat(
         self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
     ) -> list[str]:
         """Renew the leases, and catch up with the other workers. Returns those that have died."""
@@ -283,38 +289,45 @@ class Worker:
             leases.reconsider(write)
         leases.plan_deferred(write)
         prune_events(write.transaction)
-        self.hosts.hear_reloads(reload_marks(write.transaction))
+        self.supervisors.apply_reloads(reload_marks(write.transaction))
         declared = demands(write.transaction)
-        for host in self.hosts:
-            host.hear(declared)
+        for supervisor in self.supervisors:
+            supervisor.set_demand(declared)
         return departed
 
-    def _do_chores(self, write: Write, now: float) -> leases.Outlook:
+    def _handle_timers(self, write: Write, now: float) -> leases.Timers:
         write.flush()
-        outlook = leases.Outlook.of(write.transaction)
-        overdue = outlook.deadline is not None and outlook.deadline <= write.now
-        lapsed = outlook.lease is not None and outlook.lease <= write.now
+        timers = leases.Timers.of(write.transaction)
+        overdue = timers.deadline is not None and timers.deadline <= write.now
+        lapsed = timers.lease is not None and timers.lease <= write.now
         if overdue:
             leases.expire(write)
         if lapsed:
             leases.reclaim(write, leeway=self._leeway(now))
         write.flush()
-        fixed = outlook.awaited and leases.fix_models(write, self.hosts.default_offers())
+        fixed = timers.awaited and leases.fix_models(write, self.supervisors.default_offers())
         if not (overdue or lapsed or fixed):
-            return outlook
+            return timers
         write.flush()
-        return leases.Outlook.of(write.transaction)
+        return leases.Timers.of(write.transaction)
 
     def _leeway(self, now: float) -> float:
         return _A_DAY if now < self._lenient_until else 0
 
-    def _follow_claims(self, write: Write) -> None:
+    def _stop_unwanted(self, write: Write) -> None:
         """Stop the runs that nobody wants from this worker any more."""
-        claimed = [(host, task) for host in self.hosts for task in host.seated if task.claim]
+        claimed = [
+            (supervisor, task)
+            for supervisor in self.supervisors
+            for task in supervisor.running
+            if task.claim
+        ]
         held = held_by(write.transaction, self.id) if claimed else {}
-        for host, task in claimed:
+        for supervisor, task in claimed:
             urgency = held.get(task.claim) if task.claim else None
             if urgency is None:
-                host.stop(task, Stopped())
-            elif urgency != task.seat.run.urgency:
-                task.seat = replace(task.seat, run=replace(task.seat.run, urgency=urgency))
+                supervisor.stop(task, Stopped())
+            elif urgency != task.assignment.run.urgency:
+                task.assignment = replace(
+                    task.assignment, run=replace(task.assignment.run, urgency=urgency)
+                )

@@ -31,7 +31,7 @@ def _least(column: Any, *conditions: Any) -> Any:
     return sa.select(sa.func.min(column)).where(*conditions).scalar_subquery()
 
 
-_OUTLOOK = sa.select(
+_TIMERS = sa.select(
     _least(renders.c.deadline, _HAS_DEADLINE),
     _least(runs.c.lease_until, _CLAIMED),
     _least(runs.c.not_before, runs.c.not_before > sa.bindparam("now")),
@@ -47,21 +47,21 @@ _BEAT = workers.update().where(_THIS_WORKER)
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Timers:
     """The next deadline, lapse of a lease and end of a backoff, and whether models are awaited."""
 
     deadline: float | None
     lease: float | None
-    rest: float | None
+    backoff: float | None
     awaited: str | None
 
     @classmethod
-    def of(cls, transaction: Transaction) -> "Outlook":
-        return cls(*transaction.execute(_OUTLOOK, now=transaction.now).one())
+    def of(cls, transaction: Transaction) -> "Timers":
+        return cls(*transaction.execute(_TIMERS, now=transaction.now).one())
 
     @property
     def next_moment(self) -> float | None:
-        moments = (self.deadline, self.lease, self.rest)
+        moments = (self.deadline, self.lease, self.backoff)
         return min((moment for moment in moments if moment is not None), default=None)
 
 

@@ -19,7 +19,7 @@ class Assignment:
     run: Run
 
     @property
-    def occupant(self) -> tuple[str, str]:
+    def engine_and_model(self) -> tuple[str, str]:
         return self.engine, self.run.lane.model
 
 
@@ -39,32 +39,43 @@ def choose(
 ) -> Choice:
     """Take candidates in order until one does not fit. `oldest` goes first but for a `now`."""
 
-    def order(seat: Assignment) -> tuple[float, ...]:
-        run = seat.run
+    def order(assignment: Assignment) -> tuple[float, ...]:
+        run = assignment.run
         overdue = oldest is not None and run.id == oldest.id
         first = (run.urgency is not Urgency.NOW, not overdue)
-        return (*first, run.urgency, run.due, seat.occupant not in loaded, run.queued_at, run.id)
+        return (
+            *first,
+            run.urgency,
+            run.due,
+            assignment.engine_and_model not in loaded,
+            run.queued_at,
+            run.id,
+        )
 
-    seated = list(running)
+    assigned = list(running)
     taken: set[int] = set()
-    for seat in sorted(candidates, key=order):
-        if seat.run.id in taken:
+    for assignment in sorted(candidates, key=order):
+        if assignment.run.id in taken:
             continue
-        if blockers := _in_the_way(seat, seated):
+        if blockers := _blockers(assignment, assigned):
             # Nothing may overtake it, or a model that never drains would keep it out for ever.
-            urgent = seat.run.urgency is Urgency.NOW
+            urgent = assignment.run.urgency is Urgency.NOW
             yielding = urgent and all(each.run.urgency is not Urgency.NOW for each in blockers)
-            return Choice(seated[len(running) :], seat.run, blockers if yielding else ())
-        seated.append(seat)
-        taken.add(seat.run.id)
-    return Choice(seated[len(running) :])
+            return Choice(assigned[len(running) :], assignment.run, blockers if yielding else ())
+        assigned.append(assignment)
+        taken.add(assignment.run.id)
+    return Choice(assigned[len(running) :])
 
 
-def _in_the_way(seat: Assignment, seated: Sequence[Assignment]) -> Sequence[Assignment]:
-    if not seated:
+def _blockers(assignment: Assignment, assigned: Sequence[Assignment]) -> Sequence[Assignment]:
+    if not assigned:
         return ()
-    if seat.run.alone or seated[0].run.alone or seated[0].occupant != seat.occupant:
-        return list(seated)
-    if len(seated) < seat.capacity:
+    if (
+        assignment.run.alone
+        or assigned[0].run.alone
+        or assigned[0].engine_and_model != assignment.engine_and_model
+    ):
+        return list(assigned)
+    if len(assigned) < assignment.capacity:
         return ()
-    return [max(reversed(seated), key=lambda each: each.run.urgency)]
+    return [max(reversed(assigned), key=lambda each: each.run.urgency)]
