@@ -34,6 +34,8 @@ class Engine:
     capability: str
     # An engine that holds a model loads and renders in a child process, which can be killed.
     isolated: ClassVar[bool] = False
+    # For an isolated engine that holds Python's lock: renders at once get a process each.
+    process_each: ClassVar[bool] = False
     # False for placeholders, which never become a document's model.
     sets_defaults: ClassVar[bool] = True
 

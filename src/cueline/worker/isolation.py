@@ -94,3 +94,36 @@ class Child:
             self._connection.close()
         for _, answer in list(self._calls.values()):
             answer.put(("raised", self.end))
+
+
+class Children:
+    """As `Child`, but a call that finds every process busy starts another."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._all = [Child(engine)]
+        self._idle = list(self._all)
+        self._lock = threading.Lock()
+
+    @property
+    def end(self) -> EngineFault | None:
+        return next((child.end for child in self._all if child.end), None)
+
+    def call(self, method: str, job: Job) -> Any:
+        with self._lock:
+            if self.end:
+                raise Unavailable("its process is being restarted")
+            if is_new := not self._idle:
+                self._all.append(Child(self._engine))
+            child = self._all[-1] if is_new else self._idle.pop()
+        if is_new:
+            child.call("load", job)
+        try:
+            return child.call(method, job)
+        finally:
+            self._idle.append(child)
+
+    def kill(self) -> None:
+        with self._lock:
+            for child in self._all:
+                child.kill()

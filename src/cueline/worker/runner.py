@@ -17,7 +17,7 @@ from cueline.store.files import Files
 from cueline.worker.causes import plain_fault, shown_fault
 
 if TYPE_CHECKING:
-    from cueline.worker.isolation import Child
+    from cueline.worker.isolation import Child, Children
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Runner:
         self._model: str | None = None
         # A server may load a model of its own accord, whenever it starts.
         self._may_hold_model = not engine.isolated
-        self._child: Child | None = None
+        self._child: Child | Children | None = None
         self._changing = threading.Lock()
 
     @property
@@ -131,11 +131,11 @@ class Runner:
 
     def _restart_child(self) -> None:
         # Cloudpickle is slow to import, and an unchanged document starts no engine.
-        from cueline.worker.isolation import Child
+        from cueline.worker.isolation import Child, Children
 
         self.kill()
         try:
-            self._child = Child(self.engine)
+            self._child = (Children if self.engine.process_each else Child)(self.engine)
         except Exception as error:
             raise NeedsOperator(f"cannot start its process: {plain_fault(error)}") from error
 
