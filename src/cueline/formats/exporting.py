@@ -43,7 +43,7 @@ class Export:
             for status in statuses
             if status.pinned and status.state is SlotState.STALE
         ]
-        gaps = [each for each in statuses if each.wants_render or each.state is SlotState.FAILED]
+        gaps = [each for each in statuses if each.is_gap]
         if gaps and not self.draft:
             raise RenderFailed(
                 f"{self.output.name} was not written, since takes are missing. Render them, or "

@@ -138,6 +138,7 @@ class Changes:
     def touch(self, item: Item) -> None:
         """Have an item saved, and so sent to peers, whether or not a field has changed."""
         self._unsaved[item.id] = self.unfilled[item.id] = item
+        self._document.remembered.clear()
         keys = [item.id]
         if item.parent_id is not None:
             keys.append(children_key(item.parent_id, item.spec.group))

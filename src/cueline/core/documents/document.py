@@ -64,6 +64,8 @@ class Document:
         self._takes: dict[str, dict[str, list[Take]]] = {}
         self._renders: dict[str, dict[str, Render]] = {}
         self._whole = False
+        # What `Item.once` has worked out since the last change.
+        self.remembered: dict[object, tuple[Any, set[str]]] = {}
 
     def __getitem__(self, field: str) -> Any:
         return self.root[field]
@@ -177,7 +179,7 @@ class Document:
     def as_it_was(self, values: Mapping[str, Mapping[str, Any]], takes_until: float) -> "Document":
         """A copy to read only, with these values, by item id, in place of the present ones."""
         earlier = copy(self.load_all())
-        earlier._items = {}
+        earlier._items, earlier.remembered = {}, {}
         for item in self.everything():
             then = item.values | dict(values.get(item.id, {}))
             kept = {name: value for name, value in then.items() if value is not None}

@@ -16,7 +16,14 @@ from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
 from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import Address, ReasonCode, Urgency, UrgencyName
-from cueline.core.renders.slots import contents, pin_field, pin_for, seed_field, undone_field
+from cueline.core.renders.slots import (
+    contents,
+    noting_reads,
+    pin_field,
+    pin_for,
+    seed_field,
+    undone_field,
+)
 from cueline.core.renders.takes import Take
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
 from cueline.store.files import Media
@@ -143,13 +150,12 @@ class Editor:
         if self.document.root in tops:
             self.document.load_all()
         wish = RenderRequest.checked(urgency, deadline)
-        return [
-            self._ask(item, slot, wish)
-            for top in tops
-            for item in top.walk()
-            for slot in item.wanted_slots()
-            if contents(item, slot).wants_render
+        slots = [
+            (item, slot) for top in tops for item in top.walk() for slot in item.wanted_slots()
         ]
+        with noting_reads():
+            wanted = [each for each in slots if contents(*each).wants_render]
+        return [self._ask(item, slot, wish) for item, slot in wanted]
 
     def new_take(
         self, target: Target, slot: str, *, urgency: Urgency | UrgencyName = "normal"

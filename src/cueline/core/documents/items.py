@@ -1,18 +1,20 @@
 """An item, as recipes, editors and exporters see it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cueline.core.documents.clocks import FieldClock
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import ItemKind
 from cueline.core.renders import slots
-from cueline.core.renders.slots import children_key, note_read
+from cueline.core.renders.slots import children_key, note_read, noting_reads
 from cueline.core.renders.takes import Take
 
 if TYPE_CHECKING:
     from cueline.core.documents.document import Document
+
+_T = TypeVar("_T")
 
 # Fields of the core's own. They are edits like any other, each with a clock.
 PLACE = "@place"
@@ -114,6 +116,20 @@ class Item:
         note_read(item_id)
         found = self.document.lookup(item_id)
         return found if found and found.alive else None
+
+    def once(self, work: Callable[..., _T], *arguments: Hashable) -> _T:
+        """For recipes that share work: `work(item, *arguments)`, kept until the next change.
+
+        It may read items and fields, but not takes. Every recipe that uses it follows those reads.
+        """
+        remembered, key = self.document.remembered, (self.id, work, arguments)
+        if key not in remembered:
+            with noting_reads() as keys:
+                remembered[key] = work(self, *arguments), keys
+        result: _T
+        result, keys = remembered[key]
+        note_read(self.id, *keys)
+        return result
 
     def wanted_slots(self) -> list[str]:
         """The slots that rendering the document fills: required, or asked for and not withdrawn."""

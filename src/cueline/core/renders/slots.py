@@ -31,17 +31,21 @@ class Pending:
 
 @dataclass(frozen=True, slots=True)
 class Contents:
-    """`lost` says that the take it should show has a missing or damaged file."""
+    """`lost` says that the take it should show has a missing or damaged file.
+
+    An `outdated` take is an earlier release's placeholder. It serves until the next render.
+    """
 
     plan: Recipe | Pending | None
     take: Take | None = None
     fresh: bool = False
     pinned: bool = False
     lost: bool = False
+    outdated: bool = False
 
     @property
     def wants_render(self) -> bool:
-        return self.plan is not None and not self.fresh and not self.pinned
+        return self.plan is not None and (self.outdated or not self.fresh) and not self.pinned
 
     def checked(self) -> "Contents":
         """Raises if it wants a render that no queue could hold."""
@@ -75,9 +79,9 @@ def slot_key(item_id: str, slot: str) -> str:
     return f"{item_id}/#{slot}"
 
 
-def note_read(key: str) -> None:
-    if (keys := _reads.get()) is not None:
-        keys.add(key)
+def note_read(*keys: str) -> None:
+    if (noted := _reads.get()) is not None:
+        noted.update(keys)
 
 
 @contextmanager
@@ -138,7 +142,13 @@ def earlier_plans(
 
 def need(wanted: Iterable[tuple["Item", str]]) -> list[Take]:
     found = [((item.id, slot), contents(item, slot)) for item, slot in wanted]
-    if missing := tuple(slot_id for slot_id, held in found if held.wants_render or not held.take):
+    # What was made from an outdated take stands with it, until a render is planned.
+    planning = _reads.get() is not None
+    if missing := tuple(
+        slot_id
+        for slot_id, held in found
+        if not held.take or (held.wants_render and (planning or not held.outdated))
+    ):
         raise _InputsMissing(missing)
     return [held.take for _, held in found if held.take]
 
@@ -177,7 +187,8 @@ def _unpinned(
         wanted = isinstance(each, Recipe) and each.hash
         # The lowest hash, so that peers who each rendered the recipe point at the same take.
         if matching := [take for take in takes if take.recipe == wanted]:
-            return Contents(plan, min(matching, key=lambda take: take.sha256), fresh=True)
+            take = min(matching, key=lambda take: take.sha256)
+            return Contents(plan, take, fresh=True, outdated=each is not plan and take.placeholder)
     newest = max(reversed(takes), key=lambda take: not take.placeholder, default=None)
     return Contents(plan, newest)
 

@@ -33,7 +33,7 @@ class SlotState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SlotStatus:
-    """`wants_render` is False when the slot is ready or pinned, or has nothing to render."""
+    """`wants_render` is False when the slot is up to date or pinned, or has nothing to render."""
 
     address: Address
     state: SlotState
@@ -46,6 +46,12 @@ class SlotStatus:
     @property
     def unfinished(self) -> bool:
         return self.state in (SlotState.WAITING, SlotState.RENDERING)
+
+    @property
+    def is_gap(self) -> bool:
+        """It lacks a take that an export could use."""
+        lacks = self.wants_render and self.state is not SlotState.READY
+        return lacks or self.state is SlotState.FAILED
 
     def to_json(self) -> dict[str, Any]:
         return {
