@@ -1,7 +1,7 @@
 """The cast, and what engines are asked for."""
 
 import pytest
-from support.boards import SCRIPT, Board
+from support.boards import SCRIPT
 from support.servers.outputs import picture
 
 from cueline.apps.storyboard.kind import composed_prompt, frame_size
@@ -156,17 +156,6 @@ def test_a_clip_is_made_from_its_start_frame(board, stepper, target, seconds):
         25,
         "Pan left",
     ]
-
-
-def test_with_no_image_engine_a_frame_is_a_card(open_workspace, tmp_path):
-    bare = Board(open_workspace(tmp_path / "bare"))
-    bare.save(SCRIPT)
-    card = contents(bare.item("scene 1 shot 1"), "frame").plan
-    assert (card.model, card.placeholder) == ("cards", True)
-    assert card.params == {
-        **{"heading": "INT. HALL - DAY", "text": "ADA sorts the post.", "speakers": ["ADA"]},
-        **{"width": 1280, "height": 720},
-    }
 
 
 @pytest.mark.parametrize(

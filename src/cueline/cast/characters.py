@@ -14,6 +14,7 @@ from cueline.core.renders.recipes import Recipe
 from cueline.prompts import portrait, without_plain
 from cueline.speech import release_0_1
 from cueline.speech.prepare import Say, speech
+from cueline.stage.fields import COLOUR, LOOK
 
 CAST = "cast"
 _PLAIN_NAME = re.compile(r"[a-z0-9]{1,30}( [a-z0-9]{1,30}){0,4}")
@@ -26,7 +27,13 @@ def _preview(character: Item, say: Say = speech) -> Recipe | None:
 
 CHARACTER = ItemKind(
     "character",
-    {"name": Field(str, ""), "voice": Field(str), "description": Field(str, "")},
+    {
+        "name": Field(str, ""),
+        "voice": Field(str),
+        "description": Field(str, ""),
+        "colour": COLOUR,
+        "look": LOOK,
+    },
     {
         "reference": Slot(
             portrait, required=False, holds="image", earlier=[without_plain(portrait)]

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from cueline.apps.storyboard import recipes, release_0_1
+from cueline.apps.storyboard import recipes, release_0_1, staging
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
-from cueline.cast.characters import CHARACTER, deal_voices
+from cueline.cast.appearance import deal_colours
+from cueline.cast.characters import CAST, CHARACTER, deal_voices
 from cueline.cast.speakers import keep_cast
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
 from cueline.prompts import without_plain
+from cueline.stage.fields import SCENERY, STAGING
 
 __all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
 
@@ -23,6 +25,8 @@ def _fill(editor: Editor, changed: Sequence[Item]) -> None:
     grown = keep_cast(editor, changed)
     if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
         deal_voices(editor)
+        cast = editor.document.children(CAST)
+        deal_colours(editor, cast, map(staging.cast_of, editor.document.children()))
 
 
 _TEXT = Field(str, "")
@@ -55,14 +59,15 @@ SHOT = ItemKind(
         "notes": _TEXT,
         # Stands in for the description in what image and video engines are asked.
         "prompt": _TEXT,
+        "staging": STAGING,
         "extra": _EXTRA,
     },
     {
         "frame": Slot(
             recipes.frame,
             holds="image",
-            placeholder=recipes.card,
-            earlier=[without_plain(recipes.frame)],
+            placeholder=staging.frame_drawing,
+            earlier=[without_plain(recipes.frame), release_0_1.card],
         ),
         "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),
         "sound": Slot(required=False, holds="audio"),
@@ -106,6 +111,7 @@ STORYBOARD = DocumentKind(
         "narration": Field(bool, True),
         "narrator_voice": Field(str),
         "language": Field(str),
+        "scenery": SCENERY,
         "pronunciations": Field(dict[str, str], {}),
         "extra": _EXTRA,
     },

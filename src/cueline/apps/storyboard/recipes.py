@@ -42,16 +42,6 @@ def frame(shot: Item) -> Recipe:
     return prompts.picture(shot, _subject(shot, shot["prompt"]), frame_size(shot))
 
 
-def card(shot: Item) -> Recipe:
-    width, height = frame_size(shot)
-    params = {
-        "heading": shot.parent["heading"],
-        "text": shot["description"],
-        "speakers": _speakers(shot.children()),
-    }
-    return Recipe("image", params | {"width": width, "height": height}, model="cards")
-
-
 def suggestion(shot: Item) -> Recipe | None:
     """It leaves `prompt` out, so that accepting a suggestion does not ask for another."""
     return prompts.refinement(_subject(shot, ""))

@@ -1,5 +1,6 @@
 """The recipes of release 0.1 that have changed since, so that their takes stay fresh."""
 
+from cueline.apps.storyboard.picture import frame_size
 from cueline.cast.characters import narrator_voice, voice_of
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
@@ -12,3 +13,15 @@ def voice(line: Item) -> Recipe | None:
 
 def narration(shot: Item) -> Recipe | None:
     return speech(shot, shot["description"], narrator_voice(shot))
+
+
+def card(shot: Item) -> Recipe:
+    width, height = frame_size(shot)
+    speakers = dict.fromkeys(name for line in shot.children() if (name := line["character"]))
+    words = {
+        "heading": shot.parent["heading"],
+        "text": shot["description"],
+        "speakers": [*speakers],
+    }
+    size = {"width": width, "height": height}
+    return Recipe("image", words | size, model="cards", placeholder=True)

@@ -1,0 +1,121 @@
+"""Reads from a shot's action who does what: each verb goes to the subject of its clause."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+
+from cueline.stage.script import Actor
+from cueline.stage.tables import vocabulary
+
+_CLAUSE = re.compile(r"[.!?;:\n]+|--|—|\b(?:as|while|when|but|until|who|which)\b", re.I)
+_STANDS_FOR = {
+    "woman": ("she", "a woman", "the woman", "a girl", "the girl"),
+    "man": ("he", "a man", "the man", "a boy", "the boy"),
+}
+_TOGETHER = re.compile(r"\s*(?:,|,? ?and|&)\s*", re.I)
+# `a walk`, `the cross` and `doesn't sit` are nobody's action.
+_NOT_DONE = re.compile(r"(?:\b(?:the|a|an|its|no|not|never|cannot|to|of)|n['’]t) $", re.I)
+_MOST_LEAD_IN = 5
+
+
+@dataclass(slots=True)
+class Doing:
+    stance: str = ""
+    gesture: str = ""
+    expression: str = ""
+    holds: str = ""
+    move: str = ""
+
+    def update(self, later: "Doing") -> None:
+        for each in fields(self):
+            setattr(self, each.name, getattr(later, each.name) or getattr(self, each.name))
+
+
+def doings(text: str, actors: Sequence[Actor], last: str = "") -> dict[str, Doing]:
+    """Everyone whom the text mentions, in order. `last` is whom a first pronoun would mean."""
+    found: dict[str, Doing] = {}
+    recent = sorted(actors, key=lambda actor: actor.name != last)
+    for clause in _CLAUSE.split(text):
+        mentions = list(_mentions(clause, recent))
+        for names, _ in mentions:
+            found.update({name: found.get(name, Doing()) for name in names})
+        subjects, end = _subjects(clause, mentions)
+        for name in subjects:
+            found[name].update(doing_in(clause[end:]))
+        recent.sort(key=lambda actor: actor.name not in subjects)
+    return found
+
+
+def doing_in(words: str) -> Doing:
+    """What a predicate or a parenthetical says. Of two stances the later stands."""
+
+    def verbs(table: str, section: str = "") -> list[str]:
+        found = vocabulary(table, section).matches(words)
+        return [
+            name
+            for name, at in found
+            if not _NOT_DONE.search(words[max(at.start() - 8, 0) : at.start()])
+        ]
+
+    if not words:
+        return Doing()
+    stances, gestures, moves = (verbs("poses", each) for each in ("stances", "gestures", "moves"))
+    doing = Doing("".join(stances[-1:]), "".join(gestures[:1]), move="".join(moves[:1]))
+    doing.expression = "".join(vocabulary("faces").all(words)[-1:])
+    if doing.move and not doing.stance:
+        doing.stance = "walk"
+    if doing.gesture in ("hold", "carry", "reach"):
+        doing.holds = vocabulary("things").first(words) or ""
+    return doing
+
+
+def _mentions(clause: str, actors: Sequence[Actor]) -> Iterator[tuple[list[str], re.Match[str]]]:
+    pattern, meanings = _names(tuple(actors))
+    for found in pattern.finditer(clause):
+        word = found[0].lower()
+        # Will is named by `WILL` and `Will`, but not by `will`.
+        if word in meanings and not (
+            found[0].islower() and clause[: found.start()].lower()[-4:] != "the "
+        ):
+            yield [meanings[word]], found
+        elif word == "they":
+            yield [actor.name for actor in actors[:2]], found
+        elif word not in meanings:
+            fitting = [
+                each.name for each in actors if word in _STANDS_FOR.get(each.look.gender, ())
+            ]
+            unknown = [each.name for each in actors if not each.look.gender]
+            yield (fitting or unknown)[:1], found
+
+
+def _subjects(
+    clause: str, mentions: list[tuple[list[str], re.Match[str]]]
+) -> tuple[list[str], int]:
+    """Those who open the clause, and where their names end."""
+    subjects: list[str] = []
+    end = 0
+    for names, found in mentions:
+        between = clause[end : found.start()]
+        opens = (
+            _TOGETHER.fullmatch(between)
+            if subjects
+            else len(between.rpartition(",")[2].split()) <= _MOST_LEAD_IN
+        )
+        if not opens or clause[found.end() : found.end() + 1] in ("'", "’"):
+            break
+        subjects, end = [*subjects, *names], found.end()
+    return subjects, end
+
+
+@lru_cache(maxsize=256)
+def _names(actors: tuple[Actor, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
+    meanings = {
+        word.lower(): each.name for each in actors for word in each.name.split() if len(word) > 3
+    }
+    meanings |= {
+        word.lower(): each.name for each in actors for word in (*each.aliases, each.name) if word
+    }
+    words = [*meanings, "they", *_STANDS_FOR["woman"], *_STANDS_FOR["man"]]
+    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I), meanings

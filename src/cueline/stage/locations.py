@@ -1,0 +1,74 @@
+"""Chooses a place's set, hour and weather, and adds the props that its action names."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+from cueline.stage.layout import CROWD
+from cueline.stage.picture import Scenery
+from cueline.stage.script import Place
+from cueline.stage.tables import Vocabulary, table, vocabulary
+
+_UNKNOWN = {True: "bare-room", False: "open-ground"}
+_PARTS = re.compile(r"\s[-–—/]+\s|[,/]")
+_CROWD = re.compile(
+    r"\b(?:crowd(?:s|ed)?|audience|mob|onlookers|spectators|congregation|townspeople|townsfolk|"
+    r"guests|patrons|mourners|(?:dozens|hundreds|\d{2,}) (?:of )?(?:people|\w+s))\b",
+    re.I,
+)
+# `like a dog` and `the size of a car` put nothing on the set.
+_FIGURE_OF_SPEECH = re.compile(r"\b(?:like|as \w+ as|size of) (?:an?|the) [\w-]+(?: [\w-]+)?", re.I)
+_MOST_ADDED = 6
+
+
+def scenery_of(place: Place, actions: Iterable[str]) -> Scenery:
+    text = _FIGURE_OF_SPEECH.sub("", " ".join([place.description, *actions]))
+    name, known = _set_for(place)
+    own = json.loads(place.own or "{}")
+    named = [
+        *(_own_words(place.own, "props").all(text) if own else ()),
+        *vocabulary("props").all(text),
+    ]
+    props = table("props") | own.get("props", {})
+    added = [each for each in named if not props[each].get("passing")][:_MOST_ADDED]
+    return Scenery(
+        name,
+        variant=zlib.crc32(place.name.casefold().encode()) % 1000,
+        added=(*sorted(added), *[CROWD] * bool(_CROWD.search(text))),
+        hour=vocabulary("light", "hours").first(place.time) or "day",
+        weather=vocabulary("light", "weather").first(place.weather) or "",
+        label="" if known else place.name,
+        own=place.own if name in own.get("sets", ()) or {*added} & {*own.get("props", ())} else "",
+    )
+
+
+def passing_props(action: str) -> list[str]:
+    """Animals are there only in the shots that name them."""
+    named = vocabulary("props").all(_FIGURE_OF_SPEECH.sub("", action))
+    return [each for each in named if table("props")[each].get("passing")]
+
+
+def _set_for(place: Place) -> tuple[str, bool]:
+    """The last part of a name tells most: `HOUSE - KITCHEN` is a kitchen."""
+    if place.set in table("sets") or place.set in json.loads(place.own or "{}").get("sets", ()):
+        return place.set, True
+    sides = [True, False] if place.indoors is None else [place.indoors]
+    for words in (*reversed(_PARTS.split(place.name)), place.description):
+        for known in (_own_words(place.own, "sets"), *map(_sets, sides)):
+            if found := known.all(words):
+                return found[-1 if words is not place.description else 0], True
+    return _UNKNOWN[place.indoors is not False], False
+
+
+@lru_cache(maxsize=2)
+def _sets(indoors: bool) -> Vocabulary:
+    return Vocabulary(
+        {name: each for name, each in table("sets").items() if ("room" in each) == indoors}
+    )
+
+
+@lru_cache(maxsize=16)
+def _own_words(own: str, section: str) -> Vocabulary:
+    return Vocabulary(json.loads(own or "{}").get(section, {}))
