@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from ctypes import c_double, c_uint, create_string_buffer
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import orjson
 import pypdfium2
@@ -25,20 +26,25 @@ _HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
 _PALE = 128
 
 
+class _Style(NamedTuple):
+    size: float
+    angle: int
+    is_pale: bool
+    font: str
+
+
 class _Reader:
-    """Each word is `[left, right, baseline, size, angle, is pale, font, text]`, in points.
+    """Each word is `[left, right, baseline, *style, text]`, in points.
 
     Its text starts with a space if one was typed before it.
     """
 
     def __init__(self, text_page: Any) -> None:
         self._page = text_page.raw
-        self._x, self._y = c_double(), c_double()
-        self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
-        self._colour = [c_uint() for _ in range(4)]
-        self._font = create_string_buffer(80)
-        codes = (raw.FPDFText_GetUnicode(self._page, at) for at in range(text_page.count_chars()))
-        self._text = "".join([chr(min(code, sys.maxunicode)) for code in codes])
+        self._x, self._y, self._box = c_double(), c_double(), raw.FS_RECTF()
+        self._styles: dict[bytes, _Style] = {}
+        codes = map(partial(raw.FPDFText_GetUnicode, self._page), range(text_page.count_chars()))
+        self._text = "".join([chr(code) if code <= sys.maxunicode else "?" for code in codes])
 
     def words(self) -> Iterator[list[Any]]:
         for found in _WORD.finditer(self._text):
@@ -46,40 +52,49 @@ class _Reader:
 
     def _pieces(self, start: int, end: int) -> Iterator[list[Any]]:
         """Letters that follow each other in the file may be far apart on the page."""
-        page, box = self._page, self._box
-        size, angle = self._size_and_angle(start)
-        left, baseline = self._origin(start, angle)
-        last, last_baseline = self._origin(end - 1, angle)
-        level = abs(last_baseline - baseline) < size / 4 and 0 <= last - left <= size * (
-            end - start
-        )
-        together = level and self._size_and_angle(end - 1) == (size, angle)
-        if not together and end - start > 1:
-            yield from self._pieces(start, middle := (start + end) // 2)
-            yield from self._pieces(middle, end)
-            return
+        page, box, style = self._page, self._box, self._style(start)
+        left, baseline = self._origin(start, style.angle)
+        if end - start > 1 and (last := self._style(end - 1)) is not style:
+            across, down = self._origin(end - 1, style.angle)
+            is_near = 0 <= across - left <= style.size * (end - start)
+            if not (last == style and is_near and abs(down - baseline) < style.size / 4):
+                yield from self._pieces(start, middle := (start + end) // 2)
+                yield from self._pieces(middle, end)
+                return
         raw.FPDFText_GetLooseCharBox(page, end - 1, box)
-        corners = (_upright(box.left, box.bottom, angle), _upright(box.right, box.top, angle))
-        raw.FPDFText_GetFillColor(page, start, *self._colour)
-        red, green, blue, alpha = [each.value for each in self._colour]
-        pale = min(red, green, blue) >= _PALE or 0 < alpha <= _PALE
-        # Past U+FFFF, a character comes as two halves.
-        text = self._text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        one, _ = _upright(box.left, box.bottom, style.angle)
+        other, _ = _upright(box.right, box.top, style.angle)
+        if not (text := self._text[start:end].translate(_HYPHENS)).isascii():
+            # Past U+FFFF, a character comes as two halves.
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if start and self._text[start - 1] == " " and not raw.FPDFText_IsGenerated(page, start - 1):
             text = f" {text}"
-        raw.FPDFText_GetFontInfo(page, start, self._font, len(self._font), None)
-        font = self._font.value.decode(errors="replace")
-        if math.isfinite(left + baseline + size + (right := max(corners)[0])) and size > 0:
-            yield [left, right, baseline, size, angle, pale, font, text.translate(_HYPHENS)]
+        if math.isfinite(left + one + other + baseline + style.size) and style.size > 0:
+            yield [left, max(one, other), baseline, *style, text]
 
-    def _size_and_angle(self, index: int) -> tuple[float, int]:
-        raw.FPDFText_GetMatrix(self._page, index, matrix := self._matrix)
-        size = abs(raw.FPDFText_GetFontSize(self._page, index)) * math.hypot(matrix.c, matrix.d)
-        return size, round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360
+    def _style(self, index: int) -> _Style:
+        """Letters that were drawn together share one, so it is looked up once."""
+        drawn = bytes(raw.FPDFText_GetTextObject(self._page, index))
+        if drawn not in self._styles:
+            self._styles[drawn] = _style_at(self._page, index)
+        return self._styles[drawn]
 
     def _origin(self, index: int, angle: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
         return _upright(self._x.value, self._y.value, angle)
+
+
+def _style_at(page: Any, index: int) -> _Style:
+    raw.FPDFText_GetMatrix(page, index, matrix := raw.FS_MATRIX())
+    raw.FPDFText_GetFillColor(page, index, *(colour := [c_uint() for _ in range(4)]))
+    raw.FPDFText_GetFontInfo(page, index, font := create_string_buffer(80), len(font), None)
+    *light, alpha = [each.value for each in colour]
+    return _Style(
+        abs(raw.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d),
+        round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360,
+        min(light) >= _PALE or 0 < alpha <= _PALE,
+        font.value.decode(errors="replace"),
+    )
 
 
 def _upright(x: float, y: float, angle: int) -> tuple[float, float]:

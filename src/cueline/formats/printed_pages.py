@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 # Two spaces may follow a full stop, so only more than that sets words apart.
@@ -28,6 +28,10 @@ class Line:
     spaced: bool | None = False
     spaced_twice: bool = False
     font: str = ""
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.text = " ".join([word.text for word in self.words])
 
     @property
     def left(self) -> float:
@@ -36,10 +40,6 @@ class Line:
     @property
     def right(self) -> float:
         return self.words[-1].right
-
-    @property
-    def text(self) -> str:
-        return " ".join([word.text for word in self.words])
 
     def cells(self, apart: float = _APART) -> list["Line"]:
         """The groups of words that stand apart from each other."""
