@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from cueline.engines.base import Engine as Engine
     from cueline.engines.job import Job as Job
     from cueline.errors import CuelineError as CuelineError
+    from cueline.plugins import Application as Application
     from cueline.workspace import Workspace as Workspace
 
 # Loaded on first use, so that `cueline --help` and an engine's process start quickly.
 _HOMES = {
     "ROOT": "core.documents.ids",
     "Address": "core.renders.records",
+    "Application": "plugins",
     "CuelineError": "errors",
     "DocumentKind": "core.documents.kinds",
     "Editor": "core.documents.editor",

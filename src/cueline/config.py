@@ -9,9 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from cueline.errors import ConfigError, first_problem, suggest
+from cueline.plugins import applications
 
 CONFIG_NAME = "cueline.toml"
 STATE_FOLDER = ".cueline"
@@ -30,7 +31,18 @@ class Config:
     media: str | None = None
     engines: Mapping[str, Table] = field(default_factory=dict)
     peers: Mapping[str, Table] = field(default_factory=dict)
-    station: Table = field(default_factory=dict)
+    # The applications' own tables, by name.
+    apps: Mapping[str, Table] = field(default_factory=dict)
+
+    def settings(self, application: str, **overrides: Any) -> Any:
+        """An application's table, checked, as the dataclass that it declares."""
+        owner = applications().get(application)
+        if not (owner and owner.settings):
+            raise ConfigError(f"There is no application {application!r} with settings.")
+        declared = owner.load(owner.settings)
+        table = {**self.apps.get(application, {}), **overrides}
+        types = get_type_hints(declared, include_extras=True)
+        return declared(**checked_settings(table, types, f"[{application}]"))
 
 
 def read_config(folder: Path) -> Config:
@@ -49,8 +61,10 @@ def _parsed(saved: bytes) -> Config:
         table = tomllib.loads(saved.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise ConfigError(f"{CONFIG_NAME} cannot be read: {error}") from None
-    types = {each.name: each.type for each in fields(Config)}
-    settings = checked_settings(table, types, CONFIG_NAME)
+    types = {each.name: each.type for each in fields(Config) if each.name != "apps"}
+    apps = {name: Table for name, each in applications().items() if each.settings}
+    settings = checked_settings(table, apps | types, CONFIG_NAME)
+    settings["apps"] = {name: settings.pop(name) for name in apps if name in settings}
     for key in ("database", "media"):
         if value := os.environ.get(f"CUELINE_{key.upper()}"):
             settings[key] = value

@@ -1,7 +1,7 @@
 import pytest
 
+from cueline.apps.comic.paste_up import PasteUp
 from cueline.engines.cards import Cards
-from cueline.engines.paste_up import PasteUp
 from cueline.testing import ScriptedEngine, Stepper
 
 SCRIPT = """\

@@ -13,9 +13,9 @@ from support.pages import choose, click, drop_files, give_files, item, press, se
 from support.prints import is_near, picture, texts
 
 from cueline.apps.comic.kind import VOLUME
+from cueline.apps.comic.paste_up import PasteUp
 from cueline.apps.comic.volumes import collect
 from cueline.engines.cards import Cards
-from cueline.engines.paste_up import PasteUp
 from cueline.testing import ScriptedEngine
 from cueline.web.server import serving
 

@@ -12,7 +12,6 @@ from support.command import CUELINE, Command
 from support.eventually import eventually
 
 from cueline import Workspace
-from cueline.apps.station.settings import Settings
 from cueline.sync.peers import configured_peers
 
 PROJECT = Path(__file__).parents[2]
@@ -98,7 +97,7 @@ def test_settings(page, tmp_path):
         here = {"database": f"sqlite:///{tmp_path}/store.db", "media": str(tmp_path / "media")}
         with Workspace(tmp_path, **here) as workspace:
             configured_peers(workspace.config)
-            Settings.of(workspace.config.station)
+            workspace.config.settings("station")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image, ImageDraw
 from support.films import RED, Studio, looks, pictures, png
 
+from cueline.apps.storyboard.pan_zoom import PanZoom
 from cueline.core.renders.recipes import Recipe
 from cueline.engines.faults import Rejected, Stopped
 from cueline.engines.job import Job
-from cueline.engines.pan_zoom import PanZoom
 from cueline.errors import RenderFailed
 from cueline.media.camera import move_for
 from cueline.media.stills import open_still

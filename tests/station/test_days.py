@@ -10,9 +10,10 @@ from support.radio import NAME, Radio, songs
 
 from cueline.apps.station.air.timeline import Role
 from cueline.apps.station.order.history import prune
+from cueline.apps.station.tables import stations
 from cueline.engines.faults import Failed, Lost, Rejected, Unavailable
 from cueline.speech.prepare import spoken
-from cueline.store.tables import metadata
+from cueline.store.tables import all_tables
 from cueline.testing.scripted import stand_in
 
 DAY = 86400
@@ -158,10 +159,12 @@ def sizes_of(workspace):
     """The core keeps the latest events up to a fixed number, which a month does not reach."""
     with workspace.read() as view:
         rows = {
-            name: view.transaction.execute(sa.select(sa.func.count()).select_from(table)).scalar()
-            for name, table in metadata.tables.items()
-            if name != "events"
+            table.name: view.transaction.execute(
+                sa.select(sa.func.count()).select_from(table)
+            ).scalar()
+            for table in all_tables()
+            if table.name != "events"
         }
-        memory = view.transaction.execute(metadata.tables["stations"].select()).one().memory
+        memory = view.transaction.execute(stations.select()).one().memory
     files = len(list(workspace.store.files.listing()))
     return {**rows, "media files": files, "memory": len(str(memory))}

@@ -15,9 +15,9 @@ from cueline.apps.station.library.cue_sheets import cue_tracks
 from cueline.apps.station.library.librarian import Librarian
 from cueline.apps.station.library.scanner import Scan
 from cueline.apps.station.library.tags import read_song
+from cueline.apps.station.tables import songs
 from cueline.errors import InvalidInput
 from cueline.media.sound import RATE
-from cueline.store.station_schema import songs
 
 SHEET = """REM GENRE Folk
 PERFORMER "Marram"

@@ -11,9 +11,9 @@ from support.listeners import Player
 from support.music import VOICE_HERTZ, level_of
 
 from cueline.apps.station.air.broadcast import BACKLOG_BLOCKS, BURST_BLOCKS, Block, Broadcast
+from cueline.apps.station.radio_stream import Listener
 from cueline.apps.station.settings import Settings
 from cueline.engines.faults import Unavailable
-from cueline.web.radio_stream import Listener
 from cueline.web.server import serving
 
 HERTZ = {"Зима": 300, "<i>Rock</i> 'n' Roll": 700}

@@ -22,8 +22,8 @@ from cueline.apps.station.order.words import (
     still_stated,
     untrue,
 )
-from cueline.apps.station.settings import Settings
 from cueline.apps.station.song import Song
+from cueline.config import Config
 from cueline.errors import ConfigError
 
 DUSK, TIDE, MOTH = (
@@ -291,5 +291,5 @@ def test_icecasts_three_shapes_of_status(stats, count):
 )
 def test_a_bad_table_is_refused_without_its_secret(table):
     with pytest.raises(ConfigError) as refusal:
-        Settings.of(table).mount()
+        Config(apps={"station": table}).settings("station").mount()
     assert "hush" not in str(refusal.value)

@@ -9,15 +9,15 @@ from support.notes import add_notes
 
 from cueline.errors import NewerFormat
 from cueline.store.migrate import INTERNAL_TABLES, VERSION_TABLE
-from cueline.store.tables import metadata
+from cueline.store.tables import all_tables
 
 
 def test_migrations_make_the_declared_schema(workspace):
     with workspace.sql.connect() as connection:
         options = {"include_name": lambda name, *_: name not in INTERNAL_TABLES}
-        assert (
-            compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
-        )
+        declared = list({table.metadata for table in all_tables()})
+        context = MigrationContext.configure(connection, opts=options)
+        assert compare_metadata(context, declared) == []
 
 
 def test_a_newer_format_is_refused_untouched(open_workspace, database):

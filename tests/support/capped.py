@@ -3,11 +3,11 @@
 import multiprocessing
 import resource
 from concurrent.futures import ProcessPoolExecutor
-from importlib.metadata import entry_points
 
 from cueline import Workspace
 from cueline.apps.station.library.playlists import PLAYLIST_SUFFIXES, playlist_entries
 from cueline.errors import CuelineError
+from cueline.plugins import applications
 
 MEMORY_BYTES = 1024**3
 # Of the processor, not the clock, so that a busy machine changes nothing.
@@ -23,8 +23,14 @@ def read(workspace, path):
 def read_capped(folder, path):
     """The error's code and message, if there was one, and the documents that were made."""
     context = multiprocessing.get_context("forkserver")
-    importers = [each.module for each in entry_points(group="cueline.importers")]
-    context.set_forkserver_preload([__name__, *importers, "alembic.command", "openpyxl"])
+    importers = [
+        f"{application.package}.{part.partition(':')[0]}"
+        for application in applications().values()
+        for part in application.importers.values()
+    ]
+    context.set_forkserver_preload(
+        [__name__, *importers, "cueline.sync.archive", "alembic.command", "openpyxl"]
+    )
     with ProcessPoolExecutor(1, context) as pool:
         return pool.submit(_read_capped, folder, path).result()
 

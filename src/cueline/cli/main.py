@@ -14,6 +14,7 @@ import typer
 from cueline.cli import commands
 from cueline.cli.common import say
 from cueline.errors import CuelineError
+from cueline.plugins import application_parts
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -38,6 +39,8 @@ def choose_workspace(
 _FOUND = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 for module in dict.fromkeys(["render", "state", *_FOUND]):
     app.add_typer(import_module(f"{commands.__name__}.{module}").app)
+for _commands in application_parts("commands"):
+    app.add_typer(_commands)
 
 
 def main() -> None:

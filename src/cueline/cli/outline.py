@@ -6,13 +6,13 @@ from typing import Any
 
 import orjson
 
-from cueline.apps.storyboard.kind import SHOT, composed_prompt
 from cueline.cli.reports import described_counts, item_counts, summary
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import Item
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.core.renders.takes import Take
+from cueline.plugins import application_parts
 from cueline.workspace import Workspace
 
 SHORT_HASH = 10
@@ -43,8 +43,8 @@ def tree(document: Document) -> Iterator[str]:
 def details(workspace: Workspace, item: Item) -> Iterator[str]:
     yield f"{item.id}: a {item.kind} at position {item.position}, version {item.version}"
     yield from _fields(item, "  ")
-    if item.spec is SHOT:
-        yield f"  composed prompt: {composed_prompt(item)}"
+    for describe in application_parts("details"):
+        yield from (f"  {label}: {text}" for label, text in describe(item))
     for slot in item.spec.slots:
         status = slot_status(item, slot)
         yield f"  {slot}: {_state(status)}"

@@ -20,9 +20,9 @@ from cueline.store.database import Database, Transaction
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import replacing
 from cueline.store.media_mark import MARK, MOVED, leave
-from cueline.store.migrate import INTERNAL_TABLES
+from cueline.store.migrate import INTERNAL_TABLES, all_migrations
 from cueline.store.schema import documents
-from cueline.store.tables import metadata
+from cueline.store.tables import all_tables
 from cueline.workspace import Workspace
 
 Progress = Callable[[int, int], None]
@@ -81,7 +81,8 @@ def move_workspace(
 def _described(database: Database) -> str:
     with database.read() as transaction:
         tables = set(sa.inspect(transaction.connection).get_table_names())
-    others = ", ".join(sorted(tables - {*metadata.tables, *INTERNAL_TABLES}))
+    ours = {each.name for each in all_tables()} | {each.version_table for each in all_migrations()}
+    others = ", ".join(sorted(tables - ours - set(INTERNAL_TABLES)))
     warning = f", but keep it: these tables were not copied, as they are not Cueline's: {others}"
     return f"the database at {database.location}{warning if others else ''}"
 

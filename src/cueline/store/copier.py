@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from cueline.errors import StoreUnavailable
 from cueline.store.database import Transaction
 from cueline.store.files import Files
-from cueline.store.tables import metadata
+from cueline.store.tables import all_tables
 
 _ROWS_AT_ONCE = 2000
 _FILES_AT_ONCE = 4
@@ -46,7 +46,7 @@ def copy_media(source: Files, target: Files, hashes: Collection[str]) -> Iterato
 def copy_rows(source: Transaction, target: Transaction) -> int:
     """Replace every row of `target`. Returns how many there are."""
     count = 0
-    for table in metadata.sorted_tables:
+    for table in all_tables():
         target.execute(table.delete())
         # Plain text: a column's own name is of a subclass, which orjson refuses as a key.
         names = [str(column.name) for column in table.c]

@@ -1,13 +1,12 @@
-"""Every table in a workspace: the core's, and those of each `*_schema` module beside it."""
+"""Every table in a workspace: the core's, and those of the installed applications."""
 
-import pkgutil
-from importlib import import_module
-from pathlib import Path
+import sqlalchemy as sa
 
-from cueline.store.schema import metadata
+from cueline.plugins import application_parts
+from cueline.store.history_schema import history
 
-for _module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-    if _module.name.endswith("_schema"):
-        import_module(f"{__package__}.{_module.name}")
 
-__all__ = ["metadata"]
+def all_tables() -> list[sa.Table]:
+    """Each comes after those that it refers to."""
+    schemas: list[sa.MetaData] = [history.metadata, *application_parts("tables")]
+    return [table for schema in schemas for table in schema.sorted_tables]

@@ -1,4 +1,4 @@
-"""Puts the application together."""
+"""Puts the server together, from its own routes and those of the applications."""
 
 import pkgutil
 from collections.abc import AsyncIterator, Sequence
@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CollectorRegistry
 from starlette.types import Scope
 
+from cueline.plugins import application_folders, application_parts
 from cueline.web import routes
 from cueline.web.authors import Authors
 from cueline.web.exports import Exports
@@ -45,7 +46,8 @@ def create_app(
         lifespan=_running_services,
     )
     names = [each.name for each in pkgutil.iter_modules(routes.__path__)]
-    modules = [import_module(f"{routes.__name__}.{name}") for name in names]
+    routers = [import_module(f"{routes.__name__}.{name}").router for name in names]
+    routers += application_parts("routes")
     app.state.workspace = workspace
     app.state.exports = Exports(workspace)
     app.state.services = [*services, app.state.exports]
@@ -54,15 +56,17 @@ def create_app(
     app.state.token = token
     app.state.local = local or token is None
     app.state.closing = False
-    linking = [each for each in modules if hasattr(each, "navigation")]
-    app.state.navigation = [link for each in linking for link in each.navigation(workspace)]
+    linking = application_parts("navigation")
+    app.state.navigation = [link for links in linking for link in links(workspace)]
 
-    for module in modules:
-        app.include_router(module.router)
+    for router in routers:
+        app.include_router(router)
+    for name, folder in application_folders("static").items():
+        app.mount(f"/static/apps/{name}", _Revalidated(directory=folder))
     app.mount("/static", _Revalidated(directory=Path(__file__).with_name("static")))
     app.add_middleware(Authors)
     app.add_middleware(Timing, registry=app.state.metrics)
-    app.add_middleware(Guard, routes=[route for each in modules for route in each.router.routes])
+    app.add_middleware(Guard, routes=[route for each in routers for route in each.routes])
     explain_errors(app)
     return app
 

@@ -7,10 +7,13 @@ import jinja2
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from cueline.plugins import application_folders
 from cueline.web.callers import is_own_user
 
 TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=jinja2.FileSystemLoader(
+        [Path(__file__).with_name("templates"), *application_folders("templates").values()]
+    ),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

@@ -14,12 +14,12 @@ from cueline.apps.comic.parts import (
     panels_with_boxes,
     slot_for,
 )
+from cueline.apps.comic.paste_up import paste_up
 from cueline.apps.comic.recipes import MOST_SCALE, paste_up_params, shown_take
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.slots import contents
 from cueline.core.renders.takes import Take
-from cueline.engines.paste_up import paste_up
 from cueline.media import prints
 from cueline.media.papers import PAPERS
 from cueline.media.stills import fitted, is_shaped_like, open_still

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from cueline.apps.comic import paste_up
 from cueline.apps.comic.layout import Box
 from cueline.apps.comic.parts import (
     FINAL,
@@ -20,7 +21,7 @@ from cueline.cast.characters import present
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.takes import Take
-from cueline.engines import cards, paste_up
+from cueline.engines import cards
 from cueline.engines.capabilities import IMAGE_TO_IMAGE
 from cueline.media.papers import PAPERS
 from cueline.prompts import Size, Subject, compose, picture

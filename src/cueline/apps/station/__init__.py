@@ -1,1 +1,17 @@
 """A music folder on air: its library, its running order, and the playing of it."""
+
+from cueline.plugins import Application
+
+APPLICATION = Application(
+    __name__,
+    kinds={"running-order": "kind:RUNNING_ORDER"},
+    exporters={
+        "mp3.running-order": "exporters.show:export",
+        "csv.running-order": "exporters.aired:export",
+    },
+    tables="tables:metadata",
+    settings="settings:Settings",
+    routes=["routes:router"],
+    commands=["commands:app"],
+    navigation="routes:navigation",
+)

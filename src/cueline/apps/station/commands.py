@@ -51,12 +51,11 @@ def station(
     worker: RunWorker = True,
 ) -> None:
     """Put music on air, with spoken breaks, a stream and a console."""
-    from cueline.apps.station.settings import Settings
     from cueline.apps.station.station import Station
     from cueline.web import server
 
     workspace = open_workspace(context)
-    settings = Settings.of({**workspace.config.station, **_given(public=public, icecast=icecast)})
+    settings = workspace.config.settings("station", **_given(public=public, icecast=icecast))
     fields = _given(title=title, mode=mode) | ({} if shuffle is None else {"shuffle": shuffle})
     playing = Station(
         workspace.store, workspace.state, music, name=name, settings=settings, fields=fields

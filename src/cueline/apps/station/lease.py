@@ -10,11 +10,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.apps.station.memory import Memory, Report
+from cueline.apps.station.tables import stations
 from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.errors import Conflict, CuelineError
 from cueline.store.database import Transaction
-from cueline.store.station_schema import stations
 
 LEASE_SECONDS = 12.0
 RENEW_SECONDS = 2.0

@@ -17,6 +17,7 @@ from cueline.apps.station.lease import ask_rescan
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.order import requests
 from cueline.apps.station.order.words import MAX_WORDS_CHARACTERS
+from cueline.apps.station.radio_stream import Listener
 from cueline.apps.station.song import MAX_NAME_CHARACTERS, Song
 from cueline.apps.station.station import Station
 from cueline.apps.station.status import find_station, has_station, station_status
@@ -25,7 +26,6 @@ from cueline.errors import NotFound
 from cueline.web.context import ThisWorkspace, is_closing, service
 from cueline.web.guard import public_when
 from cueline.web.idempotency import Idempotent
-from cueline.web.radio_stream import Listener
 from cueline.web.shapes import Body, as_json
 from cueline.workspace import Workspace
 

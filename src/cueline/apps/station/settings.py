@@ -1,13 +1,12 @@
 """The `[station]` table of `cueline.toml`: how the sound leaves this machine."""
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 from urllib.parse import unquote, urlsplit
 
 from pydantic import Field
 
-from cueline.config import Table, checked_settings
 from cueline.errors import ConfigError
 
 _ICECAST_PORTS = {"http": 80, "https": 443}
@@ -41,10 +40,6 @@ class Settings:
     max_listeners: Annotated[int, Field(ge=1)] = 2000
     icecast: str | None = field(default=None, repr=False)
     icecast_password_env: str = "CUELINE_ICECAST_PASSWORD"
-
-    @classmethod
-    def of(cls, table: Table) -> "Settings":
-        return cls(**checked_settings(table, {f.name: f.type for f in fields(cls)}, "[station]"))
 
     def mount(self) -> Mount | None:
         if not self.icecast:

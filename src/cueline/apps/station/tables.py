@@ -1,8 +1,10 @@
-"""A station's tables. A change here needs a migration in `migrations/versions`."""
+"""A station's tables. A change here needs a migration in a `migrations` folder beside this file."""
 
 import sqlalchemy as sa
 
-from cueline.store.schema import Json, Key, metadata, required, serial_id
+from cueline.store.schema import Json, Key, required, serial_id
+
+metadata = sa.MetaData()
 
 stations = sa.Table(
     "stations",

@@ -1,1 +1,44 @@
 """Screenplays as scenes, shots and lines."""
+
+from cueline.plugins import Application
+
+_ENGINES = {"pan-zoom": "pan_zoom:PanZoom"}
+
+APPLICATION = Application(
+    __name__,
+    kinds={"storyboard": "kind:STORYBOARD"},
+    importers={
+        "fountain.storyboard": "importers.fountain:IMPORTER",
+        "spmd.storyboard": "importers.fountain:IMPORTER",
+        "txt.storyboard": "importers.fountain:IMPORTER",
+        "md.storyboard": "importers.fountain:IMPORTER",
+        "fdx.storyboard": "importers.final_draft:IMPORTER",
+        "pdf.storyboard": "importers.printed_script:PDF_IMPORTER",
+        "docx.storyboard": "importers.word:IMPORTER",
+        "csv.storyboard": "importers.shot_list:IMPORTER",
+        "tsv.storyboard": "importers.shot_list:IMPORTER",
+        "xlsx.storyboard": "importers.shot_list:IMPORTER",
+        "storyboarder.storyboard": "importers.storyboarder:IMPORTER",
+        "folder.storyboarder": "importers.storyboarder:IMPORTER",
+        "folder.pictures": "importers.pictures:IMPORTER",
+    },
+    exporters={
+        "mp4.storyboard": "exporters.animatic:export",
+        "srt.storyboard": "exporters.subtitles:export",
+        "vtt.storyboard": "exporters.subtitles:export",
+        "wav.storyboard": "exporters.table_read:export",
+        "mp3.storyboard": "exporters.table_read:export",
+        "m4a.storyboard": "exporters.table_read:export",
+        "otio.storyboard": "exporters.editors:export",
+        "otioz.storyboard": "exporters.editors:export",
+        "xml.storyboard": "exporters.editors:export",
+        "pdf.storyboard": "exporters.sheets:export",
+        "csv.storyboard": "exporters.shot_list:export",
+        "xlsx.storyboard": "exporters.shot_list:export",
+    },
+    engines=_ENGINES,
+    default_engines=_ENGINES,
+    routes=["routes:router"],
+    details="details:details",
+    blank={"storyboard": "Storyboard"},
+)

@@ -13,7 +13,7 @@ from cueline.core.view import UNPLANNED, View
 from cueline.errors import Conflict, InvalidInput
 from cueline.store.facts import facts_under, get_fact, set_fact
 from cueline.store.schema import documents, events, renders
-from cueline.store.tables import metadata
+from cueline.store.tables import all_tables
 
 if TYPE_CHECKING:
     from cueline.core.write import Write
@@ -84,7 +84,7 @@ def rename(write: "Write", old: str, new: str, *, at: float | None = None) -> No
     write.forget_documents()
     transaction = write.transaction
     transaction.execute(documents.update().where(documents.c.name == old).values(name=new))
-    for table in metadata.sorted_tables:
+    for table in all_tables():
         if "document" in table.c and table is not events:
             transaction.execute(table.update().where(table.c.document == old).values(document=new))
     was, now = (Address(name, "", "").owner.rstrip("/") for name in (old, new))

@@ -1,7 +1,7 @@
 // Handles over the lettering, by which a balloon or its tail is moved: by pointer, or arrow keys.
-import { arrange, h } from "../dom.js";
-import { reveal } from "../item-list.js";
-import { attempt } from "../toasts.js";
+import { arrange, h } from "/static/js/dom.js";
+import { reveal } from "/static/js/item-list.js";
+import { attempt } from "/static/js/toasts.js";
 import { centreOf, position, within } from "./geometry.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,9 +1,9 @@
 // A picture that a person gives is finished art, unless they say that it is a sketch.
-import { get, path, post } from "../api.js";
-import { ask } from "../dialogs.js";
-import { counted } from "../format.js";
-import { postSpending } from "../spending.js";
-import { toast } from "../toasts.js";
+import { get, path, post } from "/static/js/api.js";
+import { ask } from "/static/js/dialogs.js";
+import { counted } from "/static/js/format.js";
+import { postSpending } from "/static/js/spending.js";
+import { toast } from "/static/js/toasts.js";
 
 const MOST_NAMED = 6;
 const [SKETCH, FINISHED] = ["A sketch", "Finished art"];

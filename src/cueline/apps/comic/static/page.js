@@ -1,19 +1,19 @@
 // The page of a comic or a volume: each sheet as it will be printed, beside its script.
-import { openCast } from "../cast.js";
-import { renderFinals, slotForUpload } from "../comic/own-art.js";
-import { addPage, coverScript, pageScript } from "../comic/script.js";
-import { openSettings } from "../comic/settings.js";
-import { sheetView } from "../comic/sheet.js";
-import { addIssue, issueRow, openCollect } from "../comic/volume.js";
-import { menuButton } from "../dialogs.js";
-import { h } from "../dom.js";
-import { openExport } from "../export.js";
-import { documentEntries } from "../history/menu.js";
-import { button } from "../icons.js";
-import { itemList } from "../item-list.js";
-import { ROOT } from "../live-document.js";
-import { renderStale } from "../slot-actions.js";
-import { fillToolbar, openDocument } from "../toolbar.js";
+import { openCast } from "/static/js/cast.js";
+import { renderFinals, slotForUpload } from "./own-art.js";
+import { addPage, coverScript, pageScript } from "./script.js";
+import { openSettings } from "./settings.js";
+import { sheetView } from "./sheet.js";
+import { addIssue, issueRow, openCollect } from "./volume.js";
+import { menuButton } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { openExport } from "/static/js/export.js";
+import { documentEntries } from "/static/js/history/menu.js";
+import { button } from "/static/js/icons.js";
+import { itemList } from "/static/js/item-list.js";
+import { ROOT } from "/static/js/live-document.js";
+import { renderStale } from "/static/js/slot-actions.js";
+import { fillToolbar, openDocument } from "/static/js/toolbar.js";
 
 const FORMATS = { pdf: "Book", cbz: "Comic book archive" };
 const QUALITY = { quality: { label: "Art", choices: ["best", "proof", "final"] } };

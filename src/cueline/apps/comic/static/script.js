@@ -1,16 +1,16 @@
 // The words beside a sheet: a cover's fields, or a page's panels and their balloons.
-import { randomId } from "../api.js";
-import { dialog, menuButton } from "../dialogs.js";
-import { h } from "../dom.js";
-import { field, labelledField } from "../fields.js";
-import { chooseFiles, PICTURES } from "../files.js";
-import { grip } from "../grip.js";
-import { button } from "../icons.js";
-import { itemList, reveal } from "../item-list.js";
-import { renderSlot, renderStale, uploadTakes } from "../slot-actions.js";
-import { slotChip, slotReasons } from "../slot-views.js";
-import { addItem, after, structureEntries } from "../structure.js";
-import { openTakes } from "../takes.js";
+import { randomId } from "/static/js/api.js";
+import { dialog, menuButton } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { field, labelledField } from "/static/js/fields.js";
+import { chooseFiles, PICTURES } from "/static/js/files.js";
+import { grip } from "/static/js/grip.js";
+import { button } from "/static/js/icons.js";
+import { itemList, reveal } from "/static/js/item-list.js";
+import { renderSlot, renderStale, uploadTakes } from "/static/js/slot-actions.js";
+import { slotChip, slotReasons } from "/static/js/slot-views.js";
+import { addItem, after, structureEntries } from "/static/js/structure.js";
+import { openTakes } from "/static/js/takes.js";
 import { useOwnArt } from "./own-art.js";
 
 const DETAILS = {

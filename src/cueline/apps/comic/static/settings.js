@@ -1,8 +1,8 @@
 // The fields of a whole comic or volume.
-import { dialog } from "../dialogs.js";
-import { h } from "../dom.js";
-import { labelledField } from "../fields.js";
-import { ROOT } from "../live-document.js";
+import { dialog } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { labelledField } from "/static/js/fields.js";
+import { ROOT } from "/static/js/live-document.js";
 
 const SETTINGS = {
   series: {},

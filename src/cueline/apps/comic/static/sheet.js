@@ -1,12 +1,12 @@
 // A page or a cover as it will be printed: its art, under the lettering that the server sets.
-import { get, path } from "../api.js";
-import { arrange, fill, h, redraw } from "../dom.js";
-import { coalesced } from "../events.js";
-import { capitalised } from "../format.js";
-import { button } from "../icons.js";
-import { isUnfinished, pinTake } from "../slot-actions.js";
-import { slotProgress } from "../slot-progress.js";
-import { slotPicture } from "../slot-views.js";
+import { get, path } from "/static/js/api.js";
+import { arrange, fill, h, redraw } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { capitalised } from "/static/js/format.js";
+import { button } from "/static/js/icons.js";
+import { isUnfinished, pinTake } from "/static/js/slot-actions.js";
+import { slotProgress } from "/static/js/slot-progress.js";
+import { slotPicture } from "/static/js/slot-views.js";
 import { balloonHandles } from "./dragging.js";
 import { position } from "./geometry.js";
 

@@ -1,15 +1,15 @@
 // Making a volume, and the comics in one.
-import { call, getAll, mediaUrl, path, post } from "../api.js";
-import { dialog, menuButton } from "../dialogs.js";
-import { h, redraw } from "../dom.js";
-import { keepFresh } from "../events.js";
-import { counted } from "../format.js";
-import { onSubmit } from "../forms.js";
-import { grip } from "../grip.js";
-import { button } from "../icons.js";
-import { ROOT } from "../live-document.js";
-import { queueProgress } from "../queue-progress.js";
-import { addItem, deleteItem, structureEntries } from "../structure.js";
+import { call, getAll, mediaUrl, path, post } from "/static/js/api.js";
+import { dialog, menuButton } from "/static/js/dialogs.js";
+import { h, redraw } from "/static/js/dom.js";
+import { keepFresh } from "/static/js/events.js";
+import { counted } from "/static/js/format.js";
+import { onSubmit } from "/static/js/forms.js";
+import { grip } from "/static/js/grip.js";
+import { button } from "/static/js/icons.js";
+import { ROOT } from "/static/js/live-document.js";
+import { queueProgress } from "/static/js/queue-progress.js";
+import { addItem, deleteItem, structureEntries } from "/static/js/structure.js";
 
 // The summaries of all documents by name, and what draws each row from them.
 let summaries, refresh;

@@ -14,9 +14,9 @@ import sqlalchemy as sa
 from cueline.apps.station.lease import ask_rescan
 from cueline.apps.station.library.playlists import readable
 from cueline.apps.station.song import Song, searchable
+from cueline.apps.station.tables import songs
 from cueline.store.database import Transaction
 from cueline.store.keys import in_keys
-from cueline.store.station_schema import songs
 
 _OURS = songs.c.station == sa.bindparam("of")
 _THIS = sa.and_(_OURS, songs.c.id == sa.bindparam("song"))

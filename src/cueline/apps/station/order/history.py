@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, Outcome
 from cueline.apps.station.order.lineup import Entry
 from cueline.apps.station.song import Song, one_line
+from cueline.apps.station.tables import cooldowns, log
 from cueline.core import gc
 from cueline.core.documents.clocks import stamp
 from cueline.core.documents.editor import Editor
@@ -16,7 +17,6 @@ from cueline.core.documents.items import DELETED, Item
 from cueline.core.history.pruning import prune_before
 from cueline.core.store import Store
 from cueline.store.database import Transaction
-from cueline.store.station_schema import cooldowns, log
 
 SHELF_SECONDS = 86400.0
 _PAGE = 5000

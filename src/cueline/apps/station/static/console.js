@@ -1,13 +1,13 @@
 // A station's console. It draws one status, read again after each event and every few seconds.
-import { get, post } from "../api.js";
-import { fill, h } from "../dom.js";
-import { coalesced } from "../events.js";
-import { openExport } from "../export.js";
-import { field } from "../fields.js";
-import { undoButtons } from "../history/undo.js";
-import { button } from "../icons.js";
-import { ROOT } from "../live-document.js";
-import { openDocument } from "../toolbar.js";
+import { get, post } from "/static/js/api.js";
+import { fill, h } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { openExport } from "/static/js/export.js";
+import { field } from "/static/js/fields.js";
+import { undoButtons } from "/static/js/history/undo.js";
+import { button } from "/static/js/icons.js";
+import { ROOT } from "/static/js/live-document.js";
+import { openDocument } from "/static/js/toolbar.js";
 import { libraryPanel, openLibrary } from "./library.js";
 import { onAirPanel } from "./on-air.js";
 import { orderPanel, recentPanel } from "./order.js";

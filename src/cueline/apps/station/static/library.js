@@ -1,10 +1,10 @@
 // The state of the library, and the dialog that adds a track from it.
-import { dialog } from "../dialogs.js";
-import { fill, h, list, redraw } from "../dom.js";
-import { coalesced } from "../events.js";
-import { clock, counted } from "../format.js";
-import { button } from "../icons.js";
-import { toast } from "../toasts.js";
+import { dialog } from "/static/js/dialogs.js";
+import { fill, h, list, redraw } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { clock, counted } from "/static/js/format.js";
+import { button } from "/static/js/icons.js";
+import { toast } from "/static/js/toasts.js";
 import { placeOfNext } from "./order.js";
 import { song } from "./rows.js";
 

@@ -1,7 +1,7 @@
 // What airs now, a player, and why it is quiet.
-import { fill, h, redraw, set } from "../dom.js";
-import { clock, counted } from "../format.js";
-import { button } from "../icons.js";
+import { fill, h, redraw, set } from "/static/js/dom.js";
+import { clock, counted } from "/static/js/format.js";
+import { button } from "/static/js/icons.js";
 import { nameOf, withCode } from "./rows.js";
 
 const RECONNECT_MILLISECONDS = 2000;

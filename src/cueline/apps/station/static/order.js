@@ -1,11 +1,11 @@
 // The order, the requests that wait for a place in it, and what has aired.
-import { dialog, menuButton } from "../dialogs.js";
-import { fill, h, list } from "../dom.js";
-import { capitalised, clock } from "../format.js";
-import { onSubmit } from "../forms.js";
-import { button, icon } from "../icons.js";
-import { renderStale } from "../slot-actions.js";
-import { toast } from "../toasts.js";
+import { dialog, menuButton } from "/static/js/dialogs.js";
+import { fill, h, list } from "/static/js/dom.js";
+import { capitalised, clock } from "/static/js/format.js";
+import { onSubmit } from "/static/js/forms.js";
+import { button, icon } from "/static/js/icons.js";
+import { renderStale } from "/static/js/slot-actions.js";
+import { toast } from "/static/js/toasts.js";
 import { aside, described, nameOf, retryButton, song } from "./rows.js";
 
 const hourAndMinute = (moment) => new Date(moment * 1000).toLocaleTimeString([], { timeStyle: "short" });

@@ -1,7 +1,7 @@
 // How a track or a break is shown in any of the console's lists.
-import { h } from "../dom.js";
-import { capitalised, clock } from "../format.js";
-import { button, icon } from "../icons.js";
+import { h } from "/static/js/dom.js";
+import { capitalised, clock } from "/static/js/format.js";
+import { button, icon } from "/static/js/icons.js";
 
 export const URGENCIES = { next: "After this track", interrupt: "Now, over the music", soon: "Soon" };
 const NAMES = { time: "Time check", message: "Announcement" };

@@ -1,7 +1,7 @@
 // The box to say something on air, and what has become of each announcement that has not aired.
-import { h, list } from "../dom.js";
-import { onSubmit } from "../forms.js";
-import { button } from "../icons.js";
+import { h, list } from "/static/js/dom.js";
+import { onSubmit } from "/static/js/forms.js";
+import { button } from "/static/js/icons.js";
 import { aside, described, retryButton, spokenWords, URGENCIES } from "./rows.js";
 
 const MISSED_SHOWN_SECONDS = 3600;

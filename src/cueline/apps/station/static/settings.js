@@ -1,13 +1,13 @@
 // The running order's own fields. Each is saved when it is left, and a refused one holds up no other.
-import { voicesOf } from "../cast.js";
-import { dialog } from "../dialogs.js";
-import { h } from "../dom.js";
-import { labelledField } from "../fields.js";
-import { savesItself, showRefusal } from "../forms.js";
-import { ROOT } from "../live-document.js";
-import { afterSaves } from "../saves.js";
-import { toast } from "../toasts.js";
-import { voiceName } from "../voices.js";
+import { voicesOf } from "/static/js/cast.js";
+import { dialog } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { labelledField } from "/static/js/fields.js";
+import { savesItself, showRefusal } from "/static/js/forms.js";
+import { ROOT } from "/static/js/live-document.js";
+import { afterSaves } from "/static/js/saves.js";
+import { toast } from "/static/js/toasts.js";
+import { voiceName } from "/static/js/voices.js";
 import { nameOf } from "./rows.js";
 
 const PLANTED = ["link", "ident", "time"];

@@ -1,11 +1,11 @@
 // The rest of a shot: camera, notes, and what the image engine is asked.
-import { get, path, post } from "../api.js";
-import { dialog } from "../dialogs.js";
-import { h, redraw } from "../dom.js";
-import { coalesced } from "../events.js";
-import { labelledField } from "../fields.js";
-import { button } from "../icons.js";
-import { isUnfinished, renderSlot } from "../slot-actions.js";
+import { get, path, post } from "/static/js/api.js";
+import { dialog } from "/static/js/dialogs.js";
+import { h, redraw } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { labelledField } from "/static/js/fields.js";
+import { button } from "/static/js/icons.js";
+import { isUnfinished, renderSlot } from "/static/js/slot-actions.js";
 
 export function openDetails(doc, id) {
   const url = doc.url + path`/items/${id}`;

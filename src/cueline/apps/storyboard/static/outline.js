@@ -1,11 +1,11 @@
 // The list of scenes beside the board, which a search replaces with its matches.
-import { get } from "../api.js";
-import { dialog } from "../dialogs.js";
-import { arrange, h } from "../dom.js";
-import { coalesced } from "../events.js";
-import { isSweeping, ROOT } from "../live-document.js";
-import { goTo, topEdge } from "../place.js";
-import { attempt } from "../toasts.js";
+import { get } from "/static/js/api.js";
+import { dialog } from "/static/js/dialogs.js";
+import { arrange, h } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { isSweeping, ROOT } from "/static/js/live-document.js";
+import { goTo, topEdge } from "/static/js/place.js";
+import { attempt } from "/static/js/toasts.js";
 import { searchBox } from "./search.js";
 
 /** `leave()` is called before the board moves. */

@@ -1,7 +1,7 @@
 // Says on a shot's card when its speech does not fit the length that was set.
-import { get } from "../api.js";
-import { h } from "../dom.js";
-import { coalesced } from "../events.js";
+import { get } from "/static/js/api.js";
+import { h } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
 
 const MOST_ASKED = 100;
 const notes = new Map();

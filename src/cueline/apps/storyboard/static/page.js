@@ -1,19 +1,19 @@
 // A storyboard's page.
-import { finder, openFinder } from "../board/outline.js";
-import { openPlayer } from "../board/player.js";
-import { addScene, buildScene } from "../board/scene.js";
-import { openStyle } from "../board/style.js";
-import { openCast } from "../cast.js";
-import { menuButton } from "../dialogs.js";
-import { h } from "../dom.js";
-import { openExport } from "../export.js";
-import { chooseFiles } from "../files.js";
-import { documentEntries } from "../history/menu.js";
-import { button } from "../icons.js";
-import { updateFrom } from "../import-outcomes.js";
-import { itemList } from "../item-list.js";
-import { ROOT } from "../live-document.js";
-import { fillToolbar, openDocument } from "../toolbar.js";
+import { finder, openFinder } from "./outline.js";
+import { openPlayer } from "./player.js";
+import { addScene, buildScene } from "./scene.js";
+import { openStyle } from "./style.js";
+import { openCast } from "/static/js/cast.js";
+import { menuButton } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { openExport } from "/static/js/export.js";
+import { chooseFiles } from "/static/js/files.js";
+import { documentEntries } from "/static/js/history/menu.js";
+import { button } from "/static/js/icons.js";
+import { updateFrom } from "/static/js/import-outcomes.js";
+import { itemList } from "/static/js/item-list.js";
+import { ROOT } from "/static/js/live-document.js";
+import { fillToolbar, openDocument } from "/static/js/toolbar.js";
 
 const FORMATS = {
   mp4: "Animatic",

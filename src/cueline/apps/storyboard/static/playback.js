@@ -1,5 +1,5 @@
 // The clock of a timeline, and its sound.
-import { mediaUrl } from "../api.js";
+import { mediaUrl } from "/static/js/api.js";
 
 const PRELOAD_SECONDS = 6;
 const MUSIC_VOLUME = { alone: 0.5, underSpeech: 0.15 };

@@ -1,11 +1,11 @@
 // Plays the board with the takes that it has, timed as its export would be.
-import { get, mediaUrl } from "../api.js";
-import { dialog } from "../dialogs.js";
-import { h, redraw } from "../dom.js";
-import { clock } from "../format.js";
-import { button, icon } from "../icons.js";
-import { silence } from "../speaker.js";
-import { toast } from "../toasts.js";
+import { get, mediaUrl } from "/static/js/api.js";
+import { dialog } from "/static/js/dialogs.js";
+import { h, redraw } from "/static/js/dom.js";
+import { clock } from "/static/js/format.js";
+import { button, icon } from "/static/js/icons.js";
+import { silence } from "/static/js/speaker.js";
+import { toast } from "/static/js/toasts.js";
 import { covers, Playback } from "./playback.js";
 
 const TICK_MILLISECONDS = 30;

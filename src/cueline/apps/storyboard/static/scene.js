@@ -1,15 +1,15 @@
 // A scene: its heading and its shots.
-import { randomId } from "../api.js";
-import { menuButton } from "../dialogs.js";
-import { h } from "../dom.js";
-import { field } from "../fields.js";
-import { grip } from "../grip.js";
-import { button } from "../icons.js";
-import { itemList, reveal } from "../item-list.js";
-import { renderStale } from "../slot-actions.js";
-import { slotChip, slotReasons } from "../slot-views.js";
-import { after, structureEntries } from "../structure.js";
-import { openTakes } from "../takes.js";
+import { randomId } from "/static/js/api.js";
+import { menuButton } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { field } from "/static/js/fields.js";
+import { grip } from "/static/js/grip.js";
+import { button } from "/static/js/icons.js";
+import { itemList, reveal } from "/static/js/item-list.js";
+import { renderStale } from "/static/js/slot-actions.js";
+import { slotChip, slotReasons } from "/static/js/slot-views.js";
+import { after, structureEntries } from "/static/js/structure.js";
+import { openTakes } from "/static/js/takes.js";
 import { openPlayer } from "./player.js";
 import { addShot, buildShot, numberOf } from "./shot.js";
 

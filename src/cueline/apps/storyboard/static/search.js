@@ -1,10 +1,10 @@
 // Searches the whole board, most of which is not in the page.
-import { get } from "../api.js";
-import { fill, h } from "../dom.js";
-import { coalesced } from "../events.js";
-import { capitalised } from "../format.js";
-import { goTo } from "../place.js";
-import { attempt } from "../toasts.js";
+import { get } from "/static/js/api.js";
+import { fill, h } from "/static/js/dom.js";
+import { coalesced } from "/static/js/events.js";
+import { capitalised } from "/static/js/format.js";
+import { goTo } from "/static/js/place.js";
+import { attempt } from "/static/js/toasts.js";
 
 const MOST_SHOWN = 200;
 

@@ -1,13 +1,13 @@
 // A shot's card: its frame, its description and its lines.
-import { menuButton } from "../dialogs.js";
-import { h } from "../dom.js";
-import { field } from "../fields.js";
-import { grip } from "../grip.js";
-import { button } from "../icons.js";
-import { itemList } from "../item-list.js";
-import { slotChip, slotPicture, slotPlayer, slotReasons } from "../slot-views.js";
-import { addItem, after, structureEntries } from "../structure.js";
-import { openTakes } from "../takes.js";
+import { menuButton } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { field } from "/static/js/fields.js";
+import { grip } from "/static/js/grip.js";
+import { button } from "/static/js/icons.js";
+import { itemList } from "/static/js/item-list.js";
+import { slotChip, slotPicture, slotPlayer, slotReasons } from "/static/js/slot-views.js";
+import { addItem, after, structureEntries } from "/static/js/structure.js";
+import { openTakes } from "/static/js/takes.js";
 import { openDetails } from "./details.js";
 import { overrunNote } from "./overruns.js";
 import { openPlayer } from "./player.js";

@@ -1,7 +1,7 @@
 // Splits a shot in two. Its lines move with their takes.
-import { randomId } from "../api.js";
-import { reveal } from "../item-list.js";
-import { after } from "../structure.js";
+import { randomId } from "/static/js/api.js";
+import { reveal } from "/static/js/item-list.js";
+import { after } from "/static/js/structure.js";
 
 export function splitAtLine(doc, line) {
   const lines = doc.siblings(line);

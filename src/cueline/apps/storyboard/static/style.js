@@ -1,10 +1,10 @@
 // The look and sound of the whole board.
-import { voicesOf } from "../cast.js";
-import { dialog } from "../dialogs.js";
-import { h } from "../dom.js";
-import { labelledField } from "../fields.js";
-import { ROOT } from "../live-document.js";
-import { voiceName } from "../voices.js";
+import { voicesOf } from "/static/js/cast.js";
+import { dialog } from "/static/js/dialogs.js";
+import { h } from "/static/js/dom.js";
+import { labelledField } from "/static/js/fields.js";
+import { ROOT } from "/static/js/live-document.js";
+import { voiceName } from "/static/js/voices.js";
 
 export async function openStyle(doc) {
   const settings = {
