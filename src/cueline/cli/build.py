@@ -10,10 +10,10 @@ from pathlib import Path
 import typer
 
 from cueline.cli.common import counted, plain, print_table, say
+from cueline.cli.confirmation import confirmed
 from cueline.cli.delivery import Delivery, latest_change
 from cueline.cli.progress import Follower
 from cueline.cli.reports import tell_import
-from cueline.cli.spending import confirmed
 from cueline.core.renders.records import Urgency
 from cueline.core.renders.status import SlotStatus
 from cueline.errors import CuelineError, InvalidInput, RenderFailed

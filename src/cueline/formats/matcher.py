@@ -12,8 +12,8 @@ from operator import attrgetter
 from cueline.core.renders.recipes import digest
 from cueline.formats.baseline import Baseline, Entry, Standing
 from cueline.formats.drafts import SPEAKER, Draft
-from cueline.formats.matching import gaps, holders, rewording
-from cueline.formats.matching.outline import (
+from cueline.formats.match_rules import changed_words, gaps, holders
+from cueline.formats.match_rules.outline import (
     Node,
     Outline,
     Pair,
@@ -21,7 +21,7 @@ from cueline.formats.matching.outline import (
     draft_tree,
     mark_tops,
 )
-from cueline.formats.matching.renames import apply_renames, find_renames
+from cueline.formats.match_rules.renames import apply_renames, find_renames
 
 # The words that an item needs in order to be known anywhere: if it is the only one with them,
 # and if it is only the last one left with them. Shorter ones are known by their neighbours.
@@ -73,7 +73,7 @@ class _Matcher:
         self._ever = Outline(old)
         self._renames = self._follow_renames()
         self._wholes = _whole_keys([*self._new.nodes, *self._old.nodes])
-        self._likeness = rewording.Likeness([*self._new.nodes, *self._ever.nodes])
+        self._likeness = changed_words.Likeness([*self._new.nodes, *self._ever.nodes])
 
     def run(self) -> Matches:
         self._by_real_id()
@@ -83,7 +83,7 @@ class _Matcher:
         self._by_words(self._new.free(), gone, _UNIQUE_WORDS)
         self._by_earlier_versions()
         self._by_words(self._new.free(), self._old.free(), _LEFTOVER_WORDS)
-        self._pair(rewording.split_or_joined(self._new.written, self._old.written))
+        self._pair(changed_words.split_or_joined(self._new.written, self._old.written))
         for _ in range(_ROUNDS):
             self._by_neighbours()
             if not self._by_likeness():
@@ -177,7 +177,9 @@ class _Matcher:
         new, old = self._new, self._old
         tops = [gap for gap in gaps.top_gaps(new, old) if not any(n.children for n in gap.new)]
         nearby = [*gaps.passage_gaps(new, old), *tops]
-        return self._pair(rewording.reworded(nearby, new.free(), self._ever.free(), self._likeness))
+        return self._pair(
+            changed_words.reworded(nearby, new.free(), self._ever.free(), self._likeness)
+        )
 
     def _by_position(self, found: Iterable[gaps.Gap]) -> None:
         pairs, doubtful = gaps.uncontested(gaps.one_for_one(found)), self._in_doubt()
@@ -202,7 +204,7 @@ class _Matcher:
         for node in (self._new.root, *self._new.nodes):
             if old := node.partner:
                 entries[node.source] = old.source
-                if node.parent and self._likeness(node, old) < rewording.NEARBY:
+                if node.parent and self._likeness(node, old) < changed_words.NEARBY:
                     guessed.add(node.source)
                 else:
                     common += min(_substance(node), _substance(old))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cueline.cli.common import WAIT_SECONDS, Name, Wait, counted, open_workspace, plain
-from cueline.cli.spending import Yes, confirmed
+from cueline.cli.confirmation import Yes, confirmed
 from cueline.errors import RenderFailed
 
 app = typer.Typer()

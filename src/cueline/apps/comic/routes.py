@@ -123,7 +123,7 @@ def collect_volume(workspace: ThisWorkspace, name: str, body: Collection) -> Col
 
 def _lettered(item: Item) -> Sheet:
     from cueline.apps.comic.art import BEST, Art
-    from cueline.apps.comic.lettering import letter
+    from cueline.apps.comic.letterer import letter
     from cueline.media.fonts import MissingFont
 
     boxes = panels_with_boxes(item) if item.kind == "page" else {}

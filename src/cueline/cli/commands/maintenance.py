@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cueline.cli.common import AsJson, Prefix, counted, open_workspace, plain, print_json, say
-from cueline.cli.spending import Yes, confirmed
+from cueline.cli.confirmation import Yes, confirmed
 
 app = typer.Typer()
 

@@ -15,7 +15,7 @@ from cueline.cli.common import (
     open_workspace,
     print_json,
 )
-from cueline.cli.spending import Yes
+from cueline.cli.confirmation import Yes
 
 app = typer.Typer()
 

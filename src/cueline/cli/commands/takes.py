@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cueline.cli.common import WAIT_SECONDS, ItemName, Name, Wait, open_workspace, plain
-from cueline.cli.spending import Yes, confirmed
+from cueline.cli.confirmation import Yes, confirmed
 from cueline.errors import RenderFailed
 
 if TYPE_CHECKING:

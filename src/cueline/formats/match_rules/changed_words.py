@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, chain, pairwise
 
-from cueline.formats.matching.gaps import Gap, uncontested
-from cueline.formats.matching.outline import Key, Node, Pair
+from cueline.formats.match_rules.gaps import Gap, uncontested
+from cueline.formats.match_rules.outline import Key, Node, Pair
 
 # The likeness that makes two items one, in the same gap and anywhere in the document.
 NEARBY, ANYWHERE = 0.45, 0.6

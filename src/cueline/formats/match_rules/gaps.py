@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cueline.core.renders.recipes import digest
-from cueline.formats.matching.outline import Node, Outline, Pair
+from cueline.formats.match_rules.outline import Node, Outline, Pair
 
 KeyOf = Callable[[Node], Hashable]
 

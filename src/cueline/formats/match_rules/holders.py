@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from cueline.formats.matching.gaps import only_equals
-from cueline.formats.matching.outline import Node, Outline, Pair
-from cueline.formats.matching.rewording import NEARBY, Likeness
+from cueline.formats.match_rules.changed_words import NEARBY, Likeness
+from cueline.formats.match_rules.gaps import only_equals
+from cueline.formats.match_rules.outline import Node, Outline, Pair
 
 
 def tops_by_contents(new: Outline, old: Outline, *, same_heading: bool) -> list[Pair]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from cueline.formats.matching.outline import Node
+from cueline.formats.match_rules.outline import Node
 
 # A shorter speech counts only with what is written before or after it.
 _OWN_WORDS = 5

@@ -7,7 +7,7 @@ from typing import Any
 
 from cueline.apps.comic.art import BEST, Art
 from cueline.apps.comic.kind import VOLUME
-from cueline.apps.comic.lettering import Lettered, letter
+from cueline.apps.comic.letterer import Lettered, letter
 from cueline.apps.comic.parts import FINAL, PROOF, part_name, sheet_name
 from cueline.apps.comic.volumes import collected
 from cueline.core.documents.document import Document

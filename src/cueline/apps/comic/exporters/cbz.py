@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from PIL import Image
 
 from cueline.apps.comic.exporters.book import Sheet, sheets_of, title_of
-from cueline.apps.comic.lettering import BOOK
+from cueline.apps.comic.letterer import BOOK
 from cueline.apps.comic.parts import is_right_to_left
 from cueline.core.documents.document import Document
 from cueline.formats.exporting import Export

@@ -4,7 +4,7 @@ from contextlib import closing
 from itertools import islice
 
 from cueline.apps.comic.exporters.book import sheets_of, title_of
-from cueline.apps.comic.lettering import BOOK
+from cueline.apps.comic.letterer import BOOK
 from cueline.formats.exporting import Export
 from cueline.media.parallel import in_parallel
 from cueline.media.pdf_merge import Binder, in_parts
