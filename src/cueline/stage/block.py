@@ -1,7 +1,6 @@
 """Blocks a scene: for each shot, where everybody is and what they do, and what the camera wants."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,15 +12,13 @@ from cueline.stage.locations import passing_props, scenery_of
 from cueline.stage.marks import Mark, Marks
 from cueline.stage.picture import Figure, Picture, Scenery, Setup
 from cueline.stage.script import Actor, ActorNote, Beat, StagedScene
-from cueline.stage.skeleton import HEAD, skeleton
-from cueline.stage.tables import table, vocabulary
+from cueline.stage.setups import is_jump_cut, other_angle, setup_for
+from cueline.stage.tables import table
 
 # More than this are a crowd.
 MOST_FIGURES = 8
 _LASTING = ("sit", "lie", "kneel", "phone", "drive", "carry")
 _RETAKES = (0, 12, -12, 22, -22, 6, -6)
-_OVER = re.compile(r"\bover\b.{0,40}\bshoulder|\bOTS\b", re.I)
-_PAIR = re.compile(r"\b(?:two|2)[- ]shot", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,11 +88,11 @@ def block(scene: StagedScene) -> tuple[Blocking, ...]:
             for name, doing in now.items()
         }
         _draw_together(figures, partners, placed)
-        setup = _setup(beat, index, figures, list(done), partners, laid)
+        setup = setup_for(beat, index, figures, list(done), partners, laid)
         extras = (*passing_props(beat.action), *[CROWD] * (len(beat.present) > MOST_FIGURES))
         here = replace(scenery, added=tuple(dict.fromkeys((*scenery.added, *extras))))
-        if blocked and _is_jump_cut(blocked[-1].setup, setup) and beat.notes.swing is None:
-            setup = replace(setup, swing=_other_angle(setup, figures))
+        if blocked and is_jump_cut(blocked[-1].setup, setup) and beat.notes.swing is None:
+            setup = replace(setup, swing=other_angle(setup, figures))
         blocked.append(Blocking(here, tuple(figures.values()), setup))
     return tuple(blocked)
 
@@ -222,7 +219,8 @@ def _figure(
         gesture = "talk"
     lift = mark.seat.lift if mark.seat else 0
     expression = "" if speaks and doing.expression == "asleep" else doing.expression
-    figure = Figure(actor.name, actor.look, mark.at, round(turn), stance, gesture, gaze=gaze)
+    look = replace(actor.look, hat="") if lift else actor.look
+    figure = Figure(actor.name, look, mark.at, round(turn), stance, gesture, gaze=gaze)
     return replace(
         figure,
         expression=expression or "neutral",
@@ -238,88 +236,12 @@ def _draw_together(
 ) -> None:
     """An embrace or a fight brings someone who is on their feet up to the other."""
     for name, figure in figures.items():
-        reach = table("poses")["gestures"].get(figure.gesture, {}).get("together")
-        other = figures.get(partners[name])
+        gesture = table("poses")["gestures"].get(figure.gesture, {})
+        reach, other = gesture.get("together"), figures.get(partners[name])
         if reach and other and not (placed[name].seat or placed[name].fixed):
             at = ahead(
                 other.at, bearing(other.at, figure.at), min(reach, math.dist(other.at, figure.at))
             )
             figures[name] = replace(figure, at=at)
-
-
-def _setup(
-    beat: Beat,
-    index: int,
-    figures: Mapping[str, Figure],
-    named: list[str],
-    partners: Mapping[str, str],
-    laid: Layout,
-) -> Setup:
-    notes = beat.notes
-    wanted = notes.subjects or [*beat.subjects, *beat.speakers] or ([] if beat.thing else named)
-    subjects = [name for name in dict.fromkeys(wanted) if name in figures]
-    size = (
-        notes.size
-        or vocabulary("camera", "sizes").first(beat.framing)
-        or _usual_size(beat, index, subjects)
-    )
-    angle = notes.angle or vocabulary("camera", "angles").first(beat.framing) or "eye level"
-    setup = Setup(
-        size, angle=angle, lens=notes.lens, swing=notes.swing or 0, viewpoint=notes.viewpoint
-    )
-    loose = table("camera")["sizes"][size]["span"] > 2
-    if not subjects and (thing := _thing(beat, size, laid)):
-        return replace(setup, thing=thing)
-    if (loose and notes.subjects is None) or not subjects:
-        subjects = list(figures)
-    if len(subjects) == 1 and _PAIR.search(beat.framing) and notes.subjects is None:
-        subjects += filter(None, [partners[subjects[0]]])
-    if len(subjects) != 1:
-        return replace(
-            setup,
-            subjects=tuple(sorted(subjects)),
-            size=size if subjects or loose else "medium wide",
-        )
-
-    subject = figures[subjects[0]]
-    other = figures.get(notes.over or partners[subject.name])
-    asked = bool(_OVER.search(beat.framing)) if notes.over is None else bool(notes.over)
-    if other and other is not subject and asked and (notes.over or _can_look_over(other, subject)):
-        return replace(setup, subjects=(subject.name,), over=other.name)
-    return replace(setup, subjects=(subject.name,), line=subject.gaze)
-
-
-def _usual_size(beat: Beat, index: int, subjects: Sequence[str]) -> str:
-    if _OVER.search(beat.framing) or (index and len(subjects) == 1 and not beat.action):
-        return "medium close-up"
-    return "wide" if not index or not subjects or len(subjects) > 3 else "medium wide"
-
-
-def _thing(beat: Beat, size: str, laid: Layout) -> str:
-    """A prop that is on the set, a small thing, or in an insert whatever the script calls it."""
-    words = beat.thing or (beat.action if size == "insert" else "")
-    on_set = next((name for name in vocabulary("props").all(words) if laid.find(name)), "")
-    if table("camera")["sizes"][size]["span"] > 1.2:
-        return on_set
-    return on_set or vocabulary("things").first(words) or beat.thing[:40]
-
-
-def _can_look_over(over: Figure, subject: Figure) -> bool:
-    faces = abs(wrapped(bearing(subject.at, over.at) - subject.turn)) < 65
-    upright = not {over.stance, subject.stance} & {"lie", "fall", "run", "lean", "sit on the floor"}
-    tall, short = sorted((skeleton(each).joints[HEAD, 1] for each in (over, subject)), reverse=True)
-    return faces and upright and tall - short < 0.5 and 0.8 < math.dist(over.at, subject.at) < 2.6
-
-
-def _is_jump_cut(last: Setup, setup: Setup) -> bool:
-    return replace(last, line=None) == replace(setup, line=None) and not setup.viewpoint
-
-
-def _other_angle(setup: Setup, figures: Mapping[str, Figure]) -> float:
-    """Over 30° round, and toward the front, so that it stays on its side of the line."""
-    if len(setup.subjects) != 1:
-        return -32
-    subject = figures[setup.subjects[0]]
-    toward = figures[setup.over].at if setup.over else setup.line
-    looks_right = wrapped(bearing(subject.at, toward) if toward else -subject.turn) > 0
-    return -32 if looks_right else 32
+            if gesture.get("shared") and other.stance == "stand":
+                figures[other.name] = replace(other, gesture=figure.gesture)

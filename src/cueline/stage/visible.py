@@ -77,7 +77,7 @@ def visible(picture: Picture, camera: Camera) -> list[SeenPart | Sighting]:
             box = (*lows[at], *highs[at])
             hides = any(overlap(_bust(each), box) > 0.03 for each in faces)
             looms = farthest[at] < closest * 0.62 and lows[at, 1] < camera.height * 0.72
-            if hides or looms:
+            if hides or (looms and not laid.entry.get("driving")):
                 struck.add(built.owners[at])
 
     seen: list[SeenPart | Sighting] = []
@@ -141,5 +141,5 @@ def _bust(seen: Sighting) -> tuple[float, float, float, float]:
         x - radius,
         y - radius,
         x + radius,
-        y + radius * (1 if seen.figure.stance == "lie" else 1.8),
+        y + radius * (1 if seen.figure.stance == "lie" else 1.35),
     )

@@ -12,7 +12,7 @@ from cueline.stage.draw.face import UNIT
 from cueline.stage.draw.head import head
 from cueline.stage.draw.ink import INK, PAPER, Shape
 from cueline.stage.draw.things import thing
-from cueline.stage.geometry import Points, clamped
+from cueline.stage.geometry import Points, about_y, clamped
 from cueline.stage.picture import Figure
 from cueline.stage.sighting import Sighting
 from cueline.stage.skeleton import ARMS, HEAD, LEGS, NECK, PELVIS
@@ -176,11 +176,13 @@ class _Body:
     def _blanket(self) -> str:
         if not self.figure.lift:
             return ""
-        chest = self._ring(0.26, 0.24, 0.14)
-        edges = [
-            (side * 0.55 / self.bones.girth, up, -0.08) for side in (-1, 1) for up in (0.22, -1.02)
-        ]
-        cover = ink.hull(self._on_torso(np.vstack([chest, self._ring(-0.88, 0.2, 0.16), edges])))
+        # Slices across the bed, from the chest to beyond the feet: along it, half width and height.
+        slices = [(-0.24, 0.2, 0.3), (0.85, 0.18, 0.24), (-0.2, 0.58, 0), (1.08, 0.58, 0)]
+        slices += [(-0.2, 0.58, -0.25), (1.08, 0.58, -0.25)]
+        corners = [(side * wide, up, along) for along, wide, up in slices for side in (-1, 1)]
+        x, z = self.figure.at
+        placed = np.array(corners) @ about_y(self.figure.turn) + (x, self.figure.lift, z)
+        cover = ink.hull(self.seen.camera.project(placed)[:, :2])
         return ink.solid(cover, _BLANKET, self.pen, self.shade * 3)
 
     def _skirt(self) -> str:
@@ -270,15 +272,16 @@ class _Body:
         )
 
     def _held(self) -> str:
-        phones = self.figure.gesture == "phone"
-        if not (name := "phone" if phones else self.figure.holds) or self.seen.body_facing < -0.3:
+        if self.figure.gesture == "phone":
+            wrist, tip = self.flat[ARMS[0]][2:]
+            ends = np.array([wrist * 0.4 + tip * 0.6, tip * 1.25 - wrist * 0.25])
+            return ink.solid(self._limb(ends, [0.026, 0.026]), _SHOES, self.pen)
+        if not self.figure.holds or self.seen.body_facing < -0.3:
             return ""
         both = self.figure.gesture in ("hold", "carry")
-        hands = np.array([self.flat[limb][2:].mean(axis=0) for limb in ARMS[: 1 + both]]).mean(
-            axis=0
-        )
-        size = (0.17 if phones else 0.3) * self.metre
-        return thing(name, hands[0], hands[1] - size * 0.3, size, self.pen)
+        x, y, _ = np.vstack([self.flat[limb][2:] for limb in ARMS[: 1 + both]]).mean(axis=0)
+        size = 0.3 * self.metre
+        return thing(self.figure.holds, x, y - size * 0.3, size, self.pen)
 
     def _head(self) -> tuple[str, str]:
         seen, figure = self.seen, self.figure
