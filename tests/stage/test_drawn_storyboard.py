@@ -6,9 +6,9 @@ from support.boards import Board
 
 from cueline.apps.storyboard import release_0_1
 from cueline.apps.storyboard.kind import SHOT, STORYBOARD
+from cueline.apps.storyboard.pan_zoom import PanZoom
 from cueline.apps.storyboard.staging import picture_of
 from cueline.engines.cards import Cards
-from cueline.engines.pan_zoom import PanZoom
 from cueline.errors import InvalidInput
 from cueline.stage.engine import Stage
 from cueline.testing import ScriptedEngine, Stepper
