@@ -31,6 +31,7 @@ from cueline.speech.prepare import spoken
         ("Dr. Ito & MR. LEE, etc.", "Doctor Ito and Mister Lee, et cetera."),
         ("TOM and EVE's IRS file", "Tom and Eve's IRS file"),
         ("I AM THE FBI! HELP US!", "I Am The FBI! Help us!"),
+        ("Los Angeles, 3 miles", "Los Angeles, three miles"),
         ("R2D2", "R two D two"),
         ("Henry VIII's war, WORLD WAR II", "Henry the eighth's war, World War two"),
         ("Start IV fluids. The IV, Malcolm X.", "Start IV fluids. The IV, Malcolm X."),
@@ -64,6 +65,9 @@ def test_text_is_said_as_a_person_would_read_it(written, said):
         "A 4x4, 50/50, 9/11, 1:02:03, 500-1000.",
         "They counted 1234 votes.",
         "МОСКВА calling.",
+        "¿Dónde estabas? Son las 3.",
+        "Es ist 7 Uhr.",
+        "Это стоит 200.",
     ],
 )
 def test_what_is_not_sure_is_left_as_written(text):

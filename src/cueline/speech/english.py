@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from cueline.speech.capitals import calmed
+from cueline.speech.foreign import is_foreign
 from cueline.speech.numbers import amount, cardinal, digits, ordinal, pair, plural, year
 
 Match = re.Match[str]
@@ -72,7 +73,7 @@ _UNSURE = re.compile(
 
 
 def read_aloud(text: str) -> str:
-    return rewritten(text, _RULES)
+    return calmed(text) if is_foreign(text) else rewritten(text, _RULES)
 
 
 def rewritten(text: str, rule_sets: Sequence[tuple[re.Pattern[str], Sequence[Rule]]]) -> str:

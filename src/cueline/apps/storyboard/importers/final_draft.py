@@ -91,4 +91,4 @@ def _is_centred(paragraph: Node) -> bool:
 
 def _text(paragraph: Node) -> str:
     text = "".join(run.text or "" for run in paragraph.iterfind("Text"))
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ").strip())
