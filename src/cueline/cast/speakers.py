@@ -25,7 +25,9 @@ def keep_cast(editor: Editor, changed: Sequence[Item]) -> bool:
     back = (below for item in gone_or_back if item.alive for below in item.walk())
     grown = _enlist(editor, _speakers([*changed, *back]))
     gone = (below for item in gone_or_back if not item.alive for below in item.walk())
-    _drop_unused(editor, [*_speakers(gone), *(was.get(SPEAKER) or "" for _, was in edited)])
+    _drop_unused(
+        editor, [*_speakers(gone), *(was.get(SPEAKER) or "" for _, was in edited)], changed
+    )
     return grown
 
 
@@ -80,15 +82,17 @@ def _rename_lines(editor: Editor, renamed: dict[Item, str], spared: set[Item]) -
             editor.changes.put(line, SPEAKER, name)
 
 
-def _drop_unused(editor: Editor, names: Iterable[str]) -> None:
+def _drop_unused(editor: Editor, names: Iterable[str], changed: Sequence[Item]) -> None:
     """One who leaves this way comes back with their next line, with the voice that they had."""
     document = editor.document
     spelled = {name_key(name): name for name in names if name.strip()}
+    still_speaking = set(_speakers(changed))
     idle = [
         each
         for each in (document.children(CAST) if spelled else ())
         if (name := spelled.get(name_key(each["name"])))
         and not _has_work(each)
+        and name not in still_speaking
         and not any(line.alive for line in document.items_with(SPEAKER, name, most=_SAMPLE))
     ]
     parts = [e for e in document.load_all().root.walk() if e.kind != CHARACTER.name] if idle else []

@@ -7,6 +7,7 @@ what it cannot tell apart, since a lost match puts work in the tray and a wrong 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from operator import attrgetter
 
 from cueline.core.renders.recipes import digest
@@ -192,12 +193,12 @@ class _Matcher:
         )
 
     def _pair(self, pairs: Iterable[Pair]) -> int:
-        count = 0
+        made = 0
         for new, old in pairs:
             if new.kind == old.kind and not (new.partner or old.partner):
                 new.partner, old.partner = old, new
-                count += 1
-        return count
+                made += 1
+        return made
 
     def _matches(self) -> Matches:
         entries, guessed, common = {}, set(), 0.0
@@ -236,7 +237,7 @@ def _may_be_one(pair: Pair) -> bool:
 
 def _whole_keys(nodes: Sequence[Node]) -> dict[Node, int]:
     """A number for each item with all that it holds. `nodes` are in reading order."""
-    numbers = defaultdict[Hashable, int](lambda: len(numbers))
+    numbers = defaultdict[Hashable, int](count().__next__)
     keys: dict[Node, int] = {}
     for node in reversed(nodes):
         keys[node] = numbers[node.key, *(keys[child] for child in node.children if child in keys)]

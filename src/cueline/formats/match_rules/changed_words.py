@@ -98,20 +98,21 @@ def _nearby(gaps: Iterable[Gap]) -> Iterator[Pair]:
 
 
 def _sharing_phrases(new: Sequence[Node], old: Sequence[Node]) -> Iterator[Pair]:
-    holders = defaultdict[tuple[str, ...], list[Node]](list)
-    for node in old:
-        for phrase in _phrases(node):
+    holders = {phrase: list[Node]() for node in new for phrase in _phrases(node)}
+    for node in old if holders else ():
+        for phrase in holders.keys() & _phrases(node):
             holders[phrase].append(node)
-    for node in new if holders else ():
-        found = (holders.get(phrase, ()) for phrase in _phrases(node))
-        shared = Counter(each for some in found if len(some) <= _COMMON_PHRASE for each in some)
+    for node in new:
+        found = (holders[phrase] for phrase in _phrases(node))
+        rare = (each for some in found if len(some) <= _COMMON_PHRASE for each in some)
+        shared = Counter(each for each in rare if each.kind == node.kind)
         yield from ((node, each) for each, _ in shared.most_common(_CANDIDATES))
 
 
-def _phrases(node: Node) -> Iterable[tuple[str, ...]]:
+def _phrases(node: Node) -> Iterable[tuple[str, str]]:
     if node.weight < _WORDS_TO_TRAVEL:
         return ()
-    return dict.fromkeys((node.kind, *two) for two in pairwise(node.text.split()))
+    return dict.fromkeys(pairwise(node.text.split()))
 
 
 def _clear_winners(scores: Mapping[Pair, float]) -> list[Pair]:
