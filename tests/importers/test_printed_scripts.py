@@ -3,12 +3,16 @@
 import io
 
 import pytest
+import typst
 from PIL import Image
 from pypdf import PdfWriter
 from support.imports import given, of_kind, put, tree
 from support.typescripts import docx, listed, paragraph, pdf, row, run
 
+from cueline.apps.storyboard.importers.elements import Speech
+from cueline.apps.storyboard.importers.printed import printed_elements
 from cueline.errors import InvalidInput
+from cueline.formats.printed_pages import pages_of_text
 
 FOUNTAIN = """Title: Slack Water
 Author: Ada Vale
@@ -171,6 +175,13 @@ def test_a_heading_without_a_setting_is_known_by_its_look(imported):
     ]
 
 
+def test_speakers_in_an_alphabet_with_no_capitals():
+    lines = ["INT. 駅 - NIGHT", "", " " * 20 + "花子", " " * 10 + "あ" * 32, " " * 10 + "です。"]
+    assert printed_elements(pages_of_text("\n".join(lines)))[1:] == [
+        Speech("花子", "あ" * 32 + "です。")
+    ]
+
+
 def scan():
     Image.new("L", (85, 110), "white").save(data := io.BytesIO(), "PDF")
     return data.getvalue()
@@ -196,6 +207,7 @@ def test_a_scanned_page_among_others_is_listed(studio, files):
             lambda: pdf("\n\n\nDear Ada,\n\nThe rent is due."),
             "not laid out as a screenplay",
         ),
+        ("a.pdf", lambda: typst.compile("שלום עולם".encode()), "right to left"),
         ("a.docx", lambda: b"\xd0\xcf\x11\xe0 locked, or a .doc", "with no password"),
         ("a.docx", lambda: docx("<w:p>"), "not a Word document"),
         ("a.docx", lambda: docx(paragraph()), "has no text"),

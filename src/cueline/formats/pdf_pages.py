@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -58,6 +58,11 @@ def pdf_pages(source: Source) -> list[Page]:
     name = source.path.name
     sheets = _sheets(source.data, name)
     marks = [list(map(_Mark._make, sheet["words"])) for sheet in sheets]
+    if sum(map(_is_right_to_left, chain(*marks))) > sum(map(len, marks)) / 4:
+        raise InvalidInput(
+            f"{name} runs from right to left, and a PDF does not keep such words in order. Import "
+            "the file that it was made from."
+        )
     size = median([mark.size for page in marks for mark in page] or [1])
     stamps = _stamps(marks, size)
     rows, left_out = [], []
@@ -106,6 +111,10 @@ def _sheets(data: bytes, name: str) -> list[dict[str, Any]]:
         case Refusal.PASSWORD:
             raise InvalidInput(f"{name} needs a password. Open it, and save a copy without one.")
     raise InvalidInput(f"{name} is damaged, or is not a PDF. Export it again.")
+
+
+def _is_right_to_left(mark: _Mark) -> bool:
+    return unicodedata.bidirectional(mark.text[-1]) in ("R", "AL")
 
 
 def _place(mark: _Mark) -> tuple[str, int, int]:

@@ -40,7 +40,7 @@ class Margins:
         indented = [
             (line, under)
             for line, under in pairwise(lines)
-            if min(line.left, under.left) >= action + INDENT and looks_like_a_cue(line.text)
+            if min(line.left, under.left) >= action + INDENT and _may_be_a_cue(line, under)
         ]
         pairs = [(a, b) for a, b in indented if not change_of(a.text) and b.left < a.left + 1]
         speech = _commonest(under.left for _, under in pairs if under.text[0] != "(")
@@ -113,6 +113,13 @@ def printed_heading(line: Line, margin: float | None = None) -> tuple[Heading, L
         return None
     unnumbered = words[1:] if before and found.number else words
     return Heading(found.text, found.number or number), Line(unnumbered)
+
+
+def _may_be_a_cue(line: Line, under: Line) -> bool:
+    """In an alphabet with no capitals, a name is only short and further in."""
+    if (text := line.text).upper() == text.lower():
+        return len(text) <= 12 and text.isalpha() and line.left - under.left >= INDENT
+    return looks_like_a_cue(text)
 
 
 def _is_page_turn(line: Line) -> bool:

@@ -35,6 +35,8 @@ _RIGHT_ALIGNED = 38
 _WIDEST_DUAL_INDENT = 18
 _ENDS_A_SENTENCE = re.compile(r"(?:[.!?:…。！？—]|--)[\"'”’)»]*$")
 _NO_HEADING = re.compile(r"[.!?,-]$|:|^(?:THE END|END OF|ACT )")
+# Chinese and Japanese wrap anywhere.
+_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]+")
 _ENDS_IN_A_HYPHEN = re.compile(r"[^\s-]-$")
 
 
@@ -262,7 +264,9 @@ def _joint(above: Line, line: Line, end: float, is_speech: bool) -> str:
     if _ENDS_IN_A_HYPHEN.search(before) or (before.endswith(" -") and after.startswith("- ")):
         return ""
     goes_on = after[0].islower() and not _ENDS_A_SENTENCE.search(before)
-    return " " if not line.spaced and (goes_on or _was_wrapped(above, line, end)) else "\n"
+    if line.spaced or not (goes_on or _was_wrapped(above, line, end)):
+        return "\n"
+    return "" if _UNSPACED.fullmatch(before[-1] + after[0]) else " "
 
 
 def _opens_aside(text: str, moved: bool) -> bool:
