@@ -279,6 +279,12 @@ def test_renumbered_shots_keep_their_ids(imported):
     assert [s.id for s in of_kind(after, "shot")][1:] == [s.id for s in of_kind(before, "shot")]
 
 
+def test_a_section_s_row_may_have_a_tick_box(imported):
+    board = imported("a.csv", "Group,Done,Shot,Description\nYard,FALSE\n,TRUE,1,A gate\n,FALSE\n")
+    [scene] = board.children()
+    assert (scene["heading"], len(scene.children())) == ("Yard", 1)
+
+
 @pytest.mark.parametrize("first", ["Done", "Notes"])
 def test_a_row_of_one_cell_heads_the_scene_below_it(studio, files, first):
     rows = "10 Doors\nno,10,A,A door\nRemember the key\nno,10,B,A key\n20 Yard\nno,20,A,A gate\nno"

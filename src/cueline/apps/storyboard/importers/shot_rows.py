@@ -111,6 +111,11 @@ class ShotRows:
     def _is_aside(self, row: Row, cells: Cells) -> bool:
         """One cell across the sheet opens a scene, or is a remark such as a footer."""
         filled = [cell for cell in row.cells if cell]
+        if not cells and (words := [cell for cell in filled if not _UNTICKED.fullmatch(cell)]):
+            # A tick box or a row number may run down the whole sheet.
+            filled, row = words, Row(row.number, words)
+        elif not cells:
+            filled = filled[:1]
         if len(filled) > 1 or Holds.HEADING in cells or Holds.DIALOGUE in cells:
             return False
         if banner := _BANNER.fullmatch(filled[0]):
@@ -150,7 +155,7 @@ class ShotRows:
         self._section = None
 
     def _skip(self, row: Row) -> None:
-        text = "".join(row.cells)
+        text = " ".join(filter(None, row.cells))
         self._source.notes.append(f"{self._place} {row.number} is not a shot: {text:.60}")
 
     def _scene_for(self, cells: Cells) -> Draft:
