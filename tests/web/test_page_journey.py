@@ -7,7 +7,7 @@ from support.browser import DESKTOP, PHONE
 from support.pages import click, described, give_files, item, press, select, type_into
 from support.pilot import DOOR, LINE, SCRIPT
 
-from cueline.engines.cards import Cards
+from cueline.stage.engine import Stage
 from cueline.web.server import serving
 
 
@@ -16,7 +16,7 @@ from cueline.web.server import serving
 def test_a_screenplay_becomes_a_film(
     open_page, open_workspace, voice, painter, tmp_path, device, paints
 ):
-    engines = {"voice": voice, "painter": painter} if paints else {"voice": voice, "cards": Cards()}
+    engines = {"voice": voice, "painter": painter} if paints else {"voice": voice, "stage": Stage()}
     workspace = open_workspace(engines=engines)
     (tmp_path / "pilot.fountain").write_text(SCRIPT)
     with serving(workspace, [workspace.worker()]) as server:
