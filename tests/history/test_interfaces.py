@@ -171,7 +171,13 @@ def test_an_old_workspace_starts_its_history_where_it_stands(open_workspace, tmp
     with workspace.edit(name) as editor:
         editor.delete("scene 1")
     history.revert(1)
-    assert seen(workspace, name) == before
+    # Its speakers left the cast with the scene, and are dealt the colours that 0.1.0 lacked.
+    after = seen(workspace, name)
+    for (_, fields, _), (_, was, _) in zip(after, before, strict=True):
+        if "colour" in was:
+            assert was["colour"] is None
+            fields["colour"] = None
+    assert after == before
 
 
 def test_the_commands(workspace, tmp_path, capsys):
