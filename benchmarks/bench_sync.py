@@ -16,7 +16,7 @@ from cueline.core.renders.takes import Take
 from cueline.store.files import Media
 from cueline.sync.client import sync
 from cueline.sync.peers import Peer
-from cueline.sync.remote import Remote
+from cueline.sync.remote import RemotePeer
 
 EDITS = 30
 WORDS = ("rain", "harbour", "lamp", "rope", "door", "waits", "turns", "slowly", "cold", "ferry")
@@ -32,7 +32,7 @@ def _board(folder, shots):
     label, chance = f"{shots:,} shots", random.Random(shots)
     with Workspace(folder / "here") as here, _served(folder / "there") as port:
         ids = _fill(here, shots, chance)
-        with _Tap(port) as tap, Remote(Peer("there", tap.url)) as remote:
+        with _Tap(port) as tap, RemotePeer(Peer("there", tap.url)) as remote:
             yield Figure(f"first sync, {label}", seconds(lambda: _sync(here, remote)), "s")
             yield Figure(f"first sync, {label}, moved", tap.bytes / 1000, "KB")
 

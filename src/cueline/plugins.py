@@ -70,7 +70,7 @@ def applications() -> Mapping[str, Application]:
 
 def application_parts(part: str) -> list[Any]:
     """Every application's `routes`, say, loaded."""
-    loaded = []
+    loaded: list[Any] = []
     for application in applications().values():
         named = getattr(application, part) or ()
         loaded += map(application.load, [named] if isinstance(named, str) else named)

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cueline.apps.comic.balloons import Setting, Words, place
+from cueline.apps.comic.balloons import TextSize, Words, place
 from cueline.apps.comic.layout import Box, panel_boxes
 from cueline.media.papers import PAPERS
 
@@ -11,7 +11,7 @@ SIZES = st.lists(st.sampled_from(["normal", "normal", "wide", "large"]), min_siz
 
 
 def words(ems, kind="speech", speaker=0.5, **dragged):
-    ways = [Setting(ems / lines, ems / lines, 1.1 * lines) for lines in range(1, 9)]
+    ways = [TextSize(ems / lines, ems / lines, 1.1 * lines) for lines in range(1, 9)]
     return Words(kind, ways, speaker, **dragged)
 
 

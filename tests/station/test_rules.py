@@ -11,7 +11,7 @@ from cueline.apps.station.air.audience import Audience
 from cueline.apps.station.air.icecast import listeners_in
 from cueline.apps.station.air.icy import INTERVAL, Titler, title_block
 from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
-from cueline.apps.station.order.lineup import Entry, surroundings
+from cueline.apps.station.order.lineup import LineupEntry, surroundings
 from cueline.apps.station.order.model_words import unfaithful
 from cueline.apps.station.order.presenter import place_for
 from cueline.apps.station.order.rotation import rotate
@@ -211,9 +211,9 @@ def test_a_models_words(words, fault):
 )
 def test_where_a_request_is_placed(order, urgency, deadline, before):
     """Capitals are tracks, `l` is a link and `r` an earlier request."""
-    breaks = {"l": Entry("l", "link", 5), "r": Entry("r", "message", 5, urgency="next")}
-    entries = [breaks.get(each) or Entry(each, "track", 200, DUSK) for each in order]
-    request = Entry("new", "message", 5, urgency=urgency, deadline=deadline)
+    breaks = {"l": LineupEntry("l", "link", 5), "r": LineupEntry("r", "message", 5, urgency="next")}
+    entries = [breaks.get(each) or LineupEntry(each, "track", 200, DUSK) for each in order]
+    request = LineupEntry("new", "message", 5, urgency=urgency, deadline=deadline)
     assert place_for(request, list(surroundings(entries, None, 0, 3))) == before
 
 

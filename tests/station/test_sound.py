@@ -9,23 +9,23 @@ from support.music import VOICE_HERTZ, humming, level_of, tone, write_track
 from support.radio import NAME
 
 from cueline.apps.station.air.mixer import Mixer
-from cueline.apps.station.air.sounds import MUSIC_LUFS, Sound, Sounds
-from cueline.apps.station.air.timeline import Role, Timeline
+from cueline.apps.station.air.sounds import MUSIC_LUFS, DecodedSound, Sounds
+from cueline.apps.station.air.timeline import AirTimeline, Role
 from cueline.apps.station.library.catalog import SongFile, signature_of
 from cueline.apps.station.library.scanner import Scan
-from cueline.apps.station.order.lineup import Entry
+from cueline.apps.station.order.lineup import LineupEntry
 from cueline.apps.station.song import Song
 from cueline.errors import InvalidInput
 from cueline.media.dynamics import CEILING
 from cueline.media.loudness import measure
 from cueline.media.sound import RATE, Tape, decode_sound, silence
 
-ENTRY = Entry("item", "track", 0)
+ENTRY = LineupEntry("item", "track", 0)
 HERTZ = {"Low": 300, "=Middle": 700, "Высокий": 1500}
 
 
 def held(hertz, seconds, level=0.2):
-    return Sound(Tape([tone(hertz, seconds, level)]), seconds)
+    return DecodedSound(Tape([tone(hertz, seconds, level)]), seconds)
 
 
 def mixed(mixer, seconds):
@@ -39,7 +39,7 @@ def opened(path, seconds=0, offset=0):
 
 def test_tracks_are_levelled_trimmed_and_crossfaded(tmp_path):
     quiet = np.concatenate([silence(2 * RATE), tone(300, 8, 0.02), silence(3 * RATE)], axis=1)
-    timeline = Timeline(crossfade=2)
+    timeline = AirTimeline(crossfade=2)
     for name, samples in (("quiet", quiet), ("loud", tone(700, 8, 0.9))):
         timeline.add(ENTRY, Role.MUSIC, opened(write_track(tmp_path / f"{name}.flac", samples)))
     mix = mixed(Mixer(timeline), 14)
@@ -51,7 +51,7 @@ def test_tracks_are_levelled_trimmed_and_crossfaded(tmp_path):
 
 
 def test_a_voice_ducks_the_music_and_it_comes_back():
-    timeline = Timeline(crossfade=0)
+    timeline = AirTimeline(crossfade=0)
     timeline.add(ENTRY, Role.MUSIC, held(300, 10))
     before = mixed(mixer := Mixer(timeline), 1)
     timeline.add(ENTRY, Role.OVER, held(VOICE_HERTZ, 2))
@@ -62,14 +62,14 @@ def test_a_voice_ducks_the_music_and_it_comes_back():
 
 
 def test_the_limiter_holds_a_loud_mix():
-    timeline = Timeline(crossfade=0)
+    timeline = AirTimeline(crossfade=0)
     timeline.add(ENTRY, Role.MUSIC, held(300, 3, 1))
     timeline.add(ENTRY, Role.OVER, held(700, 2, 1))
     assert np.abs(mixed(Mixer(timeline), 3)).max() <= CEILING + 1e-6
 
 
 def test_a_skip_does_not_click():
-    timeline = Timeline(crossfade=3)
+    timeline = AirTimeline(crossfade=3)
     clip = timeline.add(ENTRY, Role.MUSIC, held(100, 20))
     before = mixed(mixer := Mixer(timeline), 1)
     timeline.cut(clip, "skipped")
@@ -78,8 +78,8 @@ def test_a_skip_does_not_click():
 
 
 def test_a_file_that_ends_early_lets_the_next_one_in():
-    timeline = Timeline(crossfade=0)
-    short = timeline.add(ENTRY, Role.MUSIC, Sound(Tape([tone(300, 1)]), 100))
+    timeline = AirTimeline(crossfade=0)
+    short = timeline.add(ENTRY, Role.MUSIC, DecodedSound(Tape([tone(300, 1)]), 100))
     timeline.add(ENTRY, Role.MUSIC, held(700, 5))
     assert level_of(mixed(Mixer(timeline), 3), 700, 1.5, 1) == pytest.approx(0.2, rel=0.02)
     assert short.cut == "its file ended early"

@@ -8,7 +8,7 @@ from cueline.formats.drafts import Draft
 from cueline.formats.importing import import_draft
 from cueline.sync.client import sync
 from cueline.sync.errors import PeerUnreachable
-from cueline.sync.messages import Answer, Hashes, Hello, Listing, Offer, pack, unpack
+from cueline.sync.messages import Answer, Exchange, Hashes, Hello, Listing, pack, unpack
 from cueline.sync.server import Answerer
 
 # Sections nest here, so that two moves can make a circle.
@@ -38,7 +38,7 @@ class Line:
         return self._ask("lacking", Hashes, asked, Hashes)
 
     def exchange(self, offer):
-        return self._ask("exchange", Offer, offer, Answer)
+        return self._ask("exchange", Exchange, offer, Answer)
 
     def put_media(self, sha256, data):
         self._step(f"put {sha256}")

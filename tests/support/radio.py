@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from cueline.apps.station.air.sounds import Sound
+from cueline.apps.station.air.sounds import DecodedSound
 from cueline.apps.station.air.timeline import Clip, Role
 from cueline.apps.station.director import LEAD_SECONDS, Director
 from cueline.apps.station.lease import Lease
@@ -37,10 +37,10 @@ class Lengths:
     """Sounds that have a length and no samples, so that a day needs no decoding."""
 
     def song(self, file, offset=0):
-        return Sound(Tape([]), file.song.seconds - offset)
+        return DecodedSound(Tape([]), file.song.seconds - offset)
 
     def voice(self, take):
-        return Sound(Tape([]), 6)
+        return DecodedSound(Tape([]), 6)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from cueline.sync import messages
 from cueline.sync.changeset import gather
 from cueline.sync.client import sync
 from cueline.sync.errors import NotShared
-from cueline.sync.messages import Offer, to_json, unpack
+from cueline.sync.messages import Exchange, to_json, unpack
 from cueline.sync.peers import Peer
 from cueline.sync.records import START
 from cueline.sync.server import Answerer
@@ -34,11 +34,11 @@ def offer(new_peer):
     import_notes(sender, {"one": ["first words again"]})
     with sender.read() as view:
         bundle = gather(view.document("doc"), with_last_import=True)
-    return orjson.loads(to_json(Offer("sender", "doc", START, None, bundle)))
+    return orjson.loads(to_json(Exchange("sender", "doc", START, None, bundle)))
 
 
 def deliver(peer, offer, caller=None):
-    message = unpack(Offer, gzip.compress(orjson.dumps(offer)))
+    message = unpack(Exchange, gzip.compress(orjson.dumps(offer)))
     return Answerer(peer.store, caller).exchange(message)
 
 
@@ -122,12 +122,12 @@ def test_a_newer_format_is_refused(new_peer, offer):
 )
 def test_what_is_no_message_is_refused(data):
     with pytest.raises(InvalidInput, match="malformed"):
-        unpack(Offer, data)
+        unpack(Exchange, data)
 
 
 def test_a_small_message_that_inflates_past_the_limit_is_refused():
     with pytest.raises(TooLarge, match="128 MB"):
-        unpack(Offer, gzip.compress(b" " * 2**20) * 200)
+        unpack(Exchange, gzip.compress(b" " * 2**20) * 200)
 
 
 def test_the_answering_side_also_refuses_an_unrelated_document(new_peer, offer):

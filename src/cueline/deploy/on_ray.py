@@ -20,14 +20,14 @@ MAX_SHIPPED_BYTES = 8 * 1024**2
 
 
 @dataclass(frozen=True, slots=True)
-class Setup:
+class NodeSetup:
     """What a node needs to open the workspace: it may not have the folder."""
 
     files: Mapping[Path, bytes]
     environment: Mapping[str, str]
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "Setup":
+    def of(cls, workspace: Workspace) -> "NodeSetup":
         if workspace.sql.dialect.name != "postgresql":
             raise ConfigError("Workers on Ray need PostgreSQL. See `cueline move`.")
         engines = [member.engine for member in workspace.roster().values()]
@@ -52,7 +52,7 @@ class Setup:
 
 
 class Replica:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: NodeSetup) -> None:
         os.environ.update(setup.environment)
         self._folder = tempfile.TemporaryDirectory(prefix="cueline-")
         for name, content in setup.files.items():
@@ -97,7 +97,7 @@ class Replicas:
 
 @contextmanager
 def replicas(workspace: Workspace, address: str, count: int, gpus: float) -> Iterator[Replicas]:
-    setup = Setup.of(workspace)
+    setup = NodeSetup.of(workspace)
     try:
         ray.init(address=address, logging_level=logging.WARNING)
     except (ConnectionError, ValueError) as error:

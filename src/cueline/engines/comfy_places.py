@@ -18,7 +18,7 @@ _CANVAS = re.compile("Empty|ToVideo|Img2Vid|VideoLatent", re.IGNORECASE)
 _SEED = re.compile(r"(\w+_)?seed(_value)?")
 
 
-class Place(NamedTuple):
+class WorkflowInput(NamedTuple):
     inputs: Inputs
     name: str
 
@@ -27,10 +27,10 @@ class Place(NamedTuple):
         return self.inputs[self.name]
 
 
-def text_places(graph: Graph, mark: str) -> list[Place]:
+def text_places(graph: Graph, mark: str) -> list[WorkflowInput]:
     """For `prompt` or `negative`. A place that is still a link is one that could not be told."""
     found = [
-        _typed_in(graph, Place(each["inputs"], name))
+        _typed_in(graph, WorkflowInput(each["inputs"], name))
         for each in upstream(graph, _side(graph, mark), _carries_words)
         for name in _ENCODED
         if name in each["inputs"]
@@ -41,33 +41,37 @@ def text_places(graph: Graph, mark: str) -> list[Place]:
         inputs = each["inputs"]
         names = _TYPED[mark] + (() if _DETECTOR.search(each["class_type"]) else whole)
         found += [
-            _typed_in(graph, Place(inputs, name))
+            _typed_in(graph, WorkflowInput(inputs, name))
             for name in names
             if name in inputs and not (name in _SIDES[mark] and is_link(inputs[name]))
         ]
     return found
 
 
-def image_places(graph: Graph) -> list[Place]:
+def image_places(graph: Graph) -> list[WorkflowInput]:
     loaders = [each["inputs"] for each in graph.values() if each["class_type"] == "LoadImage"]
-    return [Place(loaders[0], "image")] if len(loaders) == 1 and "image" in loaders[0] else []
+    return (
+        [WorkflowInput(loaders[0], "image")] if len(loaders) == 1 and "image" in loaders[0] else []
+    )
 
 
-def seed_places(graph: Graph) -> list[Place]:
+def seed_places(graph: Graph) -> list[WorkflowInput]:
     return [place for place in every_place(graph) if _SEED.fullmatch(place.name)]
 
 
-def size_places(graph: Graph, side: str) -> Iterator[Place]:
+def size_places(graph: Graph, side: str) -> Iterator[WorkflowInput]:
     for each in graph.values():
         inputs = each["inputs"]
         draws = _CANVAS.search(each["class_type"]) or "seed" in inputs
         for name in (f"empty_latent_{side}", *([side] if draws else [])):
-            if name in inputs and (place := _size_source(graph, Place(inputs, name), side)):
+            if name in inputs and (place := _size_source(graph, WorkflowInput(inputs, name), side)):
                 yield place
 
 
-def every_place(graph: Graph) -> Iterator[Place]:
-    return (Place(each["inputs"], name) for each in graph.values() for name in each["inputs"])
+def every_place(graph: Graph) -> Iterator[WorkflowInput]:
+    return (
+        WorkflowInput(each["inputs"], name) for each in graph.values() for name in each["inputs"]
+    )
 
 
 def _side(graph: Graph, mark: str) -> list[Any]:
@@ -80,10 +84,10 @@ def _carries_words(node: dict[str, Any], name: str) -> bool:
     return name.startswith("conditioning") and node["class_type"] != "ConditioningZeroOut"
 
 
-def _typed_in(graph: Graph, place: Place) -> Place:
+def _typed_in(graph: Graph, place: WorkflowInput) -> WorkflowInput:
     """The input itself, or the only text among the nodes that build its string."""
     held = [
-        Place(each["inputs"], name)
+        WorkflowInput(each["inputs"], name)
         for each in upstream(graph, [place.value], lambda _node, name: _HELD_TEXT.fullmatch(name))
         for name, value in each["inputs"].items()
         # A node that shows a string also keeps what it last showed.
@@ -95,7 +99,7 @@ def _typed_in(graph: Graph, place: Place) -> Place:
     return written[0] if len(written) == 1 else place
 
 
-def _size_source(graph: Graph, place: Place, side: str) -> Place | None:
+def _size_source(graph: Graph, place: WorkflowInput, side: str) -> WorkflowInput | None:
     """A size that is a link is set at its source, so that all who share it stay in step."""
     sources = list(upstream(graph, [place.value]))
     if not sources:
@@ -104,6 +108,6 @@ def _size_source(graph: Graph, place: Place, side: str) -> Place | None:
     square = place.inputs.get("width") == place.inputs.get("height")
     for name in () if square else (side, "value"):
         if isinstance(inputs.get(name), int):
-            return Place(inputs, name)
+            return WorkflowInput(inputs, name)
     # The start picture already has the size.
     return None if any(each["inputs"].get("image") == "$image" for each in sources) else place

@@ -26,7 +26,7 @@ _QUIET = logging.getLogger(__name__)
 _QUIET.setLevel(logging.WARNING)
 
 
-class Prompt:
+class ComfyPrompt:
     def __init__(self, server: Remote, job: Job) -> None:
         self._server = server
         self._job = job

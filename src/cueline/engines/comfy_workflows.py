@@ -76,7 +76,7 @@ def marked(workflow: Any, *, from_picture: bool = False) -> Graph:
                 f"its {mark} is built by other nodes. Write ${mark} where it should go"
             )
 
-    def put(mark: str, found: Iterable[places.Place]) -> None:
+    def put(mark: str, found: Iterable[places.WorkflowInput]) -> None:
         for place in [] if mark in given else list(found):
             if not _marks_in(place.value):
                 # What the workflow avoids is part of its look, so the recipe only adds to it.

@@ -13,7 +13,7 @@ from cueline.engines import comfy_outputs, diffusion_inputs
 from cueline.engines.base import Sample
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, REFERENCES, ImageEngine, VideoEngine
 from cueline.engines.comfy_graph import Graph
-from cueline.engines.comfy_prompt import Prompt
+from cueline.engines.comfy_prompt import ComfyPrompt
 from cueline.engines.comfy_workflows import (
     default_workflow,
     filled,
@@ -79,7 +79,7 @@ class ComfyUI(Remote):
     def produce(self, job: Job) -> bytes:
         graph = self._graph(job)
         values = _values(job) | self._pictures(job, marks(graph))
-        outputs = Prompt(self, job).run(filled(graph, values, job.recipe.options))
+        outputs = ComfyPrompt(self, job).run(filled(graph, values, job.recipe.options))
         file = comfy_outputs.result(graph, outputs, self.capability)
         reply = self.get("/view", job, params=file, expect=(404,))
         if reply.is_error:

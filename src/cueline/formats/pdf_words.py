@@ -33,7 +33,7 @@ class _Style(NamedTuple):
     font: str
 
 
-class _Reader:
+class _PageReader:
     """Each word is `[left, right, baseline, *style, text]`, in points.
 
     Its text starts with a space if one was typed before it.
@@ -106,7 +106,7 @@ def _upright(x: float, y: float, angle: int) -> tuple[float, float]:
 
 
 def _page(page: Any, text_page: Any) -> dict[str, Any]:
-    words = list(_Reader(text_page).words())
+    words = list(_PageReader(text_page).words())
     angles = Counter(word[4] for word in words if word[4] % 90 == 0)
     angle = angles.most_common(1)[0][0] if angles else 0
     left, bottom, right, top = page.get_bbox()

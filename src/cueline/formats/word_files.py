@@ -55,7 +55,7 @@ def word_paragraphs(source: Source) -> list[Paragraph]:
             parts = {m[1]: p for p in archive.infolist() if (m := _PARTS.fullmatch(p.filename))}
             check_parts(archive, list(parts.values()), name)
             trees = {key: _tree(archive.read(part)) for key, part in parts.items()}
-        reader = _Reader(trees.get("styles", Node("")), trees.get("numbering", Node("")))
+        reader = _WordReader(trees.get("styles", Node("")), trees.get("numbering", Node("")))
         found = list(reader.within(trees["document"]))
     except CuelineError:
         raise
@@ -111,7 +111,7 @@ def _length(settings: Settings, *names: str) -> float:
     return float(found[1]) * (20 if found[2] else 1) if found else 0
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, styles: Node, numbering: Node) -> None:
         self._styles = {_attributes(each).get("styleId"): each for each in styles.iter("style")}
         self._default = _settings(styles.find("docDefaults/pPrDefault/pPr"))

@@ -13,7 +13,7 @@ from cueline.errors import CuelineError
 from cueline.store.signals import Signal
 from cueline.sync.client import sync
 from cueline.sync.peers import Peer, configured_peers
-from cueline.sync.remote import Remote
+from cueline.sync.remote import RemotePeer
 
 # Commits this close together go in one exchange.
 _GATHER_SECONDS = 0.5
@@ -57,7 +57,7 @@ class _Caller:
     def __init__(self, store: Store, peer: Peer) -> None:
         self.peer = peer
         self._store = store
-        self._remote = Remote(peer)
+        self._remote = RemotePeer(peer)
         self._stopping = threading.Event()
         self._committed = threading.Event()
         self._refused_at: dict[str, float] = {}

@@ -17,7 +17,7 @@ from cueline.sync.changeset import gather, position_of
 from cueline.sync.errors import NotShared, PeerUnreachable
 from cueline.sync.media import SharedMedia
 from cueline.sync.merge import absorb
-from cueline.sync.messages import Answer, Hashes, Hello, Listed, Listing, Offer
+from cueline.sync.messages import Answer, Exchange, Hashes, Hello, Listed, Listing
 from cueline.sync.peers import Peer
 from cueline.sync.records import START, Bundle, Position
 from cueline.sync.renames import follow, renames_among, require_one_name
@@ -34,23 +34,23 @@ class Partner(Protocol):
     def lacking(self, asked: Hashes) -> Hashes: ...
     def put_media(self, sha256: str, data: bytes) -> None: ...
     def get_media(self, sha256: str) -> bytes: ...
-    def exchange(self, offer: Offer) -> Answer: ...
+    def exchange(self, offer: Exchange) -> Answer: ...
 
 
 @dataclass(slots=True)
-class Moved:
+class Transferred:
     items: int = 0
     takes: int = 0
     files: int = 0
 
 
 @dataclass(slots=True)
-class Outcome:
+class SyncResult:
     """One document's sync. `conflicts` counts all that it has open."""
 
     name: str
-    sent: Moved
-    received: Moved
+    sent: Transferred
+    received: Transferred
     conflicts: int = 0
     error: str | None = None
 
@@ -62,7 +62,7 @@ def sync(
     names: Sequence[str] = (),
     *,
     but: Collection[str] = (),
-) -> Iterator[Outcome]:
+) -> Iterator[SyncResult]:
     """Sync the named documents, or else all that are shared both ways, `but` for some.
 
     One that is refused does not hold up the rest.
@@ -87,7 +87,7 @@ def sync(
 
     media = SharedMedia(store, peer)
     for name in dict.fromkeys(names or sorted(found.difference(but))):
-        outcome = Outcome(name, Moved(), Moved())
+        outcome = SyncResult(name, Transferred(), Transferred())
         try:
             if not listing.opens(name):
                 raise NotShared(name)
@@ -112,7 +112,7 @@ class _Link:
 
 class _Call:
     def __init__(
-        self, store: Store, partner: Partner, media: SharedMedia, peer: str, outcome: Outcome
+        self, store: Store, partner: Partner, media: SharedMedia, peer: str, outcome: SyncResult
     ) -> None:
         self._media = media
         self._store = store
@@ -174,7 +174,7 @@ class _Call:
         if mine and (hashes := mine.media):
             self._send_media(hashes)
         answer = self._partner.exchange(
-            Offer(self._store.peer, self._name, link.pulled, link.receipt, mine)
+            Exchange(self._store.peer, self._name, link.pulled, link.receipt, mine)
         )
         if answer.bundle is None:
             self._link, self._received = _Link(), None
@@ -215,6 +215,6 @@ def _each(transfer: Callable[[str], None], hashes: list[str]) -> None:
         list(pool.map(transfer, hashes))
 
 
-def _count(moved: Moved, bundle: Bundle) -> None:
+def _count(moved: Transferred, bundle: Bundle) -> None:
     moved.items += len(bundle.items)
     moved.takes += len(bundle.takes)

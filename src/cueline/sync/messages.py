@@ -70,7 +70,7 @@ class Hashes:
 
 
 @dataclass(frozen=True)
-class Offer:
+class Exchange:
     """The caller's changes, if it has the document, and where its last exchange left off."""
 
     peer: Mark

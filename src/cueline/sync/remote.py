@@ -12,10 +12,10 @@ from cueline.sync.errors import PeerRefused, PeerUnreachable
 from cueline.sync.messages import (
     MAX_MESSAGE_BYTES,
     Answer,
+    Exchange,
     Hashes,
     Hello,
     Listing,
-    Offer,
     pack,
     unpack,
 )
@@ -29,7 +29,7 @@ _BRIEF = httpx.Timeout(30, connect=10)
 _LONGEST_REASON = 500
 
 
-class Remote:
+class RemotePeer:
     def __init__(self, peer: Peer) -> None:
         self._name = peer.name
         headers = {"Accept-Encoding": "identity", "Content-Type": "application/octet-stream"}
@@ -57,7 +57,7 @@ class Remote:
     def lacking(self, asked: Hashes) -> Hashes:
         return self._ask("lacking", asked, Hashes)
 
-    def exchange(self, offer: Offer) -> Answer:
+    def exchange(self, offer: Exchange) -> Answer:
         return self._ask("exchange", offer, Answer)
 
     def put_media(self, sha256: str, data: bytes) -> None:

@@ -14,7 +14,7 @@ from cueline.sync.changeset import gather, position_of
 from cueline.sync.errors import NotShared
 from cueline.sync.media import SharedMedia
 from cueline.sync.merge import absorb
-from cueline.sync.messages import Answer, Hashes, Hello, Listed, Listing, Offer
+from cueline.sync.messages import Answer, Exchange, Hashes, Hello, Listed, Listing
 from cueline.sync.peers import Peer
 from cueline.sync.records import START
 from cueline.sync.renames import follow, renames_among
@@ -55,7 +55,7 @@ class Answerer:
     def get_media(self, sha256: str) -> bytes:
         return self._media.read(sha256)
 
-    def exchange(self, offer: Offer) -> Answer:
+    def exchange(self, offer: Exchange) -> Answer:
         name, theirs = offer.name, offer.bundle
         if not self._opens(name):
             raise NotShared(name)

@@ -115,7 +115,7 @@ class EngineConformance:
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _EngineTrial:
     runner: Runner
     files: Files
     recipe: Recipe
@@ -133,12 +133,12 @@ class _Trial:
 
 
 @contextmanager
-def _trial(engine: Engine, folder: Path) -> Iterator[_Trial]:
+def _trial(engine: Engine, folder: Path) -> Iterator[_EngineTrial]:
     runner, files = Runner(engine), open_files(folder, None)
     recipe = runner.sample(_probed(runner), files)
     assert recipe, "it declares no sample"
     try:
-        yield _Trial(runner, files, recipe)
+        yield _EngineTrial(runner, files, recipe)
     finally:
         runner.close(unload=False)
 

@@ -17,7 +17,7 @@ from cueline.web import routes
 from cueline.web.authors import Authors
 from cueline.web.exports import Exports
 from cueline.web.guard import Guard
-from cueline.web.metrics import Timing, WorkspaceMetrics
+from cueline.web.metrics import RequestTimer, WorkspaceMetrics
 from cueline.web.problems import DOCUMENTED, explain_errors
 from cueline.workspace import Workspace
 
@@ -65,7 +65,7 @@ def create_app(
         app.mount(f"/static/apps/{name}", _Revalidated(directory=folder))
     app.mount("/static", _Revalidated(directory=Path(__file__).with_name("static")))
     app.add_middleware(Authors)
-    app.add_middleware(Timing, registry=app.state.metrics)
+    app.add_middleware(RequestTimer, registry=app.state.metrics)
     app.add_middleware(Guard, routes=[route for each in routers for route in each.routes])
     explain_errors(app)
     return app

@@ -69,7 +69,7 @@ class Add(NewItem):
     op: Literal["add"]
 
 
-class Change(NewFields, OnItem):
+class ChangeItem(NewFields, OnItem):
     op: Literal["change"]
 
 
@@ -82,7 +82,7 @@ class Delete(Body):
     item: str
 
 
-class Render(Ask, OnItem):
+class RenderSlot(Ask, OnItem):
     op: Literal["render"]
     slot: str
 
@@ -99,7 +99,7 @@ class LeaveEmpty(OnItem):
 
 
 Edit = Annotated[
-    Add | Change | Move | Delete | Render | Pin | LeaveEmpty, Field(discriminator="op")
+    Add | ChangeItem | Move | Delete | RenderSlot | Pin | LeaveEmpty, Field(discriminator="op")
 ]
 
 
@@ -107,13 +107,13 @@ def apply(editor: Editor, edit: Edit) -> Placed:
     match edit:
         case Add():
             return edit.add(editor)
-        case Change():
+        case ChangeItem():
             return edit.change(editor, edit.item)
         case Move():
             return edit.move(editor, edit.item)
         case Delete():
             return editor.delete(edit.item) if edit.op == "delete" else editor.restore(edit.item)
-        case Render():
+        case RenderSlot():
             edit.render(editor, edit.item, edit.slot)
         case Pin(sha256=str(sha256)):
             editor.pick(edit.item, edit.slot, sha256)

@@ -35,7 +35,7 @@ class WorkspaceMetrics(Collector):
         yield GaugeMetricFamily("cueline_documents", "Documents, but deleted ones.", documents)
 
 
-class Timing:
+class RequestTimer:
     """Times each routed request up to its first byte, so that a stream counts as any other."""
 
     def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:

@@ -21,7 +21,7 @@ class NodeSlot(SlotInfo):
     switch: str | None = Field(description="The capability to switch, if that ends its wait.")
 
 
-class Node(BaseModel):
+class ItemNode(BaseModel):
     id: str
     kind: str
     version: int
@@ -35,7 +35,7 @@ class Node(BaseModel):
 
 class Nodes(BaseModel):
     event: int = Field(description="The last event that this answer includes.")
-    items: list[Node]
+    items: list[ItemNode]
 
 
 def read_nodes(document: Document, ids: Sequence[str], below: int) -> list[dict[str, Any]]:

@@ -87,7 +87,7 @@ class _Connection(H11Protocol):
             self.app_state = {"caller": Caller(self.client, (host, port or 0))}
 
 
-class _Server(uvicorn.Server):
+class _HttpServer(uvicorn.Server):
     def __init__(self, app: FastAPI, listener: socket.socket) -> None:
         super().__init__(
             uvicorn.Config(
@@ -114,14 +114,14 @@ class _Server(uvicorn.Server):
 @contextmanager
 def _prepared(
     workspace: Workspace, services: Sequence[Service], host: str, port: int, demand_token: bool
-) -> Iterator[_Server]:
+) -> Iterator[_HttpServer]:
     with _listen(host, port) as listener, ExitStack() as running:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
         token = server_token(workspace.store.state)
         app = create_app(workspace, services, token=token, local=is_local and not demand_token)
         for service in app.state.services:
             running.enter_context(service)
-        yield _Server(app, listener)
+        yield _HttpServer(app, listener)
 
 
 def _listen(host: str, port: int) -> socket.socket:

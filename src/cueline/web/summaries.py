@@ -29,7 +29,7 @@ _INSIDE = _ITS_ITEMS.add_columns(items.c.id, items.c.kind).where(
 )
 
 
-class Progress(BaseModel):
+class QueueProgress(BaseModel):
     waiting: int
     running: int
     done: int = Field(description="Finished, of those asked for with the oldest unfinished one.")
@@ -44,7 +44,7 @@ class Summary(BaseModel):
     deleted: bool
     counts: dict[str, int] = Field(description="How many items it has of each kind.")
     thumbnail: str | None = Field(description="The hash of its first picture.")
-    progress: Progress
+    progress: QueueProgress
 
 
 def summary(document: Document) -> Summary:
@@ -61,7 +61,7 @@ def summary(document: Document) -> Summary:
     )
 
 
-def progress(view: View, name: str | None = None) -> Progress:
+def progress(view: View, name: str | None = None) -> QueueProgress:
     """Of one document's renders, or of all."""
     its = sa.true() if name is None else renders.c.document == name
     unfinished = sa.select(sa.func.count(), sa.func.min(renders.c.asked_at)).where(its, UNFINISHED)
@@ -70,12 +70,12 @@ def progress(view: View, name: str | None = None) -> Progress:
         name in (None, each.document) for each in renders_wanting(view.transaction, _claimed(view))
     )
     if not total:
-        return Progress(waiting=0, running=0, done=0)
+        return QueueProgress(waiting=0, running=0, done=0)
     by_state = sa.select(renders.c.state, sa.func.count()).group_by(renders.c.state)
     rows = view.transaction.execute(by_state.where(its, renders.c.asked_at >= since))
     ended = Counter({row[0]: row[1] for row in rows})
     done, failed = ended[RenderState.DONE], ended[RenderState.FAILED] + ended[RenderState.EXPIRED]
-    return Progress(waiting=total - running, running=running, done=done, failed=failed)
+    return QueueProgress(waiting=total - running, running=running, done=done, failed=failed)
 
 
 def _claimed(view: View) -> Iterable[str]:

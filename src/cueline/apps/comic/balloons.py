@@ -29,7 +29,7 @@ _TAIL_EMS = (1.3, 3.5)
 _HEADS_DOWN = 0.62
 
 
-class Setting(NamedTuple):
+class TextSize(NamedTuple):
     """In ems: the size that a text comes to when its lines may be `limit` long."""
 
     limit: float
@@ -45,7 +45,7 @@ class Words:
     """
 
     type: str
-    settings: Sequence[Setting]
+    settings: Sequence[TextSize]
     speaker: float | None = None
     centre: Point | None = None
     tail: Point | None = None
@@ -67,7 +67,7 @@ class Balloon:
         return replace(self, box=box, tail=tail)
 
 
-class Placement(NamedTuple):
+class BalloonPlacement(NamedTuple):
     balloons: list[Balloon]
     fits: bool
 
@@ -80,7 +80,7 @@ def line_limit(kind: str, panel_width: float, size: float) -> float:
 
 def place(
     said: Sequence[Words], width: float, height: float, *, right_to_left: bool = False
-) -> Placement:
+) -> BalloonPlacement:
     """Each is placed as if none had been dragged, so that dragging one moves no other."""
     panel = Box(0, 0, width, height)
     flowed, fits = _best_flow(said, panel)
@@ -93,10 +93,10 @@ def place(
             speaker = 1 - speaker
         tail = _tail(replace(words, speaker=speaker), box, balloon.size, boxes, panel)
         balloons.append(replace(balloon, box=box, tail=tail))
-    return Placement(balloons, fits)
+    return BalloonPlacement(balloons, fits)
 
 
-def _best_flow(said: Sequence[Words], panel: Box) -> Placement:
+def _best_flow(said: Sequence[Words], panel: Box) -> BalloonPlacement:
     for size, share, tail_ems in _ATTEMPTS:
         for proportion in _PROPORTIONS:
             sized = [_sized(words, proportion, size, panel) for words in said]
@@ -106,8 +106,8 @@ def _best_flow(said: Sequence[Words], panel: Box) -> Placement:
                 and each.box.bottom <= panel.height * (1 if words.type == "sfx" else share) - _GAP
                 for words, each in zip(said, balloons, strict=True)
             ):
-                return Placement(balloons, fits=True)
-    return Placement(balloons, fits=False)
+                return BalloonPlacement(balloons, fits=True)
+    return BalloonPlacement(balloons, fits=False)
 
 
 def _sized(words: Words, proportion: float, size: float, panel: Box) -> Balloon:
@@ -116,10 +116,10 @@ def _sized(words: Words, proportion: float, size: float, panel: Box) -> Balloon:
     room = panel.width - 2 * _GAP
     wanted = proportion * (2.5 if words.type in _TAILLESS else 1)
 
-    def extent(setting: Setting) -> Point:
+    def extent(setting: TextSize) -> Point:
         return setting.width * factor + ems, setting.height * factor + ems
 
-    def unlikeness(setting: Setting) -> tuple[float, float]:
+    def unlikeness(setting: TextSize) -> tuple[float, float]:
         wide, tall = extent(setting)
         return max(0, wide * size - room), abs(math.log(wide / tall / wanted))
 
@@ -132,7 +132,7 @@ def _sized(words: Words, proportion: float, size: float, panel: Box) -> Balloon:
     return Balloon(box, size, setting.limit, _squareness(setting, factor))
 
 
-def _squareness(setting: Setting, factor: float) -> float:
+def _squareness(setting: TextSize, factor: float) -> float:
     """The roundest outline that leaves the corners of the words inside it."""
     shares = [(side + 0.3) / (side * factor + 1.5) for side in (setting.width, setting.height)]
     enough = (power for power in _SQUARENESSES if sum(each**power for each in shares) <= 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cueline.apps.comic import balloons
-from cueline.apps.comic.balloons import Balloon, Setting, Words
+from cueline.apps.comic.balloons import Balloon, TextSize, Words
 from cueline.apps.comic.layout import Box
 from cueline.apps.comic.parts import (
     PROOF,
@@ -107,7 +107,7 @@ def _place(panel: Item, box: Box, measured: Iterator[Any], lettered: Lettered) -
     words = [
         Words(
             each["type"],
-            [Setting(*setting) for setting in next(measured)],
+            [TextSize(*setting) for setting in next(measured)],
             _speaker_across(each, speakers),
             each["centre"],
             each["tail"],

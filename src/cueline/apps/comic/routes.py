@@ -42,7 +42,7 @@ class PlacedArt(BaseModel):
     own: bool = Field(description="Whether that take was uploaded, and is pinned.")
 
 
-class Sheet(BaseModel):
+class SheetView(BaseModel):
     name: str
     paper: tuple[float, float]
     one_picture: bool = Field(description="False if its art is that of its panels.")
@@ -75,7 +75,7 @@ class Collection(Body):
 
 
 @router.get("/documents/{name}/items/{item}/sheet")
-def read_sheet(workspace: ThisWorkspace, name: str, item: str) -> Sheet:
+def read_sheet(workspace: ThisWorkspace, name: str, item: str) -> SheetView:
     """A page or a cover, laid out and lettered as it is exported."""
     with workspace.read() as view:
         found = view.document(name).item(item)
@@ -121,7 +121,7 @@ def collect_volume(workspace: ThisWorkspace, name: str, body: Collection) -> Col
         return Collection(comics=list(held), fields=editor.item(ROOT).fields)
 
 
-def _lettered(item: Item) -> Sheet:
+def _lettered(item: Item) -> SheetView:
     from cueline.apps.comic.art import BEST, Art
     from cueline.apps.comic.letterer import letter
     from cueline.media.fonts import MissingFont
@@ -129,7 +129,7 @@ def _lettered(item: Item) -> Sheet:
     boxes = panels_with_boxes(item) if item.kind == "page" else {}
     art = Art.of(item, BEST)
     shown = {part: art.shown_slot(part) for part in art.slots}
-    sheet = Sheet(
+    sheet = SheetView(
         name=sheet_name(item),
         paper=PAPERS[item.root["paper"]],
         one_picture=is_one_picture(item),

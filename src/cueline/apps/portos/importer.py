@@ -19,7 +19,7 @@ from cueline.formats.source import Source
 _NOTES_IN_AN_ERROR = 10
 
 
-class _Importer:
+class _LibraryImporter:
     kind = None
 
     def recognises(self, source: Source) -> bool:
@@ -35,7 +35,7 @@ class _Importer:
         return reports
 
 
-IMPORTER = _Importer()
+IMPORTER = _LibraryImporter()
 
 
 class _Import:

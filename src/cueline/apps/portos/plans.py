@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from cueline.apps.portos.queue import Found, Queue
+from cueline.apps.portos.queue import Queue, SlotJobs
 from cueline.apps.portos.records import Record, entries, given, record, rest, text
 from cueline.errors import TooLarge
 from cueline.formats.drafts import MAX_ITEMS, Draft
@@ -30,7 +30,7 @@ class Plan:
         parent.children.append(Draft(kind, given(fields), id=item_id))
         return parent.children[-1]
 
-    def fill(self, draft: Draft, slot: str, found: Found, *, spare: bool = False) -> None:
+    def fill(self, draft: Draft, slot: str, found: SlotJobs, *, spare: bool = False) -> None:
         if found.media and spare:
             self.spares.append((draft, slot, found.media))
         elif found.media:

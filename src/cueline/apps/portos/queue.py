@@ -14,7 +14,7 @@ _FOLDERS = {"image": ("images", ".png"), "video": ("videos", ".mp4")}
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class MediaJob:
     owner: str
     place: Place | None
     status: str
@@ -22,7 +22,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class SlotJobs:
     media: Media | None = None
     unfinished: bool = False
 
@@ -30,7 +30,7 @@ class Found:
 class Queue:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, MediaJob] = {}
         self._used: set[str] = set()
         self._keep = cache(library.data.keep) if library.data else None
         owners = Owners(library.issues)
@@ -40,12 +40,14 @@ class Queue:
                 library.notes.append(f"Entry {position} of the queue was skipped: it is no job.")
             elif (owner := text(job, "owner")).startswith(PREFIX):
                 filename = text(record(job, "result"), "filename")
-                self._jobs[job_id] = Job(owner, owners.place(owner), text(job, "status"), filename)
+                self._jobs[job_id] = MediaJob(
+                    owner, owners.place(owner), text(job, "status"), filename
+                )
 
     def place_of(self, job_id: str) -> Place | None:
         return self._jobs[job_id].place if job_id in self._jobs else None
 
-    def find(self, place: Place, job_id: str, filename: str = "", holds: str = "image") -> Found:
+    def find(self, place: Place, job_id: str, filename: str = "", holds: str = "image") -> SlotJobs:
         """What there is for the slot at `place`, whose record holds this job's id and file name."""
         job = self._jobs.get(job_id)
         belongs = bool(job and job.place in (place, place[:2]))
@@ -58,11 +60,11 @@ class Queue:
         media = self._first_kept([f"{folder}/{name}" for name in names if name], holds)
         if belongs or (media and finished):
             self._used.add(job_id)
-        return Found(media, bool(job and belongs and job.status in _UNFINISHED))
+        return SlotJobs(media, bool(job and belongs and job.status in _UNFINISHED))
 
-    def sound(self, folder: str, filename: str) -> Found:
+    def sound(self, folder: str, filename: str) -> SlotJobs:
         """Speech and music are made outside the queue, so only a file name leads to them."""
-        return Found(self._first_kept([f"{folder}/{filename}"] if filename else [], "audio"))
+        return SlotJobs(self._first_kept([f"{folder}/{filename}"] if filename else [], "audio"))
 
     def skipped(self) -> list[str]:
         """Call it last."""

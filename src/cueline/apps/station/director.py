@@ -7,12 +7,18 @@ from random import Random
 from cueline.apps.station.air.audience import Audience
 from cueline.apps.station.air.preload import NOT_IN_LIBRARY, Cueing
 from cueline.apps.station.air.sounds import Sounds
-from cueline.apps.station.air.timeline import Clip, Role, Timeline
-from cueline.apps.station.kind import TRACK, TRAY, Outcome, station_title
+from cueline.apps.station.air.timeline import AirTimeline, Clip, Role
+from cueline.apps.station.kind import TRACK, TRAY, AirOutcome, station_title
 from cueline.apps.station.lease import Lease
 from cueline.apps.station.library.catalog import Catalog, SongFile
 from cueline.apps.station.order.history import Ending, provide_holders, retire
-from cueline.apps.station.order.lineup import Entry, entries_of, entry_of, outline_of, surroundings
+from cueline.apps.station.order.lineup import (
+    LineupEntry,
+    entries_of,
+    entry_of,
+    outline_of,
+    surroundings,
+)
 from cueline.apps.station.order.planner import Planner
 from cueline.apps.station.order.presenter import Presenter, Schedule
 from cueline.cast.characters import narrator_voice
@@ -35,14 +41,14 @@ class _Outlook:
     """What the last write left for cueing, which opens files and so is done outside it."""
 
     now: float = 0
-    upcoming: Sequence[Entry] = ()
-    interrupts: Sequence[Entry] = ()
+    upcoming: Sequence[LineupEntry] = ()
+    interrupts: Sequence[LineupEntry] = ()
     files: Mapping[str, SongFile] = field(default_factory=dict)
 
 
 class Director:
     def __init__(self, lease: Lease, sounds: Sounds, random: Random | None = None) -> None:
-        self.timeline = Timeline(crossfade=0)
+        self.timeline = AirTimeline(crossfade=0)
         self.on_air = False
         self.title = ""
         self._lease = lease
@@ -121,7 +127,7 @@ class Director:
             if not clip.is_over(timeline.position):
                 left[key] = clip
                 continue
-            outcome = Outcome.SKIPPED if clip.cut else Outcome.AIRED
+            outcome = AirOutcome.SKIPPED if clip.cut else AirOutcome.AIRED
             heard = clip.offset + clip.seconds if key in self._began_at else 0
             retire(
                 editor, Ending(clip.entry, outcome, self._began_at.get(key, now), clip.cut, heard)
@@ -274,4 +280,4 @@ def _weed(editor: Editor, items: Sequence[Item]) -> None:
         elif item.kind == TRACK.name:
             reason = NOT_IN_LIBRARY
         if reason:
-            retire(editor, Ending(entry_of(item), Outcome.SKIPPED, editor.write.now, reason))
+            retire(editor, Ending(entry_of(item), AirOutcome.SKIPPED, editor.write.now, reason))

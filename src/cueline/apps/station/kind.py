@@ -38,7 +38,7 @@ AirMode = Literal["audience", "always"]
 RequestUrgency = Literal["interrupt", "next", "soon"]
 
 
-class Outcome(StrEnum):
+class AirOutcome(StrEnum):
     AIRED = "aired"
     SKIPPED = "skipped"
     EXPIRED = "expired"
@@ -78,7 +78,7 @@ def _fill(editor: Editor, changed: Sequence[Item]) -> None:
 
 
 def _was_dropped(item: Item) -> bool:
-    return item.parent_id == SHELF and item["outcome"] != Outcome.AIRED
+    return item.parent_id == SHELF and item["outcome"] != AirOutcome.AIRED
 
 
 def _words(item: Item) -> Recipe | None:
@@ -109,7 +109,12 @@ _A_WEEK = 7 * 86400
 _NAME = Field(Annotated[str, Limits(max_length=MAX_NAME_CHARACTERS)], "")
 _MOMENT = _seconds(1e11)
 # `at` is when an item was added and, once it has an outcome, when that came.
-_FATE = {"skip": Field(bool, False), "at": _MOMENT, "outcome": Field(Outcome), "reason": Field(str)}
+_FATE = {
+    "skip": Field(bool, False),
+    "at": _MOMENT,
+    "outcome": Field(AirOutcome),
+    "reason": Field(str),
+}
 
 TRACK = ItemKind(
     "track",

@@ -58,7 +58,7 @@ class NewTrack(Body):
     before: str | None = Field(None, description="An item's id. Null puts it last.")
 
 
-class Retry(Body):
+class BreakRetry(Body):
     id: str = Field(description="A break's id.")
 
 
@@ -129,7 +129,7 @@ def request_break(
 
 
 @router.post("/api/station/retry")
-def retry_break(workspace: ThisWorkspace, name: Name, body: Retry) -> Placed:
+def retry_break(workspace: ThisWorkspace, name: Name, body: BreakRetry) -> Placed:
     """Render a break whose audio has failed again."""
     with workspace.edit(name) as editor:
         return requests.retry(editor, body.id)

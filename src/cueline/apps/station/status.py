@@ -12,7 +12,7 @@ from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.memory import Report
 from cueline.apps.station.order.history import latest
 from cueline.apps.station.order.lineup import (
-    Entry,
+    LineupEntry,
     entries_of,
     entry_of,
     surroundings,
@@ -163,7 +163,7 @@ def _ahead(
     start = max([crossfade, *(each["ends_in"] for each in cued)]) - crossfade
     playing = [Song("", each["title"], each["artist"]) for each in cued if "title" in each]
     schedule = surroundings(entries_of(items), playing[-1] if playing else None, start, crossfade)
-    shown, gap = [], list[Entry]()
+    shown, gap = [], list[LineupEntry]()
     for item, (entry, facts) in zip(items, schedule, strict=True):
         unfit = None
         if not (entry.song or entry.urgency):
@@ -175,7 +175,7 @@ def _ahead(
     return shown
 
 
-def _item_json(item: Item, entry: Entry) -> dict[str, Any]:
+def _item_json(item: Item, entry: LineupEntry) -> dict[str, Any]:
     own = {"id": item.id, "kind": item.kind, "type": entry.type, "seconds": entry.seconds}
     own |= {"cued": False, "version": item.version, "added": "song" in item.clocks}
     if entry.song:

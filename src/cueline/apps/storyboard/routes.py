@@ -18,7 +18,7 @@ from cueline.web.context import ThisWorkspace
 router = APIRouter(prefix="/api/documents/{name}", tags=["storyboard"])
 
 
-class Cue(BaseModel):
+class PlaylistCue(BaseModel):
     """Times are in seconds. `media` is a take's hash, or null while there is none."""
 
     item: str
@@ -27,7 +27,7 @@ class Cue(BaseModel):
     media: str | None
 
 
-class ShotCue(Cue):
+class ShotCue(PlaylistCue):
     scene: str
     heading: str
     description: str
@@ -35,7 +35,7 @@ class ShotCue(Cue):
     clip_from: float
 
 
-class SpeechCue(Cue):
+class SpeechCue(PlaylistCue):
     speaker: str
     text: str
 
@@ -44,8 +44,8 @@ class Playlist(BaseModel):
     seconds: float
     shots: list[ShotCue]
     speeches: list[SpeechCue]
-    effects: list[Cue]
-    music: list[Cue] = Field(description="Each loops for its length.")
+    effects: list[PlaylistCue]
+    music: list[PlaylistCue] = Field(description="Each loops for its length.")
 
 
 class Prompt(BaseModel):
@@ -85,8 +85,8 @@ def read_timeline(workspace: ThisWorkspace, name: str, only: str | None = None) 
         seconds=seconds(timeline.frames),
         shots=shots,
         speeches=speeches,
-        effects=[Cue(**cue(each, each.take)) for each in timeline.effects],
-        music=[Cue(**cue(each, each.take)) for each in timeline.music],
+        effects=[PlaylistCue(**cue(each, each.take)) for each in timeline.effects],
+        music=[PlaylistCue(**cue(each, each.take)) for each in timeline.music],
     )
 
 

@@ -9,7 +9,7 @@ from cueline.cli.common import AsJson, open_workspace, plain, print_json
 from cueline.errors import CuelineError, InvalidInput
 
 if TYPE_CHECKING:
-    from cueline.sync.client import Moved, Outcome
+    from cueline.sync.client import SyncResult, Transferred
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def sync(
     """Exchange changes and takes with another workspace, in both directions."""
     from cueline.sync import client
     from cueline.sync.peers import configured_peers, peer_at
-    from cueline.sync.remote import Remote
+    from cueline.sync.remote import RemotePeer
 
     workspace = open_workspace(context)
     listed = configured_peers(workspace.config)
@@ -43,7 +43,7 @@ def sync(
     rows, failed = [], False
     for peer in peers:
         try:
-            with Remote(peer) as remote:
+            with RemotePeer(peer) as remote:
                 for outcome in client.sync(workspace.store, remote, peer, names or ()):
                     rows.append({"peer": peer.name, **asdict(outcome)})
                     if outcome.error:
@@ -65,7 +65,7 @@ def _complain(message: str) -> None:
     typer.echo(f"cueline: {plain(message)}", err=True)
 
 
-def _summary(outcome: "Outcome", peer: str) -> str:
+def _summary(outcome: "SyncResult", peer: str) -> str:
     ways = (("sent", _counted(outcome.sent)), ("received", _counted(outcome.received)))
     moved = "; ".join(f"{way} {what}" for way, what in ways if what)
     line = f"{outcome.name} is in step with {peer}" + (f": {moved}." if moved else ".")
@@ -74,7 +74,7 @@ def _summary(outcome: "Outcome", peer: str) -> str:
     return line
 
 
-def _counted(moved: "Moved") -> str:
+def _counted(moved: "Transferred") -> str:
     counts = ((moved.items, "item"), (moved.takes, "take"), (moved.files, "file"))
     return ", ".join(_count(number, noun) for number, noun in counts if number)
 

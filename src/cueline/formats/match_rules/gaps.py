@@ -11,7 +11,7 @@ from cueline.formats.match_rules.outline import Node, Outline, Pair
 KeyOf = Callable[[Node], Hashable]
 
 
-class Run(NamedTuple):
+class UnmatchedRun(NamedTuple):
     """Unmatched items in a row. `after` is None at the end of what holds them."""
 
     holder: Node
@@ -134,7 +134,7 @@ def _gaps(new: Sequence[Sequence[Node]], old: Sequence[Sequence[Node]]) -> list[
     return gaps
 
 
-def _runs(passages: Iterable[Sequence[Node]]) -> Iterator[Run]:
+def _runs(passages: Iterable[Sequence[Node]]) -> Iterator[UnmatchedRun]:
     for holder, *nodes in passages:
         before, free = holder, list[Node]()
         for node in nodes:
@@ -142,7 +142,7 @@ def _runs(passages: Iterable[Sequence[Node]]) -> Iterator[Run]:
                 free.append(node)
                 continue
             if free:
-                yield Run(holder, before, free, node)
+                yield UnmatchedRun(holder, before, free, node)
             before, free = node, []
         if free:
-            yield Run(holder, before, free, None)
+            yield UnmatchedRun(holder, before, free, None)

@@ -26,7 +26,7 @@ from cueline.web.shapes import (
     as_json,
     paged,
 )
-from cueline.web.summaries import Progress, Summary, progress, summary
+from cueline.web.summaries import QueueProgress, Summary, progress, summary
 
 router = APIRouter(prefix="/api/documents", tags=["documents"])
 
@@ -39,7 +39,7 @@ class NewDocument(Body):
     fields: Fields = Field(default_factory=dict)
 
 
-class Batch(Confirmable):
+class EditBatch(Confirmable):
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)]
 
 
@@ -88,7 +88,7 @@ def read_document(workspace: ThisWorkspace, name: str) -> Response:
 
 
 @router.get("/{name}/progress")
-def read_progress(workspace: ThisWorkspace, name: str) -> Progress:
+def read_progress(workspace: ThisWorkspace, name: str) -> QueueProgress:
     with workspace.read() as view:
         return progress(view, view.document(name).name)
 
@@ -113,7 +113,9 @@ def restore_document(workspace: ThisWorkspace, name: str) -> Placed:
 
 
 @router.post("/{name}/edits")
-def edit_document(workspace: ThisWorkspace, name: str, body: Batch, attempt: Idempotent) -> Landed:
+def edit_document(
+    workspace: ThisWorkspace, name: str, body: EditBatch, attempt: Idempotent
+) -> Landed:
     """Make all of these edits, in order, or none."""
 
     def edit(write: Write) -> Landed:

@@ -21,7 +21,7 @@ class Fleet(BaseModel):
     workers: list[WorkerStatus]
 
 
-class Sample(BaseModel):
+class EngineSample(BaseModel):
     """A sample is no take, so its bytes come with it."""
 
     media_type: str
@@ -48,7 +48,7 @@ def reload_engine(workspace: ThisWorkspace, engine: str) -> None:
 
 
 @router.post("/engines/{engine}/test")
-async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str) -> Sample:
+async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str) -> EngineSample:
     """Make one real sample with an engine that this server is configured with. Hang up to stop."""
     hung_up = threading.Event()
 
@@ -76,9 +76,9 @@ def list_engine_tests(workspace: ThisWorkspace) -> dict[str, EngineTest]:
     return workspace.engine_tests()
 
 
-def _sample(workspace: Workspace, engine: str, hung_up: threading.Event) -> Sample:
+def _sample(workspace: Workspace, engine: str, hung_up: threading.Event) -> EngineSample:
     media = workspace.test_engine(engine, is_cancelled=hung_up.is_set)
     data = None if media.text is not None else base64.b64encode(workspace.path(media).read_bytes())
-    return Sample(
+    return EngineSample(
         media_type=media.media_type, text=media.text, base64=data.decode() if data else None
     )

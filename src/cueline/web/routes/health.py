@@ -16,13 +16,13 @@ from cueline.worker.worker import Worker
 router = APIRouter(tags=["server"])
 
 
-class Health(BaseModel):
+class ServerHealth(BaseModel):
     status: Literal["ok"]
 
 
 @router.get("/api/health")
 @public
-def check_health(request: Request, workspace: ThisWorkspace) -> Health:
+def check_health(request: Request, workspace: ThisWorkspace) -> ServerHealth:
     """503 if the database is out, or this server's worker cannot work. It needs no token."""
     # Anyone may ask, so the causes, which name paths and hosts, stay in the log.
     try:
@@ -32,7 +32,7 @@ def check_health(request: Request, workspace: ThisWorkspace) -> Health:
         raise StoreUnavailable("The database cannot be reached.") from None
     if (worker := service(request, Worker)) and worker.fault:
         raise StoreUnavailable("This server's worker cannot work. Its log has the cause.")
-    return Health(status="ok")
+    return ServerHealth(status="ok")
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -18,13 +18,13 @@ from cueline.web.shapes import Fields, ItemTree, as_json
 router = APIRouter(prefix="/api/documents/{name}", tags=["items"])
 
 
-class Heading(BaseModel):
+class OutlineItem(BaseModel):
     id: str
     kind: str
     fields: Fields
 
 
-@router.get("/outline", response_model=list[Heading])
+@router.get("/outline", response_model=list[OutlineItem])
 def read_outline(workspace: ThisWorkspace, name: str) -> Response:
     """The top-level items, without their slots or what they hold."""
     with workspace.read() as view:

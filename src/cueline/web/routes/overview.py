@@ -19,16 +19,16 @@ from cueline.web.shapes import Limit
 router = APIRouter(prefix="/api/documents/{name}", tags=["documents"])
 
 
-class Found(BaseModel):
+class SearchResult(BaseModel):
     item: str
     place: str
     field: str
     excerpt: str
 
 
-class Matches(BaseModel):
+class SearchResults(BaseModel):
     total: int
-    results: list[Found]
+    results: list[SearchResult]
 
 
 class Trouble(BaseModel):
@@ -47,15 +47,17 @@ class Troubles(BaseModel):
 @router.get("/search")
 def search_document(
     workspace: ThisWorkspace, name: str, q: Annotated[str, Query(max_length=200)], limit: Limit = 50
-) -> Matches:
+) -> SearchResults:
     """The items whose text holds `q`, whatever its case and accents."""
     with workspace.read() as view:
         matches = list(search(view.document(name), q))
         found = [
-            Found(item=each.item.id, place=place(each.item), field=each.field, excerpt=each.excerpt)
+            SearchResult(
+                item=each.item.id, place=place(each.item), field=each.field, excerpt=each.excerpt
+            )
             for each in matches[:limit]
         ]
-    return Matches(total=len(matches), results=found)
+    return SearchResults(total=len(matches), results=found)
 
 
 @router.get("/failures")

@@ -23,7 +23,7 @@ from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace
 from cueline.web.reasons import page_reason
 from cueline.web.shapes import LARGEST_ID, Body, Confirmable, Limit, Page, Slots, paged
-from cueline.web.summaries import Progress, progress
+from cueline.web.summaries import QueueProgress, progress
 
 router = APIRouter(prefix="/api/renders", tags=["renders"])
 
@@ -101,7 +101,7 @@ def list_failed_renders(
 
 
 @router.get("/progress")
-def read_queue_progress(workspace: ThisWorkspace) -> Progress:
+def read_queue_progress(workspace: ThisWorkspace) -> QueueProgress:
     with workspace.read() as view:
         return progress(view)
 

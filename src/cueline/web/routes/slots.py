@@ -41,7 +41,7 @@ class AskSlot(Ask, Confirmable):
     pass
 
 
-class Choice(Body):
+class ChosenTake(Body):
     sha256: str
 
 
@@ -81,7 +81,7 @@ def render_slot(
 
 @router.put("/pin")
 def pick_take(
-    workspace: ThisWorkspace, name: str, item: str, slot: str, body: Choice
+    workspace: ThisWorkspace, name: str, item: str, slot: str, body: ChosenTake
 ) -> SlotDetail:
     with workspace.edit(name) as editor:
         editor.pick(item, slot, body.sha256)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from cueline.config import read_config
 from cueline.errors import ConfigError
 from cueline.media.intake import MAX_MEDIA_BYTES
-from cueline.sync.messages import MAX_MESSAGE_BYTES, Hashes, Hello, Offer, pack, unpack
+from cueline.sync.messages import MAX_MESSAGE_BYTES, Exchange, Hashes, Hello, pack, unpack
 from cueline.sync.peers import configured_peers, peer_with_token
 from cueline.sync.server import Answerer
 from cueline.web.context import ThisWorkspace
@@ -62,7 +62,7 @@ def sync_lacking(answerer: ForCaller, body: Body) -> Response:
 @own_token
 @accepts(MAX_MESSAGE_BYTES)
 def sync_exchange(answerer: ForCaller, body: Body) -> Response:
-    return Response(pack(answerer.exchange(unpack(Offer, body))), media_type=_BYTES)
+    return Response(pack(answerer.exchange(unpack(Exchange, body))), media_type=_BYTES)
 
 
 @router.put("/media/{sha256}", status_code=204)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from cueline.apps.comic.importers.lines import Cue, cue, headings, numbered, unmarked
+from cueline.apps.comic.importers.lines import BalloonCue, cue, headings, numbered, unmarked
 
 # Habits show early, and a long file need not be read twice.
 _SAMPLE = 5000
@@ -38,7 +38,7 @@ class Habits:
             frozenset(each.fields["character"].casefold() for each in sure),
         )
 
-    def cue(self, line: str) -> Cue | None:
+    def cue(self, line: str) -> BalloonCue | None:
         """`Sky: a deep red` is a description, unless Sky speaks elsewhere."""
         if strict := cue(line):
             return strict

@@ -68,7 +68,7 @@ _DIRECTED = {
 _OFF_PANEL = re.compile(r"\b(?:off|o\.?p|o\.?s|o/p)\b", re.I)
 
 
-class Heading(NamedTuple):
+class ComicHeading(NamedTuple):
     """`kind` is page, panel, front, back or cast. `aside` stood in brackets after it."""
 
     kind: str
@@ -79,7 +79,7 @@ class Heading(NamedTuple):
     names_a_panel: bool = False
 
 
-class Cue(NamedTuple):
+class BalloonCue(NamedTuple):
     """A balloon's fields. With no `text`, its words are on the lines that follow."""
 
     fields: dict[str, Any]
@@ -101,17 +101,17 @@ def unmarked(line: str) -> str:
     return line
 
 
-def heading(line: str) -> Heading | None:
+def heading(line: str) -> ComicHeading | None:
     if found := _PAGE.match(line):
-        return Heading("page", found["number"], *_after(line, found), bool(found["spread"]))
+        return ComicHeading("page", found["number"], *_after(line, found), bool(found["spread"]))
     if found := _PANEL.match(line):
-        return Heading("panel", "", *_after(line, found))
+        return ComicHeading("panel", "", *_after(line, found))
     if found := _COVER.match(line):
-        return Heading("back" if found["back"] else "front", "", *_after(line, found))
-    return Heading("cast") if _CAST.fullmatch(line) else None
+        return ComicHeading("back" if found["back"] else "front", "", *_after(line, found))
+    return ComicHeading("cast") if _CAST.fullmatch(line) else None
 
 
-def headings(line: str) -> Iterator[Heading]:
+def headings(line: str) -> Iterator[ComicHeading]:
     """There are two in `Page 1, Panel 2`."""
     if not (found := heading(line)):
         return
@@ -128,14 +128,14 @@ def numbered(line: str) -> tuple[int, str] | None:
     return (int(found["number"]), unmarked(found["rest"] or "")) if found else None
 
 
-def cue(line: str, *, any_case: bool = False) -> Cue | None:
+def cue(line: str, *, any_case: bool = False) -> BalloonCue | None:
     """`any_case` is for scripts whose speakers are not in capitals, as in `Old man: urgh`."""
     if not (found := _CUE.match(line)):
         return None
     name, text = found["name"].strip(), line[found.end() :]
     direction = ", ".join(filter(None, map(str.strip, re.split(r"[()\[\]（）]", found["asides"]))))
     if kind := next((kind for kind, label in _LABELLED.items() if label.fullmatch(name)), None):
-        return Cue({"type": kind, "direction": direction or None}, text, has_colon=True)
+        return BalloonCue({"type": kind, "direction": direction or None}, text, has_colon=True)
     has_colon = bool(found["colon"])
     if not (_is_a_name(name, text, has_colon) or (any_case and has_colon and _may_be_one(name))):
         return None
@@ -145,7 +145,7 @@ def cue(line: str, *, any_case: bool = False) -> Cue | None:
         "direction": direction or None,
         "off_panel": bool(_OFF_PANEL.search(direction)) or None,
     }
-    return Cue(fields, text, has_colon)
+    return BalloonCue(fields, text, has_colon)
 
 
 def balloon_type(direction: str) -> str | None:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from cueline.apps.comic.importers import front_matter
 from cueline.apps.comic.importers.habits import Habits, has_numbered_panels
 from cueline.apps.comic.importers.lines import (
-    Cue,
-    Heading,
+    BalloonCue,
+    ComicHeading,
     balloon_type,
     headings,
     numbered,
@@ -60,7 +60,7 @@ def is_a_comic(text: str) -> bool:
 
 def read_text(text: str, source: Source) -> Draft:
     lines = text.split("\n")
-    reader = _Reader(source.notes, Habits.of(lines))
+    reader = _ComicReader(source.notes, Habits.of(lines))
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         try:
             reader.take(line, following)
@@ -74,7 +74,7 @@ def read_text(text: str, source: Source) -> Draft:
 IMPORTER = DraftImporter("comic", read, recognises)
 
 
-class _Reader:
+class _ComicReader:
     def __init__(self, notes: list[str], habits: Habits) -> None:
         self.pages: list[Draft] = []
         self._notes, self._habits = notes, habits
@@ -115,7 +115,7 @@ class _Reader:
         fields = front_matter.book_fields(self._preface)
         return Draft(fields=fields, children=[*items, *front_matter.cast(self._cast)])
 
-    def _numbered_panel(self, line: str) -> list[Heading]:
+    def _numbered_panel(self, line: str) -> list[ComicHeading]:
         """`2. MARA: Who?` is a panel only where it is due, and balloons have no numbers."""
         if not (self._habits.numbers_panels and self.pages and (found := numbered(line))):
             return []
@@ -126,7 +126,7 @@ class _Reader:
                 return []
         return list(headings(f"Panel {number}: {rest}"))
 
-    def _open(self, found: Heading) -> None:
+    def _open(self, found: ComicHeading) -> None:
         self._balloon = self._cover = None
         if found.kind == "cast":
             self._holder = self._cast
@@ -140,7 +140,7 @@ class _Reader:
         if found.rest and not _PANEL_COUNT.fullmatch(found.rest):
             self._content(found.rest, indented=False, is_followed=False)
 
-    def _open_page(self, found: Heading) -> None:
+    def _open_page(self, found: ComicHeading) -> None:
         if self.pages and self.pages[-1].labels["number"].lower() == found.number.lower():
             if _CONTINUED.fullmatch(found.aside) or found.names_a_panel:
                 self._holder = (self.pages[-1].children or self.pages)[-1]
@@ -196,7 +196,7 @@ class _Reader:
         is_sound = balloon.fields["type"] == "sfx"
         return self._in_block or indented or (not is_sound and (self._runs_on or line[0].islower()))
 
-    def _open_balloon(self, holder: Draft, said: Cue) -> None:
+    def _open_balloon(self, holder: Draft, said: BalloonCue) -> None:
         if holder.kind == "page":
             # A page that speaks before any panel is itself a panel.
             page, holder = holder, self._open_panel()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cueline.apps.station.air.sounds import Unplayable
-from cueline.apps.station.air.timeline import Clip, Role, Timeline
+from cueline.apps.station.air.timeline import AirTimeline, Clip, Role
 from cueline.media.dynamics import Limiter, ducking, ramp
 from cueline.media.sound import RATE, Samples, silence
 
@@ -14,7 +14,7 @@ _SLACK_SECONDS = 0.5
 
 
 class Mixer:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: AirTimeline) -> None:
         self._timeline = timeline
         self._limiter = Limiter()
         # The clips that were heard in the last block.

@@ -11,7 +11,7 @@ from cueline.apps.station.air.broadcast import (
     Broadcast,
 )
 from cueline.apps.station.air.mixer import Mixer
-from cueline.apps.station.air.timeline import Timeline
+from cueline.apps.station.air.timeline import AirTimeline
 from cueline.media.sound import SoundEncoder
 
 # After a longer stall, such as the machine's sleep, the lost time is not made up.
@@ -23,7 +23,7 @@ def mp3_encoder(kilobits: int) -> SoundEncoder:
 
 
 def play_out(
-    timeline: Timeline, broadcast: Broadcast, kilobits: int, is_wanted: Callable[[], bool]
+    timeline: AirTimeline, broadcast: Broadcast, kilobits: int, is_wanted: Callable[[], bool]
 ) -> None:
     """Until the broadcast is closed. While it is not wanted, the timeline stands still."""
     mixer, encoder = Mixer(timeline), mp3_encoder(kilobits)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
-from cueline.apps.station.library.catalog import Part, SongFile
+from cueline.apps.station.library.catalog import FilePart, SongFile
 from cueline.apps.station.library.tags import read_song
 from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput
@@ -27,7 +27,7 @@ class Unplayable(InvalidInput):
 
 
 @dataclass(frozen=True, slots=True)
-class Sound:
+class DecodedSound:
     tape: Tape
     seconds: float
     gain: float = 1
@@ -40,7 +40,7 @@ class Sounds:
         self._files = files
         self._eager = eager
 
-    def song(self, file: SongFile, offset: float = 0) -> Sound:
+    def song(self, file: SongFile, offset: float = 0) -> DecodedSound:
         if is_unchanged(file) and file.loudness:
             loudness = Loudness(**file.loudness)
         elif self._eager and file.song.seconds > _MEASURED_IN_HASTE_SECONDS:
@@ -49,7 +49,7 @@ class Sounds:
             loudness = measure_song(file)
         return self._open(file.path, loudness, MUSIC_LUFS, offset, file.part)
 
-    def voice(self, take: Take) -> Sound:
+    def voice(self, take: Take) -> DecodedSound:
         path = self._files.path(take.sha256)
         loudness = measure(_blocks(path))
         if loudness.audible_until <= 0:
@@ -59,12 +59,17 @@ class Sounds:
         return self._open(path, whole, VOICE_LUFS, 0)
 
     def _open(
-        self, path: Path, loudness: Loudness, target: float, offset: float, part: Part | None = None
-    ) -> Sound:
+        self,
+        path: Path,
+        loudness: Loudness,
+        target: float,
+        offset: float,
+        part: FilePart | None = None,
+    ) -> DecodedSound:
         start = loudness.audible_from + offset
         blocks = _blocks(path, part, start)
         tape = Tape(chain(list(islice(blocks, 1)), blocks) if self._eager else blocks)
-        return Sound(tape, max(loudness.audible_until - start, 0), loudness.gain(target))
+        return DecodedSound(tape, max(loudness.audible_until - start, 0), loudness.gain(target))
 
 
 def is_unchanged(file: SongFile) -> bool:
@@ -95,8 +100,8 @@ def _by_its_opening(file: SongFile) -> Loudness:
     return Loudness(opening.lufs, file.song.seconds, opening.audible_from, file.song.seconds)
 
 
-def _blocks(path: Path, part: Part | None = None, offset: float = 0) -> Iterator[Samples]:
-    start, end = part or Part()
+def _blocks(path: Path, part: FilePart | None = None, offset: float = 0) -> Iterator[Samples]:
+    start, end = part or FilePart()
     left = sys.maxsize if end is None else round((end - start - offset) * RATE)
     try:
         for block in decode_sound(path, start=start + offset, lenient=True):

@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from cueline.apps.station.air.sounds import Sound
-from cueline.apps.station.order.lineup import Entry, overlap
+from cueline.apps.station.air.sounds import DecodedSound
+from cueline.apps.station.order.lineup import LineupEntry, overlap
 
 # How long the music takes to get out of a voice's way, or to go when it is skipped.
 CLEARING_SECONDS = 0.3
@@ -25,9 +25,9 @@ class Role(Enum):
 class Clip:
     """`offset` is how much of it had played before. `cut` says why it ended early."""
 
-    entry: Entry
+    entry: LineupEntry
     role: Role
-    sound: Sound
+    sound: DecodedSound
     seconds: float
     offset: float = 0
     start: float = 0
@@ -48,7 +48,7 @@ class Clip:
         return bool(self.cut) or position >= self.yields_at
 
 
-class Timeline:
+class AirTimeline:
     """One thread may add and cut while another advances."""
 
     def __init__(self, crossfade: float) -> None:
@@ -77,7 +77,7 @@ class Timeline:
             waits += [clip.end - clip.fade_out / 2 for clip in music if role is Role.BREAK]
         return max([self.position, *waits])
 
-    def add(self, entry: Entry, role: Role, sound: Sound, offset: float = 0) -> Clip:
+    def add(self, entry: LineupEntry, role: Role, sound: DecodedSound, offset: float = 0) -> Clip:
         """After what is there. A voice laid over the music goes ahead of what has not begun."""
         clip = Clip(entry, role, sound, sound.seconds, offset)
         if role is Role.MUSIC:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cueline.apps.station.air.mixer import Mixer
-from cueline.apps.station.air.preload import Cueing, Refusal
+from cueline.apps.station.air.preload import Cueing, RefusedEntry
 from cueline.apps.station.air.sounds import Sounds
-from cueline.apps.station.air.timeline import Clip, Timeline
+from cueline.apps.station.air.timeline import AirTimeline, Clip
 from cueline.apps.station.kind import TRACK, station_title
 from cueline.apps.station.library.catalog import Catalog
-from cueline.apps.station.order.lineup import Entry, entries_of
+from cueline.apps.station.order.lineup import LineupEntry, entries_of
 from cueline.apps.station.order.presenter import model_fault
 from cueline.core.documents.items import Item
 from cueline.errors import InvalidInput
@@ -28,7 +28,7 @@ def export(job: Export) -> None:
         catalog = Catalog(view.transaction, job.document.name)
         files = catalog.files(entry.song.id for entry in entries if entry.song)
 
-    timeline = Timeline(root["crossfade_seconds"])
+    timeline = AirTimeline(root["crossfade_seconds"])
     cueing = Cueing(timeline, Sounds(job.store.files, eager=False))
     # A request was for that moment's listeners.
     remaining = (entry for entry in _faithful(job, entries) if not entry.urgency)
@@ -57,7 +57,7 @@ def _with_their_breaks(selection: Sequence[Item], order: Sequence[Item]) -> list
     return stretch
 
 
-def _faithful(job: Export, entries: Sequence[Entry]) -> Iterator[Entry]:
+def _faithful(job: Export, entries: Sequence[LineupEntry]) -> Iterator[LineupEntry]:
     """No station may have been playing, to check what a model wrote."""
     songs = [entry.song for entry in entries if entry.song]
     for entry in entries:
@@ -67,7 +67,7 @@ def _faithful(job: Export, entries: Sequence[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _mixed(job: Export, timeline: Timeline, end: float) -> Iterator[Samples]:
+def _mixed(job: Export, timeline: AirTimeline, end: float) -> Iterator[Samples]:
     mixer, total = Mixer(timeline), round(end * RATE)
     for done in range(0, total, RATE):
         job.progress(done / total)
@@ -80,7 +80,7 @@ def _chapters(clips: Sequence[Clip], end: float) -> list[Chapter]:
     return [(label, start, until) for (label, start), until in zip(starts, ends, strict=True)]
 
 
-def _notes(refused: Sequence[Refusal], name: str) -> list[str]:
+def _notes(refused: Sequence[RefusedEntry], name: str) -> list[str]:
     by_reason = defaultdict[str, list[str]](list)
     for each in refused:
         entry = each.entry

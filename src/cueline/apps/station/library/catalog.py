@@ -34,7 +34,7 @@ _FORGET = songs.delete().where(_OURS, in_keys(songs.c.id))
 _MOST_SEARCH_WORDS = 10
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """A stretch of a file, in seconds. With no `end` it runs to the file's."""
 
     start: float = 0
@@ -54,7 +54,7 @@ class SongFile:
     loudness: dict[str, Any] | None = None
     problem: str | None = None
     position: int | None = None
-    part: Part | None = None
+    part: FilePart | None = None
 
     @property
     def note(self) -> str:
@@ -179,5 +179,5 @@ def _row(station: str, file: SongFile, turn: float) -> dict[str, Any]:
 def _file(row: Any) -> SongFile:
     song = Song(row.id, row.title, row.artist, row.album, row.seconds)
     path = Path(os.fsdecode(unquote_to_bytes(row.path)))
-    part = None if row.part_start is None else Part(row.part_start, row.part_end)
+    part = None if row.part_start is None else FilePart(row.part_start, row.part_end)
     return SongFile(song, path, row.signature, row.loudness, row.problem, row.position, part)

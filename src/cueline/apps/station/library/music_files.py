@@ -40,7 +40,7 @@ _NUMBER = re.compile(r"(\d+)")
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class MusicFile:
     """`signature` changes when the file does. `track` is its part, if a cue sheet divides it."""
 
     path: str
@@ -56,7 +56,7 @@ class LeftOut:
     companions: Counter[str] = field(default_factory=Counter)
 
 
-def find_music(source: Path, left_out: LeftOut) -> Iterator[Found]:
+def find_music(source: Path, left_out: LeftOut) -> Iterator[MusicFile]:
     if source.is_dir():
         return _Search(source, left_out).in_folders()
     if not source.exists():
@@ -86,7 +86,7 @@ class _Search:
         self._visited: set[tuple[int, int]] = set()
         self._divided: set[str] = set()
 
-    def in_folders(self) -> Iterator[Found]:
+    def in_folders(self) -> Iterator[MusicFile]:
         folders = [str(self._top)]
         while folders:
             inner = []
@@ -102,7 +102,7 @@ class _Search:
                     self._note(entry.path, error.strerror)
             folders += reversed(inner)
 
-    def in_playlist(self, playlist: Path) -> Iterator[Found]:
+    def in_playlist(self, playlist: Path) -> Iterator[MusicFile]:
         for line, path in playlist_entries(playlist):
             if path is None:
                 is_address = "://" in line and not line.lower().startswith("file:")
@@ -114,7 +114,7 @@ class _Search:
             else:
                 yield from self._whole(path)
 
-    def in_cue_sheet(self, sheet: Path) -> Iterator[Found]:
+    def in_cue_sheet(self, sheet: Path) -> Iterator[MusicFile]:
         try:
             by_file = cue_tracks(decoded(read_limited(sheet), readable(sheet.name)))
         except CuelineError as error:
@@ -129,9 +129,9 @@ class _Search:
             elif str(path) not in self._divided:
                 self._divided.add(str(path))
                 for whole in self._whole(path):
-                    yield from (Found(whole.path, whole.signature, track) for track in tracks)
+                    yield from (MusicFile(whole.path, whole.signature, track) for track in tracks)
 
-    def _in_file(self, entry: os.DirEntry[str]) -> Iterator[Found]:
+    def _in_file(self, entry: os.DirEntry[str]) -> Iterator[MusicFile]:
         name = entry.name.lower()
         if entry.path in self._divided:
             return
@@ -141,15 +141,15 @@ class _Search:
             reason = "its link is broken" if entry.is_symlink() else "it is not an ordinary file"
             self._note(entry.path, reason)
         elif name.endswith(MUSIC_SUFFIXES):
-            yield Found(entry.path, signature_of(entry.stat()))
+            yield MusicFile(entry.path, signature_of(entry.stat()))
         elif name.endswith(".cue"):
             yield from self.in_cue_sheet(Path(entry.path))
         elif not self._is_companion(name):
             self._note(entry.path, "its name does not end in a music format that Cueline plays")
 
-    def _whole(self, path: Path) -> Iterator[Found]:
+    def _whole(self, path: Path) -> Iterator[MusicFile]:
         try:
-            yield Found(str(path), signature_of(path.stat()))
+            yield MusicFile(str(path), signature_of(path.stat()))
         except OSError as error:
             self._note(path, error.strerror)
 

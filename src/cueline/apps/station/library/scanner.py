@@ -7,8 +7,8 @@ from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from cueline.apps.station.library.catalog import Catalog, Part, SongFile, song_id
-from cueline.apps.station.library.music_files import Found, LeftOut, find_music, no_music
+from cueline.apps.station.library.catalog import Catalog, FilePart, SongFile, song_id
+from cueline.apps.station.library.music_files import LeftOut, MusicFile, find_music, no_music
 from cueline.apps.station.library.tags import read_song, song_from_name, song_of_track
 from cueline.core.renders.recipes import digest
 from cueline.core.store import Store
@@ -17,7 +17,7 @@ from cueline.errors import InvalidInput
 # The first songs are wanted at once, however large or slow the disk.
 _SLICE_SECONDS = 0.5
 
-_Unread = tuple[str, int, Found]
+_Unread = tuple[str, int, MusicFile]
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Scan:
             self.read += len(files)
 
 
-def _identified(music: Iterator[Found]) -> Iterator[tuple[str, Found]]:
+def _identified(music: Iterator[MusicFile]) -> Iterator[tuple[str, MusicFile]]:
     """Each track of a cue sheet has an id of its own, as has each repeat in a playlist."""
     seen = Counter[str]()
     for found in music:
@@ -94,18 +94,18 @@ def _identified(music: Iterator[Found]) -> Iterator[tuple[str, Found]]:
         seen[key] += 1
 
 
-def _signature(found: Found) -> str:
+def _signature(found: MusicFile) -> str:
     return f"{found.signature} {digest(astuple(found.track))}" if found.track else found.signature
 
 
-def _read(identity: str, position: int, found: Found) -> SongFile:
+def _read(identity: str, position: int, found: MusicFile) -> SongFile:
     path, track = Path(found.path), found.track
     file = SongFile(song_from_name(identity, path), path, _signature(found), position=position)
     try:
         song = read_song(identity, path)
         if track is None:
             return replace(file, song=song)
-        return replace(file, song=song_of_track(song, track), part=Part(track.start, track.end))
+        return replace(file, song=song_of_track(song, track), part=FilePart(track.start, track.end))
     except InvalidInput as error:
         # If its disk went away, the next scan tries again.
         signature = file.signature if file.is_as_scanned() else ""

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, fields
 
 import sqlalchemy as sa
 
-from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, Outcome
-from cueline.apps.station.order.lineup import Entry
+from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, AirOutcome
+from cueline.apps.station.order.lineup import LineupEntry
 from cueline.apps.station.song import Song, one_line
 from cueline.apps.station.tables import cooldowns, log
 from cueline.core import gc
@@ -26,8 +26,8 @@ _PAGE = 5000
 class Ending:
     """`seconds` is how much of it was heard."""
 
-    entry: Entry
-    outcome: Outcome
+    entry: LineupEntry
+    outcome: AirOutcome
     at: float
     reason: str = ""
     seconds: float = 0

@@ -15,7 +15,7 @@ _USUAL_BREAK_SECONDS = 5.0
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LineupEntry:
     """A track has a `song`. A break has `audio` once it is ready, and until then a `hitch`."""
 
     id: str
@@ -34,22 +34,22 @@ def song_of(track: Item) -> Song:
     return Song(*(track[name] for name in ("song", "title", "artist", "album", "seconds")))
 
 
-def entries_of(items: Sequence[Item]) -> list[Entry]:
+def entries_of(items: Sequence[Item]) -> list[LineupEntry]:
     if breaks := [item for item in items if item.kind == BREAK.name]:
         breaks[0].document.load_takes(item.id for item in breaks)
         breaks[0].document.load_renders(item.id for item in breaks)
     return [entry_of(item) for item in items]
 
 
-def entry_of(item: Item) -> Entry:
+def entry_of(item: Item) -> LineupEntry:
     if item.kind != BREAK.name:
-        return Entry(item.id, item.kind, item["seconds"], song_of(item))
+        return LineupEntry(item.id, item.kind, item["seconds"], song_of(item))
     written, status = contents(item, "words"), slot_status(item, "audio")
     words = (written.take.text or "") if written.take and written.fresh else item["text"]
     states = Facts.from_json(item["states"])
     audio = status.take if status.state is SlotState.READY else None
     unasked = "nothing had asked for its audio" if words else "it has no words"
-    return Entry(
+    return LineupEntry(
         item.id,
         item["type"],
         (audio and audio.seconds) or _USUAL_BREAK_SECONDS,
@@ -62,12 +62,12 @@ def entry_of(item: Item) -> Entry:
     )
 
 
-def outline_of(item: Item) -> Entry:
+def outline_of(item: Item) -> LineupEntry:
     """Enough to write its words, without the cost of looking at its takes."""
     if item.kind != BREAK.name:
         return entry_of(item)
     said = {"words": item["text"], "states": Facts.from_json(item["states"])}
-    return Entry(item.id, item["type"], _USUAL_BREAK_SECONDS, urgency=item["urgency"], **said)
+    return LineupEntry(item.id, item["type"], _USUAL_BREAK_SECONDS, urgency=item["urgency"], **said)
 
 
 def why_no_audio(item: Item, audio: SlotStatus) -> str | None:
@@ -78,8 +78,8 @@ def why_no_audio(item: Item, audio: SlotStatus) -> str | None:
 
 
 def surroundings(
-    entries: Sequence[Entry], previous: Song | None, start: float, crossfade: float
-) -> Iterator[tuple[Entry, Facts]]:
+    entries: Sequence[LineupEntry], previous: Song | None, start: float, crossfade: float
+) -> Iterator[tuple[LineupEntry, Facts]]:
     """Each entry with the songs on either side of it and the time at which it should begin."""
     following: list[Song | None] = [None]
     for entry in reversed(entries[1:]):
@@ -90,7 +90,7 @@ def surroundings(
         previous = entry.song or previous
 
 
-def why_unfit(entry: Entry, facts: Facts, before: Sequence[Entry]) -> str | None:
+def why_unfit(entry: LineupEntry, facts: Facts, before: Sequence[LineupEntry]) -> str | None:
     """Why a planted break cannot air here, ready or not. `before` airs in the same gap."""
     if entry.type != "message" and any(other.type == entry.type for other in before):
         return f"it would follow another {entry.type}"
@@ -102,9 +102,11 @@ def overlap(seconds: float, crossfade: float) -> float:
     return min(crossfade, seconds / 4)
 
 
-def boundaries(schedule: Iterable[tuple[Entry, Facts]]) -> Iterator[tuple[float, list[Entry]]]:
+def boundaries(
+    schedule: Iterable[tuple[LineupEntry, Facts]],
+) -> Iterator[tuple[float, list[LineupEntry]]]:
     """When each gap between tracks opens, with the breaks in it and the track that closes it."""
-    opens_at, gathered = None, list[Entry]()
+    opens_at, gathered = None, list[LineupEntry]()
     for entry, facts in schedule:
         opens_at = opens_at if gathered else facts.time
         gathered.append(entry)

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from random import Random
 
-from cueline.apps.station.kind import BREAK, TRACK, Outcome, zone_of
+from cueline.apps.station.kind import BREAK, TRACK, AirOutcome, zone_of
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.memory import Memory
 from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
 from cueline.apps.station.order.history import Ending, last_heard, retire
-from cueline.apps.station.order.lineup import Entry, boundaries, overlap, song_of
+from cueline.apps.station.order.lineup import LineupEntry, boundaries, overlap, song_of
 from cueline.apps.station.order.requests import add_song
 from cueline.apps.station.order.rotation import SONG_GAP, rotate
 from cueline.apps.station.order.words import Facts
@@ -98,7 +98,7 @@ class Planner:
             if is_enough(horizon):
                 return
 
-    def plant_by_clock(self, schedule: Sequence[tuple[Entry, Facts]]) -> bool:
+    def plant_by_clock(self, schedule: Sequence[tuple[LineupEntry, Facts]]) -> bool:
         """Keep each at the first boundary after its time. Returns whether the order changed."""
         editor, now = self._editor, self._editor.write.now
         gaps = list(boundaries(schedule))
@@ -146,14 +146,14 @@ class Planner:
                 position, has_any = -1, False
 
     def _put_at_mark(
-        self, item_id: str, mark: float, kind: str, gaps: Sequence[tuple[float, list[Entry]]]
+        self, item_id: str, mark: float, kind: str, gaps: Sequence[tuple[float, list[LineupEntry]]]
     ) -> bool:
         editor = self._editor
         opens_at, gap = next((each for each in gaps if each[0] >= mark), (0, []))
         planted = next((e for _, entries in gaps for e in entries if e.id == item_id), None)
         if planted and opens_at > mark + CLOCK_SECONDS:
             late = "no boundary came near its time"
-            retire(editor, Ending(planted, Outcome.SKIPPED, editor.write.now, late))
+            retire(editor, Ending(planted, AirOutcome.SKIPPED, editor.write.now, late))
         elif not gap or opens_at > mark + CLOCK_SECONDS or any(e.type == kind for e in gap):
             return False
         elif editor.document.lookup(item_id):

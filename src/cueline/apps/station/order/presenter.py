@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from cueline.apps.station.kind import Outcome, is_typed, say_text, station_title, zone_of
+from cueline.apps.station.kind import AirOutcome, is_typed, say_text, station_title, zone_of
 from cueline.apps.station.memory import Memory
 from cueline.apps.station.order.history import Ending, retire
-from cueline.apps.station.order.lineup import Entry, boundaries
+from cueline.apps.station.order.lineup import LineupEntry, boundaries
 from cueline.apps.station.order.model_words import unfaithful
 from cueline.apps.station.order.requests import Request, ask_for_audio, request_break
-from cueline.apps.station.order.words import Draft, Facts, draft, prompt_for, untrue
+from cueline.apps.station.order.words import BreakText, Facts, draft, prompt_for, untrue
 from cueline.apps.station.song import Song
 from cueline.cast.characters import narrator_voice
 from cueline.core.documents.editor import Editor
@@ -30,7 +30,7 @@ _TIME_AHEAD_SECONDS = 900.0
 _DRIFT_SECONDS = 45.0
 _TEMPLATES_REMEMBERED = 200
 
-Schedule = Sequence[tuple[Entry, Facts]]
+Schedule = Sequence[tuple[LineupEntry, Facts]]
 
 
 class Presenter:
@@ -78,23 +78,25 @@ class Presenter:
             elif on_air:
                 self._ask_once(item)
 
-    def tend_request(self, entry: Entry, schedule: Callable[[], Schedule], held_up: str) -> None:
+    def tend_request(
+        self, entry: LineupEntry, schedule: Callable[[], Schedule], held_up: str
+    ) -> None:
         """`held_up` is why it has not aired, supposing that its audio is ready."""
         item = self._editor.item(entry.id)
         has_failed = slot_status(item, "audio").state is SlotState.FAILED
         # A person's message can be retried for as long as it would have waited.
         if has_failed and (self._is_late(entry) or entry.type != "message"):
-            retire(self._editor, Ending(entry, Outcome.FAILED, self._now, entry.hitch or ""))
+            retire(self._editor, Ending(entry, AirOutcome.FAILED, self._now, entry.hitch or ""))
         elif self._is_late(entry):
             reason = f"its deadline passed: {entry.hitch or held_up}"
-            retire(self._editor, Ending(entry, Outcome.EXPIRED, self._now, reason))
+            retire(self._editor, Ending(entry, AirOutcome.EXPIRED, self._now, reason))
         elif not entry.audio:
             self._ask_once(item)
         elif entry.urgency != "interrupt" and item.parent is not self._root:
             place = place_for(entry, schedule())
             self._editor.move(item, before=place, parent=None if place else self._root)
 
-    def _is_late(self, entry: Entry) -> bool:
+    def _is_late(self, entry: LineupEntry) -> bool:
         return entry.deadline is not None and self._now >= entry.deadline
 
     def _ask_once(self, item: Item) -> None:
@@ -116,7 +118,7 @@ class Presenter:
         else:
             say_text(editor, item)
 
-    def _draft(self, kind: str, facts: Facts) -> Draft | None:
+    def _draft(self, kind: str, facts: Facts) -> BreakText | None:
         root, used = self._root, self._memory.templates
         templates = root["templates"].get(kind, ())
         title, said = station_title(root), partial(spoken, pronunciations=root["pronunciations"])
@@ -154,7 +156,7 @@ def _was_asked_for(item: Item) -> bool:
     return slot_status(item, "words").state not in (SlotState.EMPTY, SlotState.STALE)
 
 
-def place_for(request: Entry, schedule: Schedule) -> str | None:
+def place_for(request: LineupEntry, schedule: Schedule) -> str | None:
     """The item that a ready request goes before.
 
     `next` takes the first boundary. `soon` takes a later one that has no other break, if there

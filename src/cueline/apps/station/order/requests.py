@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, Outcome, RequestUrgency
+from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, AirOutcome, RequestUrgency
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.order.history import Ending, cooling_until, provide_holders, retire
 from cueline.apps.station.order.lineup import entry_of
@@ -67,7 +67,7 @@ def request_break(editor: Editor, request: Request) -> Item:
             return same
         with editor.derived():
             entry = entry_of(same)
-            retire(editor, Ending(entry, Outcome.FAILED, now, entry.hitch or ""))
+            retire(editor, Ending(entry, AirOutcome.FAILED, now, entry.hitch or ""))
     if (left := cooling_until(editor.write.transaction, name, request.key) - now) > 0:
         raise CoolingDown(f"{request.key!r} aired lately. Ask again in {left:.0f} s.")
     if len(waiting) >= MAX_REQUESTS and sum(not _has_failed(i) for i in waiting) >= MAX_REQUESTS:

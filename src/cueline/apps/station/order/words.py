@@ -73,7 +73,7 @@ _SIDES = ("previous", "next")
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class BreakText:
     template: str
     text: str
     states: Facts
@@ -100,7 +100,7 @@ def draft(
     used: Sequence[str],
     random: Random,
     spoken: Callable[[str], str] = spoken,
-) -> Draft | None:
+) -> BreakText | None:
     """Fill one of the templates that there are facts for, and that were `used` longest ago.
 
     A name of which nothing would be `spoken`, such as "!!!", is no fact.
@@ -124,7 +124,7 @@ def draft(
         minute if "{time}" in template else None,
     )
     text = _PLACEHOLDER.sub(lambda match: str(values[match[1]]), template)
-    return Draft(template, text[:MAX_WORDS_CHARACTERS], states)
+    return BreakText(template, text[:MAX_WORDS_CHARACTERS], states)
 
 
 def untrue(states: Facts, now: Facts, tolerance: float = TIME_TOLERANCE_SECONDS) -> str | None:

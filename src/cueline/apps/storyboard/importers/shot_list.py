@@ -46,7 +46,7 @@ class _Table:
     rows: Sequence[Row]
 
 
-class _Importer:
+class _ShotListImporter:
     kind = "storyboard"
     recognises = None
 
@@ -62,7 +62,7 @@ class _Importer:
         return [report]
 
 
-IMPORTER = _Importer()
+IMPORTER = _ShotListImporter()
 
 
 def read(source: Source) -> ShotList:
