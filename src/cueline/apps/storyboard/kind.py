@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cueline.apps.storyboard import recipes, release_0_1, staging
+from cueline.apps.storyboard.cut_fields import EFFECT, LINE_FIELDS, SCENE_FIELDS, SHOT_FIELDS
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
 from cueline.cast.appearance import deal_colours
@@ -35,7 +36,7 @@ _EXTRA = Field(dict[str, Any], {})
 
 SCENE = ItemKind(
     "scene",
-    {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, "extra": _EXTRA},
+    {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, **SCENE_FIELDS, "extra": _EXTRA},
     {
         "music": Slot(required=False, holds="audio"),
         "clip": Slot(
@@ -60,6 +61,7 @@ SHOT = ItemKind(
         # Stands in for the description in what image and video engines are asked.
         "prompt": _TEXT,
         "staging": STAGING,
+        **SHOT_FIELDS,
         "extra": _EXTRA,
     },
     {
@@ -91,6 +93,7 @@ LINE = ItemKind(
         "extension": _TEXT,
         # Spoken at the same time as the line before it.
         "dual": Field(bool, False),
+        **LINE_FIELDS,
     },
     # A line with nothing to say has no recipe, and is a pause.
     {"voice": Slot(recipes.voice, holds="audio", earlier=[release_0_1.voice])},
@@ -99,7 +102,7 @@ LINE = ItemKind(
 
 STORYBOARD = DocumentKind(
     "storyboard",
-    [SCENE, SHOT, LINE, CHARACTER],
+    [SCENE, SHOT, LINE, EFFECT, CHARACTER],
     {
         "title": _TEXT,
         "author": _TEXT,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from cueline import prompts
+from cueline.apps.storyboard.cut_fields import is_narrated
 from cueline.apps.storyboard.picture import frame_size
 from cueline.cast.characters import narrator_voice, present, voice_of
 from cueline.core.documents.items import Item
@@ -33,7 +34,7 @@ def voice(line: Item) -> Recipe | None:
 
 
 def narration(shot: Item) -> Recipe | None:
-    if not shot.root["narration"]:
+    if not is_narrated(shot):
         return None
     return speech(shot, shot["description"], narrator_voice(shot))
 
@@ -92,7 +93,7 @@ def _clip(shots: Sequence[Item], subject: Subject) -> Recipe:
 
 def _estimated_seconds(shot: Item) -> int:
     texts = [line["text"] for line in shot.children()]
-    texts += [shot["description"]] if shot.root["narration"] else []
+    texts += [shot["description"]] if is_narrated(shot) else []
     words = sum(len(text.split()) for text in texts)
     return max(math.ceil(words / _WORDS_A_SECOND) + 1, _SHORTEST_CLIP)
 
