@@ -1,6 +1,6 @@
 """Whether work follows its item through generated revisions, and what a re-import costs.
 
-CUELINE_BENCH_REVISIONS sets how many are scored. The thousand take about two minutes.
+CUELINE_BENCH_REVISIONS sets how many are scored. The thousand take a few minutes.
 """
 
 import os
