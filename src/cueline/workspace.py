@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar
 
 import sqlalchemy as sa
 
@@ -24,7 +24,7 @@ from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.core.renders import control
 from cueline.core.renders.records import Address, Render, Urgency, UrgencyName
 from cueline.core.renders.status import SlotStatus
-from cueline.core.renders.takes import Take
+from cueline.core.renders.takes import Take, find_take
 from cueline.core.renders.wait import Wait, statuses
 from cueline.core.store import Store
 from cueline.core.view import View
@@ -33,25 +33,36 @@ from cueline.engines.base import Engine
 from cueline.engines.job import Progress
 from cueline.engines.roster import Roster, build_roster, default_names
 from cueline.errors import Conflict, NotFound, suggest
+from cueline.formats.options import Options
 from cueline.formats.outputs import check_output, output_file
-from cueline.formats.registry import run_export, run_import
 from cueline.formats.report import ImportReport
 from cueline.formats.unplaced import Unplaced, dismiss, place, unplaced
-from cueline.media.intake import keep, keep_file
 from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
 from cueline.services.engine_tests import EngineTest, last_tests, run_test
+from cueline.services.events import EventLog
+from cueline.services.exports import ExportOrder
+from cueline.services.imports import run_import
 from cueline.services.rehearsal import rehearsal
 from cueline.services.render import ask_missing, estimate, spend
 from cueline.services.switch import switch
+from cueline.services.tokens import server_token
+from cueline.services.upload import TEXT_SUFFIXES, keep_as, upload
+from cueline.services.uploaded_files import lay_out
 from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
 from cueline.store.media_mark import pair
 from cueline.store.presence import Presence
+from cueline.store.scratch import scratch_folder, trim_cache
 from cueline.worker.inspection import probe_once
 from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
+
+if TYPE_CHECKING:
+    from cueline.sync.client import SyncResult
+    from cueline.sync.peers import Peer
+    from cueline.sync.server import Answerer
 
 T = TypeVar("T")
 
@@ -112,6 +123,19 @@ class Workspace:
         """For your own tables and transactions, in the same database."""
         return self.store.database.engine
 
+    @property
+    def read_only(self) -> bool:
+        return self.store.database.read_only
+
+    @property
+    def cache(self) -> Path:
+        """A folder for what can be made again. It is trimmed now and then."""
+        return self.store.cache
+
+    @property
+    def events(self) -> EventLog:
+        return EventLog(self.store)
+
     def kind(self, name: str) -> DocumentKind:
         if name not in self._kinds and name in plugin_names("kinds"):
             self._kinds[name] = load_plugin("kinds", name)
@@ -138,6 +162,10 @@ class Workspace:
     def path(self, media: Media) -> Path:
         """A take's file, to read only. Text has none: see `Media.text`."""
         return self.store.files.path(media.sha256)
+
+    def find_take(self, sha256: str) -> Take | None:
+        with self.read() as view:
+            return find_take(view.transaction, sha256)
 
     # Writing
 
@@ -194,9 +222,18 @@ class Workspace:
 
     def keep(self, content: bytes | str | Path) -> Media:
         """Decode and store a file, its bytes, or text, for `Editor.upload`."""
-        if isinstance(content, Path):
-            return keep_file(self.store.files, content)
-        return keep(self.store.files, content)
+        is_text = isinstance(content, Path) and content.suffix.lower() in TEXT_SUFFIXES
+        return keep_as(self.store.files, content, "text" if is_text else None)
+
+    def upload(self, name: str, item: str, slot: str, content: bytes | str | Path) -> Address:
+        """Fill a slot with a file, its bytes, or text, and pin it."""
+        return upload(self.store, name, item, slot, content)
+
+    @contextmanager
+    def uploaded(self, files: Sequence[tuple[str, BinaryIO]]) -> Iterator[Path]:
+        """Lay named files out in a temporary folder, and give the path to import."""
+        with scratch_folder(self.store.state, "upload") as holder:
+            yield lay_out(files, holder)
 
     def import_file(
         self,
@@ -208,21 +245,24 @@ class Workspace:
         uploaded: bool = False,
         replace: bool = False,
         dry_run: bool = False,
+        confirm: bool = False,
     ) -> Sequence[ImportReport]:
         """Create or update a document, or several. `uploaded` says that the path means nothing.
 
         `replace` accepts a file that seems to be another document. `dry_run` changes nothing.
+        `confirm` is for the spending rule, as a PortOS library may bring queued jobs.
         """
-        return run_import(
-            self.store,
-            location,
-            name=name,
-            kind=kind,
-            options=options,
-            uploaded=uploaded,
-            replace=replace,
-            dry_run=dry_run,
-        )
+        with rehearsal(self.store) if dry_run else nullcontext(self.store) as store:
+            return run_import(
+                store,
+                location,
+                tuple if confirm or dry_run else self._engines_if_any_paid,
+                name=name,
+                kind=kind,
+                options=options,
+                uploaded=uploaded,
+                replace=replace,
+            )
 
     def export(
         self,
@@ -239,16 +279,28 @@ class Workspace:
 
         A file that is there is replaced only if it is an earlier output, or with `force`.
         """
-        return run_export(
-            self.store,
-            name,
-            Path(output),
-            only=only,
-            draft=draft,
-            options=options,
-            progress=progress,
-            force=force,
+        order = self.export_order(
+            name, output, only=only, draft=draft, options=options, force=force
         )
+        return order.write(progress)
+
+    def export_order(
+        self,
+        name: str,
+        output: str | Path,
+        *,
+        only: str | None = None,
+        draft: bool = False,
+        options: Mapping[str, str] | None = None,
+        force: bool = False,
+    ) -> ExportOrder:
+        """An export that can be checked first, and skipped if its file is up to date."""
+        return ExportOrder(self.store, name, Path(output), only, draft, Options.of(options), force)
+
+    def export_folder(self) -> AbstractContextManager[Path]:
+        """A temporary folder for exports that wait to be downloaded."""
+        trim_cache(self.cache)
+        return scratch_folder(self.store.state, "exports")
 
     def output(self, path: Path, *, force: bool = False) -> AbstractContextManager[Path]:
         """A file to write, which becomes `path` by the same rule as an export does."""
@@ -365,11 +417,11 @@ class Workspace:
         running = [engine for worker in self.workers() for engine in worker.engines]
         return running or probe_once(self.roster())
 
-    def switch(self, name: str, capability: str | None = None) -> list[EngineStatus]:
+    def switch(
+        self, name: str, capability: str | None = None, *, confirm: bool = False
+    ) -> list[EngineStatus]:
         """Give a document the default engines' models and voices. Returns those that differed."""
-        engines = self.engines()
-        with self.edit(name) as editor:
-            return switch(editor, engines, capability)
+        return switch(self.store, name, self.engines(), capability, confirm=confirm)
 
     def reload_engine(self, name: str) -> None:
         with self.write() as write:
@@ -391,7 +443,32 @@ class Workspace:
         with self.read() as view:
             return last_tests(view)
 
-    # Upkeep
+    # Serving and sync. Sync is slow to import, and few commands need it.
+
+    def server_token(self) -> str:
+        return server_token(self.store.state)
+
+    def sync(self, peer: "Peer", names: Sequence[str] = ()) -> Iterator["SyncResult"]:
+        """Exchange changes with a peer, and yield each document's result as it is reached."""
+        from cueline.sync.client import sync
+        from cueline.sync.remote import RemotePeer
+
+        with RemotePeer(peer) as remote:
+            yield from sync(self.store, remote, peer, names)
+
+    def syncing(self) -> AbstractContextManager[None]:
+        """Keep in step with the configured peers during the block."""
+        from cueline.sync.background import syncing
+
+        return syncing(self.store, self.folder)
+
+    def answer_sync(self, caller: "Peer | None" = None) -> "Answerer":
+        """Our side of a sync that a peer, or else the owner, has begun."""
+        from cueline.sync.server import Answerer
+
+        return Answerer(self.store, caller)
+
+    # Maintenance
 
     def check(self, *, deep: bool = False) -> list[Breach]:
         return audit(self.store, deep=deep)

@@ -1,6 +1,7 @@
 import pytest
 
 from cueline.apps.portos.owners import decoded_id
+from cueline.errors import NeedsConfirmation
 from cueline.testing import Stepper
 
 BOARD, COMIC, VOLUME = "tides-1-pier", "tides-1-pier-comic", "tides-volume-1"
@@ -146,3 +147,22 @@ def test_a_job_that_ended_badly_leaves_its_slot_empty(portos, studio, status):
 @pytest.mark.parametrize("encoded", ["%", "a%20b%zz", "%E0%A4%A", "%FF"])
 def test_a_malformed_escape_stays_as_it_is(encoded):
     assert decoded_id(encoded) == encoded
+
+
+def test_queued_jobs_come_under_the_spending_rule(portos, studio, monkeypatch):
+    monkeypatch.setenv("BRUSH_KEY", "made-up")
+    studio.roster()["brush"].engine.api_key_env = "BRUSH_KEY"
+    # Neither document is over the limit by itself.
+    for issue in ("one", "two"):
+        shots = [{"id": f"s{n}", "description": f"Gull {issue} {n}."} for n in range(11)]
+        portos.issue(issue, scenes=[{"id": "a", "shots": shots}])
+        for n in range(11):
+            portos.job(f"{issue}-{n}", f"pipeline:{issue}:storyboards:scene0:shot{n}", "queued")
+    portos.series()
+    with pytest.raises(NeedsConfirmation, match="22 runs on brush"):
+        portos.run()
+    assert len(portos.run(dry_run=True)) == 2
+    assert (studio.names(), studio.renders()) == ([], [])
+    portos.run(confirm=True)
+    assert len(asked(studio)) == 22
+    assert all(report.unchanged for report in portos.run())

@@ -48,7 +48,7 @@ def go_on_air(live, two_tracks):
     with ExitStack() as running:
 
         def go_on_air(settings=None, demand_token=False, music=two_tracks, **fields):
-            station = Station(live.store, live.state, music, settings=settings, fields=fields)
+            station = Station(live, music, settings=settings, fields=fields)
             at = running.enter_context(
                 serving(live, [live.worker(), station], demand_token=demand_token)
             )

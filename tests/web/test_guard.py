@@ -10,9 +10,9 @@ import pytest
 from support.pilot import DOOR
 
 from cueline.errors import ConfigError
+from cueline.services.tokens import server_token
 from cueline.web.guard import MAX_BODY_BYTES
 from cueline.web.server import serving
-from cueline.web.tokens import server_token
 
 SHOT = f"/documents/pilot/items/{DOOR}"
 JSON = {"Content-Type": "application/json"}

@@ -111,3 +111,15 @@ def test_a_paid_engine_is_sampled_only_while_a_render_waits(workspace, stepper, 
         slot = editor.render(editor.add("note", {"text": "wanted"}).id, "words")
     stepper.drain()
     assert workspace.status(slot).state == "ready"
+
+
+def test_a_switch_that_takes_the_queue_to_a_paid_engine_is_counted(workspace):
+    notes(workspace, 21, ask=None)
+    with workspace.edit("doc") as editor:
+        editor.change(ROOT, {"text_model": "one that is gone"})
+        editor.render_all()
+    with pytest.raises(NeedsConfirmation, match="21 runs on pen"):
+        workspace.switch("doc")
+    assert workspace.document("doc")["text_model"] == "one that is gone"
+    assert [each.name for each in workspace.switch("doc", confirm=True)] == ["pen"]
+    assert workspace.switch("doc") == []

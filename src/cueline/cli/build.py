@@ -11,7 +11,7 @@ import typer
 
 from cueline.cli.common import counted, plain, print_table, say
 from cueline.cli.confirmation import confirmed
-from cueline.cli.delivery import Delivery, latest_change
+from cueline.cli.delivery import Delivery
 from cueline.cli.progress import Follower
 from cueline.cli.reports import tell_import
 from cueline.core.renders.records import Urgency
@@ -51,7 +51,7 @@ class Build:
         # Probed first, since a rehearsal keeps other writers waiting.
         engines = self.workspace.engines()
         with self.workspace.rehearsal() as workspace:
-            for name in self._import(workspace):
+            for name in self._import(workspace, yes=True):
                 costs = workspace.dry_run(name, only=self.only, engines=engines)
                 rows = [(c.capability, c.engine or "none", c.runs, "yes" * c.paid) for c in costs]
                 if rows:
@@ -61,7 +61,7 @@ class Build:
         say("This was a dry run. Nothing has changed.")
 
     def run(self, follower: Follower, interrupted: Callable[[], bool] = bool) -> None:
-        names = self._import(self.workspace)
+        names = self._import(self.workspace, yes=self.yes)
         self._edits = self._edit_times()
         if self.delivery and len(names) != 1:
             raise InvalidInput("That holds several documents. Export each one by its name.")
@@ -110,11 +110,16 @@ class Build:
             return False
         return path.exists() or "/" in self.target or path.suffix.lower()[1:] in import_suffixes()
 
-    def _import(self, workspace: Workspace) -> list[str]:
+    def _import(self, workspace: Workspace, *, yes: bool) -> list[str]:
         if self._file:
-            reports = workspace.import_file(
-                self.target, name=self.name, kind=self.kind, options=self.options
+            bring = partial(
+                workspace.import_file,
+                self.target,
+                name=self.name,
+                kind=self.kind,
+                options=self.options,
             )
+            reports = confirmed(bring, yes=yes)
             for report in reports:
                 tell_import(report)
             self._names = [report.name for report in reports]
@@ -157,7 +162,7 @@ class Build:
         return lines
 
     def _changes(self) -> list[int | None]:
-        return [latest_change(self.workspace, name) for name in self._names]
+        return [self.workspace.events.latest_change(name) for name in self._names]
 
     def _settled_file(self) -> object:
         state = self._file_state()

@@ -16,7 +16,7 @@ from cueline.cli.meter import Meter, metered, time_left
 from cueline.core.renders.records import Address, ReasonCode, Render, RenderState
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.errors import DiskFull, StoreUnavailable
-from cueline.store.signals import Signal
+from cueline.services.events import Signal
 from cueline.worker.worker import Worker
 from cueline.workspace import Workspace
 
@@ -44,8 +44,7 @@ class Follower:
         """The slots that are still without their take, or None if it was interrupted."""
         tally = _Tally(asked, max(self._patience, _STARTING_SECONDS))
         if self._unfinished(tally, most=1):
-            signals = self._workspace.store.signals
-            with metered(title) as meter, signals.listening(self._hear):
+            with metered(title) as meter, self._workspace.events.listening(self._hear):
                 if not self._wait(tally, meter, interrupted):
                     return None
         # By now an engine that comes and goes may have taken one of them again.

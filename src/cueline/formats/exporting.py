@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import ROOT_KIND
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
-from cueline.core.store import Store
+from cueline.core.view import View
 from cueline.errors import InvalidInput, NotFound, RenderFailed
 from cueline.formats.options import Options
+from cueline.store.files import Files
 
 _GAPS_NAMED = 10
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{1,9})?\s*)?")
@@ -22,10 +24,13 @@ class Export:
     """Write to `partial`, which becomes `output` only if the exporter returns.
 
     `selection` is the top-level items to export. `progress` takes the fraction done, and may
-    raise to stop the export. What the person should know goes in `notes`.
+    raise to stop the export. What the person should know goes in `notes`. `files` has the takes,
+    `cache` is for what can be made again, and `read` opens a view of the workspace.
     """
 
-    store: Store
+    read: Callable[[], AbstractContextManager[View]]
+    files: Files
+    cache: Path
     document: Document
     selection: list[Item]
     output: Path
@@ -34,6 +39,10 @@ class Export:
     options: Options = field(default_factory=Options)
     progress: Callable[[float], None] = lambda _fraction: None
     notes: list[str] = field(default_factory=list)
+
+    def other_document(self, name: str) -> Document:
+        with self.read() as view:
+            return view.document(name).load_all().detached()
 
     def require(self, slots: Iterable[tuple[Item, str]]) -> list[SlotStatus]:
         """Refuse to go on if any of these lacks its take. A draft goes on, and is told the gaps."""

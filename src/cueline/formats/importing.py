@@ -1,14 +1,14 @@
 """What an importer is, and how a draft becomes a document or updates one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import ROOT_KIND, DocumentKind
-from cueline.core.store import Store
+from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
@@ -20,7 +20,17 @@ from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
 
 
+@dataclass(frozen=True)
+class Destination:
+    """The documents that an importer may read and write. Media goes in through its `Source`."""
+
+    read: Callable[[], AbstractContextManager[View]]
+    write: Callable[[], AbstractContextManager[Write]]
+
+
 class Importer(Protocol):
+    """One that asks for renders sets `asks_for_renders`, to come under the spending rule."""
+
     @property
     def kind(self) -> str | None:
         """The kind of document that it makes, if there is only one."""
@@ -29,7 +39,7 @@ class Importer(Protocol):
     def recognises(self) -> Callable[[Source], bool] | None:
         """Tells its files from others with the same suffix. With None, it takes what is left."""
 
-    def run(self, store: Store, source: Source) -> Sequence[ImportReport]: ...
+    def run(self, destination: Destination, source: Source) -> Sequence[ImportReport]: ...
 
 
 @dataclass(frozen=True)
@@ -40,10 +50,10 @@ class DraftImporter:
     read: Callable[[Source], Draft]
     recognises: Callable[[Source], bool] | None = None
 
-    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
+    def run(self, destination: Destination, source: Source) -> Sequence[ImportReport]:
         draft = self.read(source)
         source.check_options()
-        with store.write() as write:
+        with destination.write() as write:
             report = import_source(write, source, self.kind, draft)
         report.notes += source.notes
         return [report]

@@ -53,3 +53,11 @@ def run_test(
 
 def last_tests(view: View) -> dict[str, EngineTest]:
     return {name: EngineTest(**test) for name, test in facts_under(view.transaction, _FACT).items()}
+
+
+def described_sample(sample: Media) -> str:
+    if sample.text is not None:
+        return f'"{sample.text}"'
+    length = f"{sample.seconds:.1f} s of " if sample.seconds else ""
+    size = f" at {sample.width}×{sample.height}" if sample.width else ""
+    return f"{length}{sample.media_type}{size}"

@@ -3,7 +3,7 @@
 import copy
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,15 +19,15 @@ class _RollBack(Exception):
 
 @contextmanager
 def rehearsal(store: Store) -> Iterator[Store]:
-    """It is one long write, so other writers wait until the block ends."""
+    """It is one long write, so from its first change other writers wait until the block ends."""
     with (
         tempfile.TemporaryDirectory(prefix="cueline-dry-run-") as folder,
         suppress(_RollBack),
-        store.database.write() as transaction,
+        ExitStack() as held,
     ):
         rehearsed = copy.copy(store)
         rehearsed.state = Path(folder)
-        rehearsed.database = cast(Database, _OneTransaction(store.database, transaction))
+        rehearsed.database = cast(Database, _OneTransaction(store.database, held))
         rehearsed.files = cast(Files, _ScratchFiles(store.files, Path(folder, "media")))
         yield rehearsed
         raise _RollBack
@@ -42,18 +42,21 @@ def rolled_back(store: Store) -> Iterator[Write]:
 
 
 class _OneTransaction:
-    def __init__(self, database: Database, transaction: Transaction) -> None:
-        self._database, self._transaction = database, transaction
+    """Begun at the first write, so that other writers do not wait while a file is parsed."""
+
+    def __init__(self, database: Database, held: ExitStack) -> None:
+        self._database, self._held = database, held
+        self._transaction: Transaction | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._database, name)
 
-    @contextmanager
-    def read(self) -> Iterator[Transaction]:
-        yield self._transaction
+    def read(self) -> AbstractContextManager[Transaction]:
+        return nullcontext(self._transaction) if self._transaction else self._database.read()
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
+        self._transaction = self._transaction or self._held.enter_context(self._database.write())
         with self._transaction.connection.begin_nested():
             yield self._transaction
 

@@ -12,7 +12,7 @@ from cueline.core.write import Write
 from cueline.errors import NeedsConfirmation
 from cueline.formats.exporting import select
 from cueline.services.costs import Cost, costs, unfinished
-from cueline.services.rehearsal import rolled_back
+from cueline.services.rehearsal import rehearsal, rolled_back
 
 T = TypeVar("T")
 
@@ -65,6 +65,19 @@ def spend(
             require_affordable(costs(write, engines, is_new))
     with store.write() as write:
         return ask(write)
+
+
+def require_affordable_trial(
+    store: Store, engines: Sequence[EngineStatus], act: Callable[[Store], object]
+) -> None:
+    """The same rule for a use case of several writes, which is rehearsed as a whole."""
+    if any(engine.paid for engine in engines):
+        with rehearsal(store) as rehearsed:
+            with rehearsed.write() as write:
+                is_new = _beyond(unfinished(write))
+            act(rehearsed)
+            with rolled_back(rehearsed) as write:
+                require_affordable(costs(write, engines, is_new))
 
 
 def require_affordable(added: Sequence[Cost]) -> None:

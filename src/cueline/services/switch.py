@@ -6,7 +6,11 @@ from cueline.cast.characters import recast
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.queue.fleet import EngineStatus
+from cueline.core.store import Store
 from cueline.errors import InvalidInput
+from cueline.services.costs import costs
+from cueline.services.rehearsal import rolled_back
+from cueline.services.render import require_affordable
 
 
 def differences(document: Document, engines: Sequence[EngineStatus]) -> list[EngineStatus]:
@@ -23,6 +27,24 @@ def differences(document: Document, engines: Sequence[EngineStatus]) -> list[Eng
 
 
 def switch(
+    store: Store,
+    name: str,
+    engines: Sequence[EngineStatus],
+    capability: str | None,
+    *,
+    confirm: bool,
+) -> list[EngineStatus]:
+    """Unfinished renders follow the switch, so those that move to a paid engine count as new."""
+    if not confirm and any(engine.paid for engine in engines):
+        with rolled_back(store) as write:
+            moved = {each.capability for each in _apply(write.editor(name), engines, capability)}
+            queued = costs(write, engines, lambda render: render.document == name)
+            require_affordable([cost for cost in queued if cost.capability in moved])
+    with store.write() as write:
+        return _apply(write.editor(name), engines, capability)
+
+
+def _apply(
     editor: Editor, engines: Sequence[EngineStatus], capability: str | None
 ) -> list[EngineStatus]:
     wanted = [each for each in engines if capability in (None, each.capability)]

@@ -3,8 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-
-from fastapi import UploadFile
+from typing import BinaryIO
 
 from cueline.errors import InvalidInput
 from cueline.media.picture_types import PICTURE_SUFFIXES
@@ -14,14 +13,14 @@ from cueline.store.files import explained_disk_errors
 _NOT_FILES = {".folder", ".postgres", ".postgresql"}
 
 
-def lay_out(files: Sequence[UploadFile], holder: Path) -> Path:
+def lay_out(files: Sequence[tuple[str, BinaryIO]], holder: Path) -> Path:
     """The path to import: the first file, or the folder if all of them are pictures."""
-    names = [_relative(file.filename or "") for file in files]
+    names = [_relative(filename) for filename, _ in files]
     if names[0].suffix.lower() in _NOT_FILES:
         raise InvalidInput(f"Cannot import {names[0].name!r}.")
     folder = holder / "pictures"
-    for file, name in zip(files, names, strict=True):
-        _save(file, folder / name)
+    for (_, file), name in zip(files, names, strict=True):
+        _save(file, folder, name)
     only_pictures = all(name.suffix.lower() in PICTURE_SUFFIXES for name in names)
     return (folder / names[0]).parent if only_pictures else folder / names[0]
 
@@ -35,11 +34,11 @@ def _relative(filename: str) -> PurePosixPath:
     return path
 
 
-def _save(file: UploadFile, path: Path) -> None:
-    with explained_disk_errors(path):
+def _save(file: BinaryIO, folder: Path, name: PurePosixPath) -> None:
+    with explained_disk_errors(path := folder / name):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("xb") as saved:
-                shutil.copyfileobj(file.file, saved)
+                shutil.copyfileobj(file, saved)
         except (FileExistsError, NotADirectoryError):
-            raise InvalidInput(f"Two uploaded files are named {file.filename!r}.") from None
+            raise InvalidInput(f"Two uploaded files are named {str(name)!r}.") from None

@@ -14,16 +14,16 @@ from typing import IO
 from cueline.core.documents.conflicts import losses
 from cueline.core.documents.ids import ROOT, check_name
 from cueline.core.renders.recipes import digest
-from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.exporting import Export
+from cueline.formats.importing import Destination
 from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
 from cueline.media.intake import MAX_MEDIA_BYTES
 from cueline.sync.changeset import gather
-from cueline.sync.media import SharedMedia
+from cueline.sync.media import keep_media, read_media
 from cueline.sync.merge import absorb
 from cueline.sync.messages import from_json, to_json
 from cueline.sync.records import Bundle, Many
@@ -45,23 +45,23 @@ class Manifest:
 def export(job: Export) -> None:
     if job.selection != job.document.children():
         raise InvalidInput("An archive holds a whole document, so it cannot be of a range.")
-    with job.store.read() as view:
+    with job.read() as view:
         bundles = _with_included(view, job.document.name, job.notes)
-    shared, media = SharedMedia(job.store), _media(bundles)
+    media = _media(bundles)
     with zipfile.ZipFile(job.partial, "w") as archive:
         # An entry made this way has a fixed date, so equal documents give equal files.
         manifest = to_json(Manifest(bundles))
         archive.writestr(zipfile.ZipInfo(MANIFEST), manifest, zipfile.ZIP_DEFLATED)
         for done, sha256 in enumerate(media):
             job.progress(done / len(media))
-            archive.writestr(zipfile.ZipInfo(_entry(sha256)), shared.read(sha256))
+            archive.writestr(zipfile.ZipInfo(_entry(sha256)), read_media(job.files, sha256))
 
 
 class ArchiveImporter:
     kind = None
     recognises = None
 
-    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
+    def run(self, destination: Destination, source: Source) -> Sequence[ImportReport]:
         with _reading(source.path), zipfile.ZipFile(source.path) as archive:
             with _open(archive, MANIFEST) as stream:
                 bundles = from_json(Manifest, stream, source.path.name).documents
@@ -69,15 +69,14 @@ class ArchiveImporter:
                 raise InvalidInput(f"{source.path.name} must hold each of its documents once.")
             if source.named:
                 bundles[0] = _renamed(bundles[0], source.name)
-            with store.read() as view:
+            with destination.read() as view:
                 _check_all(view, bundles)
-            shared = SharedMedia(store)
-            lacking = [each for each in _media(bundles) if not store.files.is_whole(each)]
+            lacking = [each for each in _media(bundles) if not source.files.is_whole(each)]
             _check_sizes(archive, lacking, source.path)
             for sha256 in lacking:
                 with _open(archive, _entry(sha256)) as stream:
-                    shared.keep(sha256, stream.read(MAX_MEDIA_BYTES))
-        with store.write() as write:
+                    keep_media(source.files, sha256, stream.read(MAX_MEDIA_BYTES))
+        with destination.write() as write:
             return [_restore(write, bundle) for bundle in bundles]
 
 

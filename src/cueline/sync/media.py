@@ -10,7 +10,7 @@ from cueline.core.renders.recipes import digest
 from cueline.core.store import Store
 from cueline.errors import InvalidInput, NotFound
 from cueline.media.intake import keep
-from cueline.store.files import explained_disk_errors, make_folder
+from cueline.store.files import Files, explained_disk_errors, make_folder
 from cueline.store.keys import in_keys
 from cueline.store.schema import takes
 from cueline.sync.peers import Peer
@@ -36,17 +36,11 @@ class SharedMedia:
 
     def read(self, sha256: str) -> bytes:
         if self.lacking([sha256]):
-            raise NotFound(f"The media {sha256} is missing, or is not shared. {_ADVICE}")
-        data = self._store.files.path(sha256).read_bytes()
-        if hashlib.sha256(data).hexdigest() != sha256:
-            raise InvalidInput(f"The media {sha256} is damaged in its workspace. {_ADVICE}")
-        return data
+            raise _missing(sha256)
+        return read_media(self._store.files, sha256)
 
     def keep(self, sha256: str, data: bytes) -> None:
-        """It is decoded as an upload is, so nothing comes in this way that could not in that."""
-        if hashlib.sha256(data).hexdigest() != sha256:
-            raise InvalidInput(f"The media {sha256} arrived damaged: it does not have that hash.")
-        keep(self._store.files, data)
+        keep_media(self._store.files, sha256, data)
         if self._shared is not None:
             with explained_disk_errors(proof := self._proof(sha256)):
                 make_folder(proof.parent)
@@ -62,3 +56,23 @@ class SharedMedia:
 
     def _proof(self, sha256: str) -> Path:
         return self._store.cache / "sent" / digest([self._peer, sha256])
+
+
+def read_media(files: Files, sha256: str) -> bytes:
+    if not files.has(sha256):
+        raise _missing(sha256)
+    data = files.path(sha256).read_bytes()
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise InvalidInput(f"The media {sha256} is damaged in its workspace. {_ADVICE}")
+    return data
+
+
+def keep_media(files: Files, sha256: str, data: bytes) -> None:
+    """It is decoded first, so a peer or an archive can bring only what could be uploaded."""
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise InvalidInput(f"The media {sha256} arrived damaged: it does not have that hash.")
+    keep(files, data)
+
+
+def _missing(sha256: str) -> NotFound:
+    return NotFound(f"The media {sha256} is missing, or is not shared. {_ADVICE}")

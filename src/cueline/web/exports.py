@@ -16,7 +16,7 @@ from pydantic import Field
 
 from cueline.errors import Conflict, CuelineError, InvalidInput, NotFound
 from cueline.formats.registry import exporter_for
-from cueline.store.scratch import scratch_folder, trim_cache
+from cueline.services.repeats import require_same
 from cueline.web.idempotency import Attempt
 from cueline.web.reasons import page_reason
 from cueline.web.shapes import Body
@@ -66,9 +66,8 @@ class Exports:
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        store, self._held = self._workspace.store, ExitStack()
-        trim_cache(store.cache)
-        self._folder = self._held.enter_context(scratch_folder(store.state, "exports"))
+        self._held = ExitStack()
+        self._folder = self._held.enter_context(self._workspace.export_folder())
         self._pool = ThreadPoolExecutor(_AT_ONCE, "cueline-export")
         return self
 
@@ -84,7 +83,7 @@ class Exports:
         with self._lock:
             if job.id in self._jobs:
                 job, first = self._jobs[job.id]
-                attempt.require_same(first.fingerprint)
+                require_same(first.fingerprint, attempt.fingerprint)
             else:
                 self._make_room()
                 self._jobs[job.id] = job, attempt

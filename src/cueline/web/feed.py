@@ -8,10 +8,9 @@ from typing import Any
 
 import orjson
 
-from cueline.core.events import Event, event_bounds, events_after
-from cueline.core.store import Store
+from cueline.core.events import Event
 from cueline.errors import StoreUnavailable
-from cueline.store.signals import Signal
+from cueline.services.events import EventLog, Signal
 
 # A signal may be dropped, and proxies close a connection that stays silent.
 _POLL_SECONDS = 0.5
@@ -23,8 +22,8 @@ _PROGRESS_KEPT = 16
 class Feed:
     """With no `after`, it starts from now. With `document`, it leaves out other documents."""
 
-    def __init__(self, store: Store, after: int | None, document: str | None) -> None:
-        self._store = store
+    def __init__(self, log: EventLog, after: int | None, document: str | None) -> None:
+        self._log = log
         self._after = after
         self._document = document
         self._opened = False
@@ -40,7 +39,7 @@ class Feed:
         spoke_at = loop.time()
         yield b"retry: 1000\n\n"
         # The reader reconnects by itself, so an outage of the store just ends the stream.
-        with self._store.signals.listening(hear), suppress(StoreUnavailable):
+        with self._log.listening(hear), suppress(StoreUnavailable):
             while not should_end():
                 self._woken.clear()
                 chunk, more = await asyncio.to_thread(self._read)
@@ -60,13 +59,10 @@ class Feed:
     def _read(self) -> tuple[bytes, bool]:
         """The next messages, and whether there may be more at once."""
         opened, self._opened = self._opened, True
-        with self._store.read() as view:
-            oldest, newest = event_bounds(view.transaction)
-            after = newest if self._after is None else self._after
-            if not oldest - 1 <= after <= newest:
-                self._after = newest
-                return _message({"type": "reset"}, newest), False
-            events = events_after(view.transaction, after, _EVENTS_AT_ONCE)
+        after = self._log.newest() if self._after is None else self._after
+        if (events := self._log.after(after, _EVENTS_AT_ONCE)) is None:
+            self._after = self._log.newest()
+            return _message({"type": "reset"}, self._after), False
         self._after = events[-1].id if events else after
         # Its id lets a reader that has seen nothing yet resume without a gap.
         greeting = b"" if opened else _message({"type": "open"}, after)

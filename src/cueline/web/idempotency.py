@@ -12,11 +12,7 @@ from fastapi import Depends, Header, Request
 from fastapi.encoders import jsonable_encoder
 
 from cueline.core.write import Write
-from cueline.errors import InvalidInput
-from cueline.store.facts import get_fact, set_fact
-from cueline.store.schema import facts
-
-_A_DAY = 86400
+from cueline.services.repeats import once
 
 
 @dataclass(frozen=True)
@@ -27,21 +23,7 @@ class Attempt:
     def once(self, write: Write, act: Callable[[], object]) -> Any:
         if self.key is None:
             return act()
-        today = int(write.now // _A_DAY)
-        for day in (today, today - 1):
-            if earlier := get_fact(write.transaction, _prefix(day) + self.key):
-                self.require_same(earlier["request"])
-                return earlier["answer"]
-        answer = jsonable_encoder(act())
-        kept = {"request": self.fingerprint, "answer": answer}
-        set_fact(write.transaction, _prefix(today) + self.key, kept)
-        expired = (facts.c.key >= _prefix(0)) & (facts.c.key < _prefix(today - 1))
-        write.transaction.execute(facts.delete().where(expired))
-        return answer
-
-    def require_same(self, fingerprint: str) -> None:
-        if fingerprint != self.fingerprint:
-            raise InvalidInput("This Idempotency-Key was used for another request.")
+        return once(write, self.key, self.fingerprint, lambda: jsonable_encoder(act()))
 
 
 async def _attempt(
@@ -54,10 +36,6 @@ async def _attempt(
 
 
 Idempotent = Annotated[Attempt, Depends(_attempt)]
-
-
-def _prefix(day: int) -> str:
-    return f"idempotency/{day:08d}/"
 
 
 def _hash(data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""Runs the application on a socket."""
+"""Runs the server on a socket."""
 
 import asyncio
 import ipaddress
@@ -18,7 +18,6 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from cueline.errors import ConfigError
 from cueline.web.app import Service, create_app
 from cueline.web.callers import Caller
-from cueline.web.tokens import server_token
 from cueline.workspace import Workspace
 
 _GRACE_SECONDS = 3
@@ -117,7 +116,7 @@ def _prepared(
 ) -> Iterator[_HttpServer]:
     with _listen(host, port) as listener, ExitStack() as running:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        token = server_token(workspace.store.state)
+        token = workspace.server_token()
         app = create_app(workspace, services, token=token, local=is_local and not demand_token)
         for service in app.state.services:
             running.enter_context(service)

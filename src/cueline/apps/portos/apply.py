@@ -13,11 +13,10 @@ from cueline.core.documents.items import Item
 from cueline.core.renders.records import Address
 from cueline.core.renders.slots import pin_field
 from cueline.core.renders.takes import Take
-from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.errors import Conflict
 from cueline.formats.baseline import load_baseline
-from cueline.formats.importing import import_draft
+from cueline.formats.importing import Destination, import_draft
 from cueline.formats.matcher import match
 from cueline.formats.reimport import ImportReport
 from cueline.store.schema import documents
@@ -25,22 +24,22 @@ from cueline.store.schema import documents
 _LONGEST_NAME = 80
 
 
-class Landing:
+class PlanWriter:
     """A document is found again by its record's id, since titles and numbers change."""
 
-    def __init__(self, store: Store, *, with_media: bool) -> None:
-        self._store, self._with_media = store, with_media
+    def __init__(self, destination: Destination, *, with_media: bool) -> None:
+        self._destination, self._with_media = destination, with_media
         self._names: dict[str, str] = {}
-        with store.read() as view:
+        with destination.read() as view:
             self._taken = {*view.names(), *view.names(deleted=True)}
             for name in sorted(self._taken, reverse=True):
                 document = view.document(name, deleted=True)
                 self._names[_origin(document.kind.name, document.root.values.get("extra"))] = name
 
-    def land(self, plan: Plan, title: str) -> ImportReport:
+    def apply(self, plan: Plan, title: str) -> ImportReport:
         origin = _origin(plan.kind, plan.draft.fields["extra"])
         name = self._names.get(origin) or first_free(_slug(title) or plan.kind, self._taken)
-        with self._store.write() as write:
+        with self._destination.write() as write:
             self._require_safe(write, name)
             report = import_draft(write, name, plan.kind, plan.draft, path=origin, insist=True)
             editor = write.editor(name)

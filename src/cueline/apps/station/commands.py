@@ -57,9 +57,7 @@ def station(
     workspace = open_workspace(context)
     settings = workspace.config.settings("station", **_given(public=public, icecast=icecast))
     fields = _given(title=title, mode=mode) | ({} if shuffle is None else {"shuffle": shuffle})
-    playing = Station(
-        workspace.store, workspace.state, music, name=name, settings=settings, fields=fields
-    )
+    playing = Station(workspace, music, name=name, settings=settings, fields=fields)
     _allow_descriptors(settings.max_listeners + _SPARE_DESCRIPTORS)
 
     def announce(at: "Listening") -> None:

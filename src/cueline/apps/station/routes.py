@@ -13,8 +13,6 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
 from cueline.apps.station.kind import RequestUrgency
-from cueline.apps.station.lease import ask_rescan
-from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.order import requests
 from cueline.apps.station.order.words import MAX_WORDS_CHARACTERS
 from cueline.apps.station.radio_stream import Listener
@@ -156,7 +154,7 @@ def search_songs(
 ) -> list[Song]:
     """The songs whose artist, title and album hold every word of `q`, accents aside."""
     with workspace.read() as view:
-        return Catalog(view.transaction, name).search(q, limit, offset)
+        return requests.find_songs(view, name, q, limit, offset)
 
 
 @router.post("/api/station/tracks", status_code=201, response_model=Placed)
@@ -171,7 +169,7 @@ def add_track(workspace: ThisWorkspace, name: Name, body: NewTrack, attempt: Ide
 def rescan_library(workspace: ThisWorkspace, name: Name) -> None:
     """Look for new and changed files now."""
     with workspace.write() as write:
-        ask_rescan(write.transaction, name)
+        requests.rescan(write, name)
 
 
 @router.get("/station", include_in_schema=False)

@@ -19,6 +19,7 @@ from cueline.core.documents.ids import ROOT
 from cueline.core.store import Store
 from cueline.errors import Conflict, CuelineError
 from cueline.store.presence import Presence
+from cueline.workspace import Workspace
 
 _STANDBY_SECONDS = 0.5
 
@@ -28,13 +29,12 @@ log = logging.getLogger(__name__)
 class Station:
     """Use it in a `with` block. `shift` is None while another process plays.
 
-    `state` is a folder on this host, and `fields` are set on the running order.
+    `fields` are set on the running order.
     """
 
     def __init__(
         self,
-        store: Store,
-        state: Path,
+        workspace: Workspace,
         music: Path,
         *,
         name: str | None = None,
@@ -45,15 +45,15 @@ class Station:
         self.settings = settings or Settings()
         self.name = name or _name_of(self.music)
         self.shift: Shift | None = None
-        self._store = store
-        self._presence = Presence(state / "stations")
+        self._store = workspace.store
+        self._presence = Presence(workspace.state / "stations")
         self._stop = threading.Event()
         self._has_tried = threading.Event()
         self._thread = threading.Thread(target=self._run, name="cueline-station", daemon=True)
         self.settings.mount()
         if next(find_music(self.music, left_out := LeftOut()), None) is None:
             raise no_music(self.music, left_out)
-        open_order(store, self.name, fields or {})
+        open_order(self._store, self.name, fields or {})
 
     def __enter__(self) -> Self:
         self._thread.start()

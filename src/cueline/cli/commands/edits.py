@@ -1,5 +1,6 @@
 """Edits to a document's items and fields."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +16,7 @@ from cueline.cli.common import (
     print_json,
     print_table,
 )
+from cueline.cli.confirmation import Yes, confirmed
 from cueline.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -123,9 +125,10 @@ def switch(
         str | None,
         typer.Argument(metavar="[CAPABILITY]", help="Only speech, image, video or text."),
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Give a document the models, workflows and voices of the default engines."""
-    changing = open_workspace(context).switch(name, capability)
+    changing = confirmed(partial(open_workspace(context).switch, name, capability), yes=yes)
     told = [f"{name} now uses {e.offer.models[0]} for {e.capability}." for e in changing]
     typer.echo("\n".join(map(plain, told or [f"{name} already follows the default engines."])))
 

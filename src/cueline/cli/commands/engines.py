@@ -11,7 +11,6 @@ from cueline.cli.common import AsJson, Force, open_workspace, plain, print_json,
 
 if TYPE_CHECKING:
     from cueline.core.queue.fleet import EngineStatus
-    from cueline.store.files import Media
 
 app = typer.Typer()
 engines = typer.Typer()
@@ -52,13 +51,16 @@ def reload(context: typer.Context, name: Name) -> None:
 @engines.command()
 def test(context: typer.Context, name: Name, output: Output = None, force: Force = False) -> None:
     """Make one real sample, or say what is wrong."""
+    from cueline.services.engine_tests import described_sample
+
     workspace = open_workspace(context)
     is_stream = output and (output.is_char_device() or output.is_fifo())
     if output and not is_stream:
         workspace.check_output(output, force=force)
     started = time.monotonic()
     sample = workspace.test_engine(name)
-    typer.echo(f"{name} made {_described(sample)} in {time.monotonic() - started:.1f} s.")
+    seconds = time.monotonic() - started
+    typer.echo(plain(f"{name} made {described_sample(sample)} in {seconds:.1f} s."))
     if output:
         text = sample.text
         with nullcontext(output) if is_stream else workspace.output(output, force=force) as file:
@@ -77,11 +79,3 @@ def _row(engine: "EngineStatus") -> list[str]:
         engine.worker or "",
         engine.reason or (f"holds {engine.loaded}" if engine.loaded else ""),
     ]
-
-
-def _described(sample: "Media") -> str:
-    if sample.text is not None:
-        return f'"{plain(sample.text)}"'
-    length = f"{sample.seconds:.1f} s of " if sample.seconds else ""
-    size = f" at {sample.width}×{sample.height}" if sample.width else ""
-    return f"{length}{sample.media_type}{size}"

@@ -1,5 +1,6 @@
 """`render`, and its first and last steps alone: `import` and `export`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from cueline.cli.common import (
     open_workspace,
     print_json,
 )
-from cueline.cli.confirmation import Yes
+from cueline.cli.confirmation import Yes, confirmed
 
 app = typer.Typer()
 
@@ -102,15 +103,15 @@ def import_file(
     replace: Annotated[
         bool, typer.Option("--replace", help="Update the document even from an unrelated file.")
     ] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Create a document from a file, or update it in place."""
     from cueline.cli.reports import tell_import
 
     options, workspace = assignments(option, last=True), open_workspace(context)
-    reports = workspace.import_file(
-        file, name=name, kind=kind, options=options, replace=replace, dry_run=dry_run
-    )
+    bring = partial(workspace.import_file, file, name=name, kind=kind, options=options)
+    reports = confirmed(partial(bring, replace=replace, dry_run=dry_run), yes=yes)
     if as_json:
         print_json(list(reports))
         return

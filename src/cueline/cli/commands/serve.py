@@ -38,9 +38,7 @@ def serve(
 
 
 def usual_services(workspace: "Workspace", *, worker: bool = True) -> "list[Service]":
-    from cueline.sync.background import syncing
-
-    if workspace.store.database.read_only:
+    if workspace.read_only:
         return []
     workers = [workspace.worker()] if worker else []
-    return [*workers, syncing(workspace.store, workspace.folder)]
+    return [*workers, workspace.syncing()]

@@ -30,9 +30,7 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Exchange changes and takes with another workspace, in both directions."""
-    from cueline.sync import client
     from cueline.sync.peers import configured_peers, peer_at
-    from cueline.sync.remote import RemotePeer
 
     workspace = open_workspace(context)
     listed = configured_peers(workspace.config)
@@ -43,14 +41,13 @@ def sync(
     rows, failed = [], False
     for peer in peers:
         try:
-            with RemotePeer(peer) as remote:
-                for outcome in client.sync(workspace.store, remote, peer, names or ()):
-                    rows.append({"peer": peer.name, **asdict(outcome)})
-                    if outcome.error:
-                        failed = True
-                        _complain(f"{outcome.name}: {outcome.error}")
-                    elif not as_json:
-                        typer.echo(plain(_summary(outcome, peer.name)))
+            for outcome in workspace.sync(peer, names or ()):
+                rows.append({"peer": peer.name, **asdict(outcome)})
+                if outcome.error:
+                    failed = True
+                    _complain(f"{outcome.name}: {outcome.error}")
+                elif not as_json:
+                    typer.echo(plain(_summary(outcome, peer.name)))
         except CuelineError as error:
             failed = True
             _complain(str(error))

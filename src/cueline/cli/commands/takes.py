@@ -57,16 +57,15 @@ def upload(
     name: Name,
     item: ItemName,
     slot: SlotName,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A picture, sound or video.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A picture, sound, video or text.")],
 ) -> None:
     """Fill a slot with a file of your own, and pin it."""
     from cueline.cli.targets import find_item
 
     workspace = open_workspace(context)
-    media = workspace.keep(file)
-    with workspace.edit(name) as editor:
-        found = find_item(editor.document, item)
-        editor.upload(found, slot, media)
+    with workspace.read() as view:
+        found = find_item(view.document(name), item)
+    workspace.upload(name, found.id, slot, file)
     typer.echo(plain(f"Pinned {found.id}/{slot} to {file.name}."))
 
 

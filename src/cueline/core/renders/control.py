@@ -18,9 +18,15 @@ from cueline.core.renders.slots import pin_field
 from cueline.core.renders.status import SlotState, explained, slot_status
 from cueline.core.view import View
 from cueline.core.write import Write
-from cueline.store.schema import renders
+from cueline.store.schema import renders, runs
 
 BY_A_PERSON = "cancelled by a person"
+
+# Running is the run's state, and is not stored with the render.
+_IN_STATE = {state: renders.c.state == state.value for state in RenderState} | {
+    RenderState.WAITING: UNFINISHED & runs.c.worker.is_(None),
+    RenderState.RUNNING: UNFINISHED & runs.c.worker.is_not(None),
+}
 
 
 def list_renders(
@@ -28,6 +34,7 @@ def list_renders(
     prefix: str = "",
     *,
     unfinished: bool = False,
+    state: RenderState | None = None,
     before: int | None = None,
     most: int | None = None,
 ) -> list[Render]:
@@ -35,6 +42,8 @@ def list_renders(
     statement = SELECT.where(under(prefix)).order_by(renders.c.id.desc()).limit(most)
     if unfinished:
         statement = statement.where(UNFINISHED)
+    if state:
+        statement = statement.where(_IN_STATE[state])
     if before is not None:
         statement = statement.where(renders.c.id < before)
     return [explained(view, render) for render in select_renders(view.transaction, statement)]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.services.engine_tests import EngineTest
 from cueline.web.context import ThisWorkspace
+from cueline.web.shapes import Confirmable
 from cueline.workspace import Workspace
 
 router = APIRouter(prefix="/api", tags=["engines"])
@@ -65,9 +66,14 @@ async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str)
 
 
 @router.post("/documents/{name}/switch", status_code=204)
-def switch_document(workspace: ThisWorkspace, name: str, capability: str | None = None) -> None:
+def switch_document(
+    workspace: ThisWorkspace,
+    name: str,
+    capability: str | None = None,
+    body: Confirmable | None = None,
+) -> None:
     """Give a document the models, workflows and voices of the default engines."""
-    workspace.switch(name, capability)
+    workspace.switch(name, capability, confirm=bool(body and body.confirm))
 
 
 @router.get("/engine-tests")

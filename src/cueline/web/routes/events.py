@@ -24,6 +24,6 @@ async def follow_events(
     last_event_id: Annotated[int | None, Header(ge=0, description="Outranks `after`.")] = None,
 ) -> EventStream:
     """Every event in order, with no gap. `reset` says that some are gone: read everything again."""
-    feed = Feed(workspace.store, after if last_event_id is None else last_event_id, document)
+    feed = Feed(workspace.events, after if last_event_id is None else last_event_id, document)
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return EventStream(feed.messages(lambda: is_closing(request)), headers=headers)

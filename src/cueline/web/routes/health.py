@@ -7,7 +7,6 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 
-from cueline.core.events import event_bounds
 from cueline.errors import StoreUnavailable
 from cueline.web.context import ThisWorkspace, service
 from cueline.web.guard import public
@@ -26,8 +25,7 @@ def check_health(request: Request, workspace: ThisWorkspace) -> ServerHealth:
     """503 if the database is out, or this server's worker cannot work. It needs no token."""
     # Anyone may ask, so the causes, which name paths and hosts, stay in the log.
     try:
-        with workspace.read() as view:
-            event_bounds(view.transaction)
+        workspace.events.newest()
     except StoreUnavailable:
         raise StoreUnavailable("The database cannot be reached.") from None
     if (worker := service(request, Worker)) and worker.fault:

@@ -8,10 +8,8 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, UploadFile
 
 from cueline.formats.reimport import ImportReport
-from cueline.store.scratch import scratch_folder
 from cueline.web.context import ThisWorkspace
 from cueline.web.guard import MEGABYTE, accepts
-from cueline.web.uploads import lay_out
 from cueline.workspace import Workspace
 
 router = APIRouter(prefix="/api/imports", tags=["imports"])
@@ -36,11 +34,11 @@ def import_files(
     option: Annotated[list[str] | None, Form(description="Each as `KEY=VALUE`.")] = None,
     replace: Annotated[bool, Form(description="Accept a file that seems unrelated.")] = False,
     dry_run: Annotated[bool, Form(description="Only report what would change.")] = False,
+    confirm: Annotated[bool, Form(description="Allow over 20 runs with an API key.")] = False,
 ) -> list[Imported]:
     """Create or update a document. Sending the same file again changes nothing."""
     options = {key: value for key, _, value in (each.rpartition("=") for each in option or ())}
-    with scratch_folder(workspace.store.state, "upload") as holder:
-        path = lay_out(file, holder)
+    with workspace.uploaded([(each.filename or "", each.file) for each in file]) as path:
         reports = workspace.import_file(
             path,
             name=name,
@@ -49,6 +47,7 @@ def import_files(
             uploaded=True,
             replace=replace,
             dry_run=dry_run,
+            confirm=confirm,
         )
         unused = [] if dry_run else _unused(workspace, reports, file if path.is_dir() else file[1:])
     names = [each.name for each in fields(ImportReport)]

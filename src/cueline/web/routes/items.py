@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from cueline.core.documents.editor import Placed
 from cueline.core.documents.ids import ROOT
-from cueline.core.events import event_bounds
 from cueline.core.renders.status import item_json
+from cueline.services.events import newest_event
 from cueline.web.context import ThisWorkspace
 from cueline.web.edits import NewFields, NewItem, NewPlace
 from cueline.web.idempotency import Idempotent
@@ -42,7 +42,7 @@ def read_items(
     """Items by id, deleted ones too, as a flat list. The empty id is the document's own."""
     with workspace.read() as view:
         nodes = read_nodes(view.document(name, deleted=True), ids or [ROOT], below)
-        return as_json({"event": event_bounds(view.transaction)[1], "items": nodes})
+        return as_json({"event": newest_event(view), "items": nodes})
 
 
 @router.post("/items", status_code=201, response_model=Placed)

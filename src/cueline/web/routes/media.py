@@ -9,7 +9,7 @@ import fastapi
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
-from cueline.core.renders.takes import Take, find_take
+from cueline.core.renders.takes import Take
 from cueline.errors import NotFound
 from cueline.web.context import ThisWorkspace
 
@@ -33,8 +33,7 @@ class Width(IntEnum):
 def _stored(
     workspace: ThisWorkspace, sha256: Annotated[str, fastapi.Path(pattern="^[0-9a-f]{64}$")]
 ) -> Take:
-    with workspace.read() as view:
-        take = find_take(view.transaction, sha256)
+    take = workspace.find_take(sha256)
     if not take or (take.text is None and not workspace.path(take).is_file()):
         raise NotFound(f"There is no media {sha256}.")
     return take
@@ -54,10 +53,7 @@ async def read_media(
     if width and media_type.startswith("image/"):
         from cueline.media.thumbnails import thumbnail
 
-        pixels, folder = (
-            (take.width or 0) * (take.height or 0),
-            workspace.store.cache / "thumbnails",
-        )
+        pixels, folder = (take.width or 0) * (take.height or 0), workspace.cache / "thumbnails"
         path = await asyncio.wrap_future(thumbnail(source, pixels, int(width), folder))
     media_type = media_type if path == source else "image/webp"
     return FileResponse(path, media_type=media_type, headers=_HEADERS)

@@ -3,23 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from cueline.core.renders.control import failures
+from cueline.core.renders import control
 from cueline.core.renders.records import (
-    SELECT,
-    UNFINISHED,
     Render,
     RenderState,
-    select_renders,
-    under,
 )
-from cueline.core.renders.status import explained
 from cueline.core.view import View
 from cueline.services.places import place
-from cueline.store.schema import renders, runs
 from cueline.web.context import ThisWorkspace
 from cueline.web.reasons import page_reason
 from cueline.web.shapes import LARGEST_ID, Body, Confirmable, Limit, Page, Slots, paged
@@ -29,11 +22,6 @@ router = APIRouter(prefix="/api/renders", tags=["renders"])
 
 _EXCERPT_LENGTH = 120
 _PREFIX = "Whole parts of `document/item/slot`, each percent-encoded. Empty means all."
-# Running is the run's state, and is not stored with the render.
-_IN_STATE = {state: renders.c.state == state.value for state in RenderState} | {
-    RenderState.WAITING: UNFINISHED & runs.c.worker.is_(None),
-    RenderState.RUNNING: UNFINISHED & runs.c.worker.is_not(None),
-}
 
 
 class RenderInfo(BaseModel):
@@ -78,12 +66,8 @@ def list_renders(
     limit: Limit = 50,
 ) -> Page[RenderInfo]:
     """Newest first, with the reason for every wait and failure."""
-    statement = SELECT.where(
-        under(prefix), renders.c.id < after, _IN_STATE[state] if state else sa.true()
-    )
-    statement = statement.order_by(renders.c.id.desc()).limit(limit + 1)
     with workspace.read() as view:
-        found = [explained(view, each) for each in select_renders(view.transaction, statement)]
+        found = control.list_renders(view, prefix, state=state, before=after, most=limit + 1)
         return paged([_info(view, render) for render in found], limit, "id")
 
 
@@ -96,7 +80,7 @@ def list_failed_renders(
 ) -> Page[RenderInfo]:
     """What a retry would ask for: not those that were asked for again, or are no longer wanted."""
     with workspace.read() as view:
-        found = [each for each in reversed(failures(view, prefix)) if each.id < after]
+        found = [each for each in reversed(control.failures(view, prefix)) if each.id < after]
         return paged([_info(view, render) for render in found[: limit + 1]], limit, "id")
 
 

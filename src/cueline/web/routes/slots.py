@@ -9,8 +9,6 @@ from cueline.core.documents.items import Item
 from cueline.core.renders.records import Address
 from cueline.core.renders.takes import Take
 from cueline.core.write import Write
-from cueline.formats.source import decoded
-from cueline.media.intake import keep
 from cueline.web.context import ThisWorkspace
 from cueline.web.edits import Ask
 from cueline.web.guard import MEGABYTE, accepts
@@ -105,17 +103,8 @@ def upload_take(
     content: Annotated[bytes, Depends(_content)],
 ) -> SlotDetail:
     """Decode the body, keep it as a take, and pin it. The same bytes make the same take."""
-    with workspace.read() as view:
-        found = view.document(name).item(item)
-        holds = found.spec.slot(slot).holds
-    media = keep(
-        workspace.store.files,
-        decoded(content, "The upload") if holds == "text" else content,
-        holds,
-    )
-    with workspace.edit(name) as editor:
-        editor.upload(found.id, slot, media)
-        return _after_saving(editor, found.id, slot)
+    address = workspace.upload(name, item, slot, content)
+    return read_slot(workspace, *address)
 
 
 def _after_saving(editor: Editor, item: str, slot: str) -> SlotDetail:

@@ -28,10 +28,10 @@ def _answerer(request: Request, workspace: ThisWorkspace) -> Answerer:
             # Its message may quote the config, and the caller is not known yet.
             raise ConfigError("This server's cueline.toml has a mistake in it.") from None
         if caller := peer_with_token(peers, token):
-            return Answerer(workspace.store, caller)
+            return workspace.answer_sync(caller)
     if not is_owner(request):
         raise Unauthorized("This server needs its own token, or that of one of its [peers].")
-    return Answerer(workspace.store)
+    return workspace.answer_sync()
 
 
 ForCaller = Annotated[Answerer, Depends(_answerer)]

@@ -63,7 +63,7 @@ def _opened(export: Export, item: Item) -> list[Item]:
     if item.kind != "issue":
         return [item]
     try:
-        return _in_order(collected(export.store.snapshot, item["comic"]).children())
+        return _in_order(collected(export.other_document, item["comic"]).children())
     except (NotFound, StaleTarget) as error:
         raise type(error)(
             f"{export.output.name} was not written, since the comic {item['comic']!r} is deleted. "

@@ -25,7 +25,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export(export: Export) -> None:
-    sheets, files = sheets_of(export), export.store.files
+    sheets, files = sheets_of(export), export.files
     pictures = in_parallel(lambda sheet: _flattened(sheet, files), sheets, export.progress)
     digits = max(3, len(str(len(sheets))))
     with ZipFile(export.partial, "w") as archive:

@@ -14,7 +14,7 @@ _SHEETS_A_PART = 4
 
 
 def export(export: Export) -> None:
-    sheets, files = sheets_of(export), export.store.files
+    sheets, files = sheets_of(export), export.files
     book = Binder(BOOK, title_of(export.document), export.document["author"])
     made = in_parallel(lambda sheet: sheet.art.jpeg(files), sheets, export.progress)
     with closing(made) as jpegs:

@@ -18,6 +18,6 @@ def export(job: Export) -> None:
         moment = datetime.fromtimestamp(line.at, zone).astimezone(zone)
         return [moment.isoformat(timespec="seconds"), *(getattr(line, name) for name in _COLUMNS)]
 
-    with job.store.read() as view:
+    with job.read() as view:
         lines = whole_log(view.transaction, job.document.name)
         write_csv(job.partial, chain([["time", *_COLUMNS]], map(row, lines)))

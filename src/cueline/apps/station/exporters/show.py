@@ -24,12 +24,12 @@ def export(job: Export) -> None:
     """As on air, a break that is not ready or not true is left out, and so is any time check."""
     root = job.document.root
     entries = entries_of(_with_their_breaks(job.selection, root.children()))
-    with job.store.read() as view:
+    with job.read() as view:
         catalog = Catalog(view.transaction, job.document.name)
         files = catalog.files(entry.song.id for entry in entries if entry.song)
 
     timeline = AirTimeline(root["crossfade_seconds"])
-    cueing = Cueing(timeline, Sounds(job.store.files, eager=False))
+    cueing = Cueing(timeline, Sounds(job.files, eager=False))
     # A request was for that moment's listeners.
     remaining = (entry for entry in _faithful(job, entries) if not entry.urgency)
     clips: list[Clip] = []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cueline.apps.station.kind import BREAK, SHELF, TRACK, TRAY, AirOutcome, RequestUrgency
+from cueline.apps.station.lease import ask_rescan
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.order.history import Ending, cooling_until, provide_holders, retire
 from cueline.apps.station.order.lineup import entry_of
@@ -13,6 +14,8 @@ from cueline.core.documents.editor import Editor, Placed
 from cueline.core.documents.items import Item
 from cueline.core.renders.records import Urgency
 from cueline.core.renders.status import SlotState, slot_status
+from cueline.core.view import View
+from cueline.core.write import Write
 from cueline.errors import Conflict, InvalidInput, NotFound
 from cueline.speech.prepare import spoken
 
@@ -127,3 +130,11 @@ def _has_failed(item: Item) -> bool:
 def _requests(editor: Editor) -> Sequence[Item]:
     items = [*editor.item(TRAY).children(), *editor.document.children()]
     return [item for item in items if item.values.get("urgency")]
+
+
+def find_songs(view: View, station: str, words: str, most: int, offset: int) -> list[Song]:
+    return Catalog(view.transaction, station).search(words, most, offset)
+
+
+def rescan(write: Write, station: str) -> None:
+    ask_rescan(write.transaction, station)

@@ -13,7 +13,7 @@ CACHE_FOLDER = "film"
 
 
 def export(export: Export) -> None:
-    staged, files = stage(export, HEARD_AND_SEEN), export.store.files
+    staged, files = stage(export, HEARD_AND_SEEN), export.files
     timeline = staged.timeline
     sound = Soundtrack(timeline, files)
     film = Film(
@@ -25,7 +25,7 @@ def export(export: Export) -> None:
         subtitles_of(timeline),
         sound.chapters,
     )
-    cache = export.store.cache / CACHE_FOLDER
+    cache = export.cache / CACHE_FOLDER
     update_film(film, export.partial, export.output, cache, export.progress)
 
 

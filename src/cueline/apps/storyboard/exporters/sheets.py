@@ -73,7 +73,7 @@ def export(export: Export) -> None:
     size = _pixels(grid.frame, screen)
 
     def shrunk(sha256: str) -> bytes:
-        still = open_still(export.store.files.path(sha256))
+        still = open_still(export.files.path(sha256))
         factor = max(1, min(still.width // size[0], still.height // size[1]))
         return jpeg(fitted(still.reduce(factor), size), quality=80)
 

@@ -16,10 +16,9 @@ from cueline.apps.storyboard.importers.columns import (
 from cueline.apps.storyboard.importers.revision import revise, revises
 from cueline.apps.storyboard.importers.row_cleanup import tidied, with_units
 from cueline.apps.storyboard.importers.shot_rows import ShotRows
-from cueline.core.store import Store
 from cueline.errors import InvalidInput, suggest
 from cueline.formats.drafts import Draft
-from cueline.formats.importing import import_source
+from cueline.formats.importing import Destination, import_source
 from cueline.formats.reimport import ImportReport
 from cueline.formats.source import Source
 from cueline.formats.spreadsheets import DELIMITERS, Row, csv_rows, read_workbook
@@ -50,10 +49,10 @@ class _ShotListImporter:
     kind = "storyboard"
     recognises = None
 
-    def run(self, store: Store, source: Source) -> Sequence[ImportReport]:
+    def run(self, destination: Destination, source: Source) -> Sequence[ImportReport]:
         found = read(source)
         source.check_options()
-        with store.write() as write:
+        with destination.write() as write:
             if revises(write, source, found.mark):
                 report = revise(write.editor(source.name), found.draft, found.columns)
             else:

@@ -23,18 +23,20 @@ export async function importFiles(files, choices = {}) {
   }
 }
 
-function send(files, { name, options = [], replace }, isDryRun) {
+function send(files, { name, options = [], replace, confirm }, isDryRun) {
   const form = new FormData();
   for (const file of files) form.append("file", file);
   for (const option of options) form.append("option", option);
   if (name) form.append("name", name);
   if (replace) form.append("replace", "true");
+  if (confirm) form.append("confirm", "true");
   if (isDryRun) form.append("dry_run", "true");
   const busy = toast(`${isDryRun ? "Reading" : "Importing"} ${files[0].name}…`, { stays: true });
   return post("/api/imports", form).finally(() => busy.remove());
 }
 
 async function question(error, { name, options = [], mustBeNew }, file) {
+  if (error.code === "needs_confirmation") return (await ask("This may cost money", error.message, ["Import"])) && { confirm: true };
   if (error.code === "ambiguous_column") {
     const choice = await ask(`What does the column “${error.column}” hold?`, "It could be read in more than one way.", error.choices);
     return choice && { options: [...options, `column.${error.column}=${choice}`] };

@@ -45,7 +45,7 @@ export async function uploadTakes(doc, item, givenTo, files) {
 
 export async function switchEngine(doc, capability) {
   const question = `The whole document moves to the default ${capability} engine. What the old model made becomes stale, and is kept.`;
-  if (await ask("Switch to another model?", question, ["Switch"])) await post(`${doc.url}/switch?${new URLSearchParams({ capability })}`);
+  if (await ask("Switch to another model?", question, ["Switch"])) await postSpending(`${doc.url}/switch?${new URLSearchParams({ capability })}`);
 }
 
 export const cancelRenders = (...parts) =>
