@@ -154,7 +154,10 @@ def test_queued_jobs_come_under_the_spending_rule(portos, studio, monkeypatch):
     studio.roster()["brush"].engine.api_key_env = "BRUSH_KEY"
     # Neither document is over the limit by itself.
     for issue in ("one", "two"):
-        shots = [{"id": f"s{n}", "description": f"Gull {issue} {n}."} for n in range(11)]
+        shots = [
+            {"id": f"s{n}", "description": f"{issue} {n}", "startFrameJobId": f"{issue}-{n}"}
+            for n in range(11)
+        ]
         portos.issue(issue, scenes=[{"id": "a", "shots": shots}])
         for n in range(11):
             portos.job(f"{issue}-{n}", f"pipeline:{issue}:storyboards:scene0:shot{n}", "queued")

@@ -10,10 +10,10 @@ import pytest
 from support.music import CODECS, tone, write_track
 from support.radio import NAME
 
-from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.library.librarian import Librarian
 from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.library.sounds import Sounds
 from cueline.apps.station.library.tags import song_from_name
 from cueline.errors import InvalidInput, NotFound
 from cueline.media.sound import silence

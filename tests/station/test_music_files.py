@@ -9,11 +9,11 @@ import pytest
 from support.music import level_of, tone, write_track
 from support.radio import NAME
 
-from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.library.cue_sheets import cue_tracks
 from cueline.apps.station.library.librarian import Librarian
 from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.library.sounds import Sounds
 from cueline.apps.station.library.tags import read_song
 from cueline.apps.station.tables import songs
 from cueline.errors import InvalidInput

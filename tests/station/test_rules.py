@@ -10,18 +10,18 @@ import pytest
 from cueline.apps.station.air.audience import Audience
 from cueline.apps.station.air.icecast import listeners_in
 from cueline.apps.station.air.icy import INTERVAL, Titler, title_block
-from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
-from cueline.apps.station.order.lineup import LineupEntry, surroundings
-from cueline.apps.station.order.model_words import unfaithful
-from cueline.apps.station.order.presenter import place_for
-from cueline.apps.station.order.rotation import rotate
-from cueline.apps.station.order.words import (
+from cueline.apps.station.break_placement import Rule, before_track, clock_marks
+from cueline.apps.station.break_words import (
     TEMPLATES,
     Facts,
     draft,
     still_stated,
     untrue,
 )
+from cueline.apps.station.order.lineup import LineupEntry, surroundings
+from cueline.apps.station.order.model_words import unfaithful
+from cueline.apps.station.order.presenter import place_for
+from cueline.apps.station.order.rotation import rotate
 from cueline.apps.station.song import Song
 from cueline.config import Config
 from cueline.errors import ConfigError

@@ -9,10 +9,10 @@ from support.music import VOICE_HERTZ, humming, level_of, tone, write_track
 from support.radio import NAME
 
 from cueline.apps.station.air.mixer import Mixer
-from cueline.apps.station.air.sounds import MUSIC_LUFS, DecodedSound, Sounds
 from cueline.apps.station.air.timeline import AirTimeline, Role
 from cueline.apps.station.library.catalog import SongFile, signature_of
 from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.library.sounds import MUSIC_LUFS, DecodedSound, Sounds
 from cueline.apps.station.order.lineup import LineupEntry
 from cueline.apps.station.song import Song
 from cueline.errors import InvalidInput

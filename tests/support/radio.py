@@ -5,11 +5,11 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from cueline.apps.station.air.sounds import DecodedSound
 from cueline.apps.station.air.timeline import Clip, Role
 from cueline.apps.station.director import LEAD_SECONDS, Director
 from cueline.apps.station.lease import Lease
 from cueline.apps.station.library.catalog import Catalog, SongFile, song_id
+from cueline.apps.station.library.sounds import DecodedSound
 from cueline.apps.station.order import requests
 from cueline.apps.station.order.history import whole_log
 from cueline.apps.station.song import Song

@@ -6,11 +6,11 @@ from random import Random
 
 from cueline.apps.station.air.audience import Audience
 from cueline.apps.station.air.preload import NOT_IN_LIBRARY, Cueing
-from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.air.timeline import AirTimeline, Clip, Role
 from cueline.apps.station.kind import TRACK, TRAY, AirOutcome, station_title
 from cueline.apps.station.lease import Lease
 from cueline.apps.station.library.catalog import Catalog, SongFile
+from cueline.apps.station.library.sounds import Sounds
 from cueline.apps.station.order.history import Ending, provide_holders, retire
 from cueline.apps.station.order.lineup import (
     LineupEntry,

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator
 from pydantic import Field as Limits
 
-from cueline.apps.station.order.break_placement import Rule
-from cueline.apps.station.order.words import (
+from cueline.apps.station.break_placement import Rule
+from cueline.apps.station.break_words import (
     MAX_WORDS_CHARACTERS,
     TEMPLATES,
     Facts,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cueline.apps.station.order.break_placement import Tally
+from cueline.apps.station.break_placement import Tally
 
 
 @dataclass

@@ -12,9 +12,9 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
+from cueline.apps.station.break_words import MAX_WORDS_CHARACTERS
 from cueline.apps.station.kind import RequestUrgency
 from cueline.apps.station.order import requests
-from cueline.apps.station.order.words import MAX_WORDS_CHARACTERS
 from cueline.apps.station.radio_stream import Listener
 from cueline.apps.station.song import MAX_NAME_CHARACTERS, Song
 from cueline.apps.station.station import Station

@@ -12,13 +12,13 @@ import sqlalchemy as sa
 
 from cueline.apps.station.air.broadcast import Broadcast
 from cueline.apps.station.air.playout import play_out
-from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.director import Director
 from cueline.apps.station.kind import station_title
 from cueline.apps.station.lease import RENEW_SECONDS, Lease
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.library.librarian import Librarian
 from cueline.apps.station.library.playlists import readable
+from cueline.apps.station.library.sounds import Sounds
 from cueline.apps.station.order.history import prune
 from cueline.apps.station.settings import Settings
 from cueline.core.events import event_bounds

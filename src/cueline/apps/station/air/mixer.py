@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cueline.apps.station.air.sounds import Unplayable
 from cueline.apps.station.air.timeline import AirTimeline, Clip, Role
+from cueline.apps.station.library.sounds import Unplayable
 from cueline.media.dynamics import Limiter, ducking, ramp
 from cueline.media.sound import RATE, Samples, silence
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from cueline.apps.station.air.sounds import DecodedSound, Sounds, Unplayable
 from cueline.apps.station.air.timeline import AirTimeline, Clip, Role
+from cueline.apps.station.break_words import Facts
 from cueline.apps.station.kind import AirOutcome
 from cueline.apps.station.library.catalog import SongFile
+from cueline.apps.station.library.sounds import DecodedSound, Sounds, Unplayable
 from cueline.apps.station.order.history import Ending
 from cueline.apps.station.order.lineup import LineupEntry, why_unfit
-from cueline.apps.station.order.words import Facts
 from cueline.apps.station.song import Song
 from cueline.errors import StoreUnavailable
 

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from cueline.apps.station.air.sounds import DecodedSound
+from cueline.apps.station.library.sounds import DecodedSound
 from cueline.apps.station.order.lineup import LineupEntry, overlap
 
 # How long the music takes to get out of a voice's way, or to go when it is skipped.

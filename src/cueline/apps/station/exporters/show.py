@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from cueline.apps.station.air.mixer import Mixer
 from cueline.apps.station.air.preload import Cueing, RefusedEntry
-from cueline.apps.station.air.sounds import Sounds
 from cueline.apps.station.air.timeline import AirTimeline, Clip
 from cueline.apps.station.kind import TRACK, station_title
 from cueline.apps.station.library.catalog import Catalog
+from cueline.apps.station.library.sounds import Sounds
 from cueline.apps.station.order.lineup import LineupEntry, entries_of
 from cueline.apps.station.order.presenter import model_fault
 from cueline.core.documents.items import Item

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from cueline.apps.station.air.sounds import Unplayable, is_unchanged, measure_song
 from cueline.apps.station.kind import TRACK
 from cueline.apps.station.lease import Lease, rescans_asked
 from cueline.apps.station.library.catalog import Catalog, SongFile
 from cueline.apps.station.library.scanner import Scan
+from cueline.apps.station.library.sounds import Unplayable, is_unchanged, measure_song
 from cueline.apps.station.song import one_line
 from cueline.errors import CuelineError
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from cueline.apps.station.break_words import Facts, still_stated, untrue
 from cueline.apps.station.kind import BREAK, is_typed
-from cueline.apps.station.order.words import Facts, still_stated, untrue
 from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
 from cueline.core.renders.slots import contents

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from cueline.apps.station.order.everyday_words import EVERYDAY
-from cueline.apps.station.order.words import (
+from cueline.apps.station.break_words import (
     CLOCK_TIME,
     MAX_WORDS_CHARACTERS,
     Facts,
     mentions,
     place_of,
 )
+from cueline.apps.station.order.everyday_words import EVERYDAY
 from cueline.apps.station.song import Song, folded
 
 _QUOTED = re.compile(r'["“«]([^"“”«»]+)["”»]')

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from random import Random
 
+from cueline.apps.station.break_placement import Rule, before_track, clock_marks
+from cueline.apps.station.break_words import Facts
 from cueline.apps.station.kind import BREAK, TRACK, AirOutcome, zone_of
 from cueline.apps.station.library.catalog import Catalog
 from cueline.apps.station.memory import Memory
-from cueline.apps.station.order.break_placement import Rule, before_track, clock_marks
 from cueline.apps.station.order.history import Ending, last_heard, retire
 from cueline.apps.station.order.lineup import LineupEntry, boundaries, overlap, song_of
 from cueline.apps.station.order.requests import add_song
 from cueline.apps.station.order.rotation import SONG_GAP, rotate
-from cueline.apps.station.order.words import Facts
 from cueline.apps.station.song import Song
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import PLACE, Item

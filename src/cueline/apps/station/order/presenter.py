@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
+from cueline.apps.station.break_words import BreakText, Facts, draft, prompt_for, untrue
 from cueline.apps.station.kind import AirOutcome, is_typed, say_text, station_title, zone_of
 from cueline.apps.station.memory import Memory
 from cueline.apps.station.order.history import Ending, retire
 from cueline.apps.station.order.lineup import LineupEntry, boundaries
 from cueline.apps.station.order.model_words import unfaithful
 from cueline.apps.station.order.requests import Request, ask_for_audio, request_break
-from cueline.apps.station.order.words import BreakText, Facts, draft, prompt_for, untrue
 from cueline.apps.station.song import Song
 from cueline.cast.characters import narrator_voice
 from cueline.core.documents.editor import Editor
