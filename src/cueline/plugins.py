@@ -44,6 +44,8 @@ class Application:
     details: str | None = None
     # The kinds that the home page offers to start blank, with their labels.
     blank: Mapping[str, str] = field(default_factory=dict)
+    # How a kind's documents are listed there: a `badge`, an `icon`, and false for `renames`.
+    cards: Mapping[str, Mapping[str, str | bool]] = field(default_factory=dict)
 
     def load(self, part: str) -> Any:
         return _resolve(f"{self.package}.{part}", f"The part {part!r} of {self.package}")
@@ -68,12 +70,18 @@ def applications() -> Mapping[str, Application]:
     return found
 
 
-def application_parts(part: str) -> list[Any]:
-    """Every application's `routes`, say, loaded."""
+def application_parts(part: str, *, skip_broken: bool = False) -> list[Any]:
+    """Every application's `routes`, say, loaded. One that is skipped gets a warning."""
     loaded: list[Any] = []
     for application in applications().values():
         named = getattr(application, part) or ()
-        loaded += map(application.load, [named] if isinstance(named, str) else named)
+        for each in [named] if isinstance(named, str) else named:
+            try:
+                loaded.append(application.load(each))
+            except ConfigError as error:
+                if not skip_broken:
+                    raise
+                log.warning("%s", error)
     return loaded
 
 

@@ -39,7 +39,7 @@ def choose_workspace(
 _FOUND = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 for module in dict.fromkeys(["render", "state", *_FOUND]):
     app.add_typer(import_module(f"{commands.__name__}.{module}").app)
-for _commands in application_parts("commands"):
+for _commands in application_parts("commands", skip_broken=True):
     app.add_typer(_commands)
 
 

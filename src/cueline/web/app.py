@@ -47,7 +47,7 @@ def create_app(
     )
     names = [each.name for each in pkgutil.iter_modules(routes.__path__)]
     routers = [import_module(f"{routes.__name__}.{name}").router for name in names]
-    routers += application_parts("routes")
+    routers += application_parts("routes", skip_broken=True)
     app.state.workspace = workspace
     app.state.exports = Exports(workspace)
     app.state.services = [*services, app.state.exports]
@@ -56,7 +56,7 @@ def create_app(
     app.state.token = token
     app.state.local = local or token is None
     app.state.closing = False
-    linking = application_parts("navigation")
+    linking = application_parts("navigation", skip_broken=True)
     app.state.navigation = [link for links in linking for link in links(workspace)]
 
     for router in routers:

@@ -13,5 +13,6 @@ APPLICATION = Application(
     settings="settings:Settings",
     routes=["routes:router"],
     commands=["commands:app"],
+    cards={"running-order": {"badge": "station", "icon": "music", "renames": False}},
     navigation="routes:navigation",
 )

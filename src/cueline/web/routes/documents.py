@@ -31,11 +31,12 @@ from cueline.web.summaries import QueueProgress, Summary, progress, summary
 router = APIRouter(prefix="/api/documents", tags=["documents"])
 
 MAX_EDITS = 1000
+DEFAULT_KIND = "storyboard"
 
 
 class NewDocument(Body):
     name: str
-    kind: str = "storyboard"
+    kind: str = DEFAULT_KIND
     fields: Fields = Field(default_factory=dict)
 
 

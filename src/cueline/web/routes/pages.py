@@ -2,15 +2,22 @@
 
 from fastapi import APIRouter, Request, Response
 
+from cueline.plugins import applications
 from cueline.web.context import ThisWorkspace
 from cueline.web.jinja import page
+from cueline.web.routes.documents import DEFAULT_KIND
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
 async def home_page(request: Request) -> Response:
-    return page(request, "home.html")
+    installed = applications().values()
+    blank = [pair for each in installed for pair in each.blank.items()]
+    cards = {kind: card for each in installed for kind, card in each.cards.items()}
+    # The API's default kind is offered first.
+    blank.sort(key=lambda pair: pair[0] != DEFAULT_KIND)
+    return page(request, "home.html", kinds={"blank": blank, "cards": cards})
 
 
 @router.get("/queue")

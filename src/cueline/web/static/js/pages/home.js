@@ -11,8 +11,8 @@ import { bringIn } from "../import-outcomes.js";
 import { queueProgress } from "../queue-progress.js";
 import { toast } from "../toasts.js";
 
-const BLANK_KINDS = { storyboard: "Storyboard", comic: "Comic", volume: "Volume of comics" };
 const [documents, welcome, hint, deleted, actions] = ["documents", "welcome", "hint", "deleted", "actions"].map((id) => document.getElementById(id));
+const { blank, cards } = JSON.parse(documents.dataset.kinds);
 const pageOf = (name) => path`/documents/${name}`;
 const restore = (name) => post(path`/api/documents/${name}/restore`);
 
@@ -26,12 +26,12 @@ async function refresh() {
 }
 
 function card({ name, kind, title, thumbnail, counts, progress, edited_at: editedAt }) {
-  const isStation = kind === "running-order";
-  const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon(isStation ? "music" : "picture");
+  const { badge = kind, icon: glyph = "picture", renames = true } = cards[kind] ?? {};
+  const picture = thumbnail ? h("img", { src: mediaUrl(thumbnail, 640), alt: "", loading: "lazy" }) : icon(glyph);
   const size = Object.entries(counts).slice(0, 2).map(([each, count]) => counted(count, each));
-  const menu = menuButton(`Actions for ${name}`, () => [...(isStation ? [] : nameEntries(name)), { label: "Delete", glyph: "trash", run: () => remove(name) }]);
+  const menu = menuButton(`Actions for ${name}`, () => [...(renames ? nameEntries(name) : []), { label: "Delete", glyph: "trash", run: () => remove(name) }]);
   return [
-    h(".thumbnail", {}, picture, h("span.badge", {}, isStation ? "station" : kind)),
+    h(".thumbnail", {}, picture, h("span.badge", {}, badge)),
     h(".row", {}, h("h2.grow.clipped", {}, h("a", { href: pageOf(name), title: name }, title || name)), menu),
     h("p.quiet.small", {}, [...size, ago(editedAt)].join(" · ")),
     progress.waiting + progress.running > 0 && queueProgress(progress),
@@ -44,7 +44,7 @@ async function remove(name) {
 }
 
 async function startBlank() {
-  const kind = h("select", {}, Object.entries(BLANK_KINDS).map(([value, label]) => h("option", { value }, label)));
+  const kind = h("select", {}, blank.map(([value, label]) => h("option", { value }, label)));
   await askName("Start blank", h("label.labelled", {}, h("span", {}, "Kind"), kind), "Create", async (name) => {
     await post("/api/documents", { name, kind: kind.value });
     location.assign(pageOf(name));
