@@ -73,7 +73,7 @@ class ChangeItem(NewFields, OnItem):
     op: Literal["change"]
 
 
-class Move(NewPlace, OnItem):
+class MoveItem(NewPlace, OnItem):
     op: Literal["move"]
 
 
@@ -99,7 +99,7 @@ class LeaveEmpty(OnItem):
 
 
 Edit = Annotated[
-    Add | ChangeItem | Move | Delete | RenderSlot | Pin | LeaveEmpty, Field(discriminator="op")
+    Add | ChangeItem | MoveItem | Delete | RenderSlot | Pin | LeaveEmpty, Field(discriminator="op")
 ]
 
 
@@ -109,7 +109,7 @@ def apply(editor: Editor, edit: Edit) -> Placed:
             return edit.add(editor)
         case ChangeItem():
             return edit.change(editor, edit.item)
-        case Move():
+        case MoveItem():
             return edit.move(editor, edit.item)
         case Delete():
             return editor.delete(edit.item) if edit.op == "delete" else editor.restore(edit.item)

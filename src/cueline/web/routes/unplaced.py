@@ -11,7 +11,7 @@ from cueline.web.shapes import Body
 router = APIRouter(prefix="/api/documents/{name}/unplaced", tags=["imports"])
 
 
-class Destination(Body):
+class PlaceRequest(Body):
     onto: str = Field(description="An item of the same kind, or one that can hold the item.")
 
 
@@ -21,7 +21,7 @@ def list_unplaced(workspace: ThisWorkspace, name: str) -> list[Unplaced]:
 
 
 @router.post("/{item}/place")
-def place_work(workspace: ThisWorkspace, name: str, item: str, body: Destination) -> Placed:
+def place_work(workspace: ThisWorkspace, name: str, item: str, body: PlaceRequest) -> Placed:
     return workspace.place_work(name, item, body.onto)
 
 
