@@ -10,11 +10,11 @@ from cueline.stage.camerawork import camera_for
 from cueline.stage.draw.frame import svg
 from cueline.stage.draw.guides import GUIDES
 from cueline.stage.draw.raster import png
+from cueline.stage.figure_view import Sighting
 from cueline.stage.own_sets import check_own_sets
 from cueline.stage.picture import Figure, Look, Picture, Scenery, Setup, Viewpoint
 from cueline.stage.records import choices, read_notes, read_picture, to_json
 from cueline.stage.report import report
-from cueline.stage.sighting import Sighting
 from cueline.stage.tables import table
 
 RED = "#cf5a4b"

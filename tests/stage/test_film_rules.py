@@ -7,9 +7,9 @@ from support.scenes import made_up
 from cueline.stage.block import block
 from cueline.stage.camerawork import camera_for
 from cueline.stage.draw.parts import silhouette
+from cueline.stage.figure_view import Sighting
 from cueline.stage.layout import layout
 from cueline.stage.report import report
-from cueline.stage.sighting import Sighting
 from cueline.stage.skeleton import HEAD, skeleton
 from cueline.stage.visible import visible
 

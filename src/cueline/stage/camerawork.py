@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cueline.stage.figure_view import Box, Sighting
 from cueline.stage.geometry import (
     Camera,
     Points,
@@ -17,7 +18,6 @@ from cueline.stage.geometry import (
 )
 from cueline.stage.layout import Layout, layout
 from cueline.stage.picture import Figure, Picture, Spot
-from cueline.stage.sighting import Box, Sighting
 from cueline.stage.skeleton import HEAD, skeleton
 from cueline.stage.tables import table
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from cueline.stage.camerawork import camera_for
 from cueline.stage.draw.frame import is_insert
+from cueline.stage.figure_view import Sighting
 from cueline.stage.picture import Picture
-from cueline.stage.sighting import Sighting
 
 
 def report(picture: Picture) -> dict[str, Any]:

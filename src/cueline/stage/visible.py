@@ -7,11 +7,11 @@ import numpy as np
 
 from cueline.stage.camerawork import overlap
 from cueline.stage.depth_order import far_to_near
+from cueline.stage.figure_view import Sighting
 from cueline.stage.geometry import NEAR, Camera, Points
 from cueline.stage.layout import Layout, layout
 from cueline.stage.picture import Picture
 from cueline.stage.props import Part
-from cueline.stage.sighting import Sighting
 from cueline.stage.skeleton import HEAD, NECK, PELVIS
 
 

@@ -12,9 +12,9 @@ from cueline.stage.draw.face import UNIT
 from cueline.stage.draw.head import head
 from cueline.stage.draw.ink import INK, PAPER, Shape
 from cueline.stage.draw.things import thing
+from cueline.stage.figure_view import Sighting
 from cueline.stage.geometry import Points, about_y, clamped
 from cueline.stage.picture import Figure
-from cueline.stage.sighting import Sighting
 from cueline.stage.skeleton import ARMS, HEAD, LEGS, NECK, PELVIS
 from cueline.stage.tables import table
 

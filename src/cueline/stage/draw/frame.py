@@ -12,10 +12,10 @@ from cueline.stage.draw.body import draw_figure
 from cueline.stage.draw.insert import draw_insert
 from cueline.stage.draw.parts import GLOW, draw_part
 from cueline.stage.draw.tones import Tones, tones_of
+from cueline.stage.figure_view import Sighting
 from cueline.stage.geometry import Camera, ahead, clamped
 from cueline.stage.layout import layout
 from cueline.stage.picture import Picture
-from cueline.stage.sighting import Sighting
 from cueline.stage.skeleton import PELVIS
 from cueline.stage.visible import visible
 

@@ -12,10 +12,10 @@ from cueline.stage.draw.backdrop import walls_in_view
 from cueline.stage.draw.body import draw_figure
 from cueline.stage.draw.frame import document, is_insert, svg
 from cueline.stage.draw.parts import box_sides, silhouette
+from cueline.stage.figure_view import AWAY, Sighting
 from cueline.stage.geometry import Camera, Points
 from cueline.stage.layout import layout
 from cueline.stage.picture import Picture
-from cueline.stage.sighting import AWAY, Sighting
 from cueline.stage.skeleton import ARMS, HEAD, LEGS
 from cueline.stage.visible import visible
 

@@ -11,9 +11,9 @@ import shapely
 from cueline.stage.draw import ink
 from cueline.stage.draw.face import UNIT, Face
 from cueline.stage.draw.ink import PAPER, Shape
+from cueline.stage.figure_view import AWAY
 from cueline.stage.geometry import Points, about_x, about_y
 from cueline.stage.picture import Look
-from cueline.stage.sighting import AWAY
 from cueline.stage.tables import table
 
 _SCALP = np.array([0, 0.18, -0.04])
