@@ -90,7 +90,7 @@ def checked_settings(table: Table, types: Mapping[str, Any], where: str) -> dict
 
 
 class Followed(Generic[T]):
-    """What `build` makes of the config as last saved well. `trouble` tells of a later bad save.
+    """The result of `build` on the last valid config. `trouble` describes a later invalid one.
 
     A process that starts after a bad save is refused, unless the last good one is `still_in_use`.
     """

@@ -68,7 +68,7 @@ class Replica:
 
 
 class Replicas:
-    """Run and stopped as one worker is."""
+    """Several workers, which are started and stopped like a single one."""
 
     def __init__(self, actors: Sequence[Any]) -> None:
         self._actors = actors

@@ -1,4 +1,4 @@
-"""Whose fault an HTTP error is."""
+"""Turns an HTTP error into the fault that decides whether a render is tried again."""
 
 import time
 from collections.abc import Callable

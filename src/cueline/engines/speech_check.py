@@ -1,4 +1,4 @@
-"""Tells speech from a sound that only decodes: silence, a fragment or endless babble."""
+"""Refuses speech that is silent, cut off, or far too long for its text."""
 
 import io
 import struct

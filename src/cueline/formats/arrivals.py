@@ -1,4 +1,4 @@
-"""Items that a peer imported from a later draft. When this file catches up, they are its own."""
+"""Matches a file with items that a peer has already imported, so that none is added twice."""
 
 import re
 

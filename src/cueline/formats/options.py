@@ -1,4 +1,4 @@
-"""A person's settings for an importer or exporter, which know whether anything asked for them."""
+"""The `--option` settings of an import or export. One that nothing reads is refused."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Tells a new draft of a document from a file that only has its name."""
+"""Decides whether a file is a new draft of a document, or another one with the same name."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What a PDF is held to, and why one may be refused."""
+"""The limits on a PDF, and the reasons for refusing one."""
 
 from enum import StrEnum
 

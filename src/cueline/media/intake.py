@@ -1,4 +1,4 @@
-"""The one way in for engines' output and people's uploads."""
+"""Checks and stores media, whether an engine made it or a person uploaded it."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Scripts shout, and introduce people, in capitals, which some engines spell out.
+"""Lowers the case of words in capitals, which some engines would spell out.
 
 Only what is surely a word is lowered. Anything that may be an initialism is left as written.
 """

@@ -1,4 +1,4 @@
-"""Carries a document's last import to a workspace that is meeting the document for the first time.
+"""Sends a document's last import along with it, when the other workspace lacks the document.
 
 An import remembers its conflicts by id, and ids are local, so they travel as marks.
 """

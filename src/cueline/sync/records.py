@@ -1,4 +1,4 @@
-"""A document, or what has changed in it, as it travels. Each type says what it will accept."""
+"""The validated records in which a document, or its changes, is sent or archived."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple, TypeVar

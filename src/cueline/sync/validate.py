@@ -1,4 +1,4 @@
-"""Holds a bundle against its kind and its document, before any of it is written."""
+"""Validates a bundle against its kind and its document, before any of it is written."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""The real worker, moved by hand."""
+"""Runs the real worker one step at a time, for tests."""
 
 from collections import deque
 

@@ -1,4 +1,4 @@
-"""Tells the history whose request this is, so that each person's undo takes back their own."""
+"""Records each request's author in the history, so that an undo takes back only their changes."""
 
 from starlette.datastructures import Headers
 from starlette.requests import Request

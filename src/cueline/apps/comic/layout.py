@@ -1,4 +1,4 @@
-"""Where a page's panels go. Pure, in points from the top left, and blind to what is said."""
+"""Where a page's panels go. Pure, in points from the top left. It reads no text."""
 
 import math
 from collections.abc import Sequence

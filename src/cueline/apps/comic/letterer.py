@@ -1,4 +1,4 @@
-"""Letters pages and covers: measures their words, places them, and says it all as data."""
+"""Letters pages and covers: measures their words, places them, and returns the layout."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A document as it will be imported, with what a draft cannot say."""
+"""A document's draft, with the renders and the spare takes that its import adds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

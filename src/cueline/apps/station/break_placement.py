@@ -1,4 +1,4 @@
-"""Where planted breaks go. Pure."""
+"""Decides where the station's automatic breaks go among the tracks. Pure."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Rule:
             raise ValueError("a rule needs every_tracks, every_minutes or at_minutes")
 
     def overdue(self, tracks: float, seconds: float) -> float:
-        """1 when it is just due."""
+        """How overdue a break is. It is 1 at the moment that it becomes due."""
         by_tracks = tracks / self.every_tracks if self.every_tracks else 0
         by_time = seconds / 60 / self.every_minutes if self.every_minutes else 0
         return max(by_tracks, by_time)

@@ -128,7 +128,7 @@ def draft(
 
 
 def untrue(states: Facts, now: Facts, tolerance: float = TIME_TOLERANCE_SECONDS) -> str | None:
-    """Why words that state these facts would mislead where they now stand."""
+    """Why a break that states these facts would be wrong in its present place."""
     sides = ((states.previous, now.previous, "before"), (states.next, now.next, "after"))
     for said, actual, where in sides:
         if said and not (actual and said.identity == actual.identity):

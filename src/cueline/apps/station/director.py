@@ -63,7 +63,7 @@ class Director:
 
     @property
     def is_due(self) -> bool:
-        """Whether the timeline has come to something that needs a step."""
+        """Whether playback has reached a point at which `step` has work to do."""
         position, outlook = self.timeline.position, self._outlook
         return (
             any(clip.is_over(position) or self._has_just_begun(clip) for clip in self._clips)
@@ -78,7 +78,7 @@ class Director:
             self._revise(listeners)
 
     def stop(self) -> None:
-        """Save the place, and leave the station to whoever comes next."""
+        """Save the playing position, so that another process can take over."""
         with self._lease.write(release=True) as write:
             with (editor := self._editor(write)).derived():
                 self._settle(editor)

@@ -1,4 +1,4 @@
-"""What the process that plays a station hands on to the next one, and tells every console."""
+"""The state that the playing process saves: for the process that takes over, and for consoles."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

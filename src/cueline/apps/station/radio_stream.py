@@ -1,4 +1,4 @@
-"""One listener's endless response."""
+"""The HTTP response that streams the broadcast to one listener."""
 
 import asyncio
 from collections.abc import Callable

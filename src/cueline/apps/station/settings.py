@@ -1,4 +1,4 @@
-"""The `[station]` table of `cueline.toml`: how the sound leaves this machine."""
+"""The `[station]` table of `cueline.toml`: the stream's bitrate, its listeners, and Icecast."""
 
 import os
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""One process's time in charge of a station, from taking its lease to losing or leaving it."""
+"""The threads that play a station, for as long as this process holds its lease."""
 
 import logging
 import socket

@@ -1,4 +1,4 @@
-"""A song, as far as people tell one from another."""
+"""A song's title and artist, and how songs are compared and searched."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A station's tables. A change here needs a migration in a `migrations` folder beside this file."""
+"""A station's tables. The core's migrations made them; a change needs one in `migrations/` here."""
 
 import sqlalchemy as sa
 

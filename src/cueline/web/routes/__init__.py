@@ -1,1 +1,1 @@
-"""Each module's `router` is served. Its `navigation(workspace)` gives links for the top bar."""
+"""The routes that every kind shares. Each module's `router` is served."""

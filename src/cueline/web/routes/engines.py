@@ -23,7 +23,7 @@ class Fleet(BaseModel):
 
 
 class EngineSample(BaseModel):
-    """A sample is no take, so its bytes come with it."""
+    """A sample is not stored as a take, so the answer includes its bytes."""
 
     media_type: str
     text: str | None

@@ -1,4 +1,4 @@
-"""For monitors."""
+"""The health check, and Prometheus metrics."""
 
 from typing import Literal
 

@@ -1,1 +1,1 @@
-"""From the running order to listeners' ears."""
+"""Mixes the running order, encodes it and streams it to listeners."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Audience:
-    """`listeners` is None while they cannot be counted, which is not taken for nobody.
+    """`listeners` is None while they cannot be counted, which is not the same as 0.
 
     `arrived` says that they have just ended an empty spell.
     """

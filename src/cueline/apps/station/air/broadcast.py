@@ -48,7 +48,7 @@ class Broadcast:
         self._ring()
 
     def since(self, index: int) -> list[Block] | None:
-        """The blocks from that one on, or None if it is no longer kept."""
+        """The blocks from that number on, or None if it is no longer kept."""
         with self._lock:
             behind = self.published - index
             if behind > len(self._blocks):

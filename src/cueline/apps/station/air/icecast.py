@@ -115,7 +115,7 @@ class Relay:
             raise ConnectionError(_REFUSALS.get(status, unknown))
 
     def _send(self, link: socket.socket) -> None:
-        """Silence keeps the mount open while the station stands down, so a listener can come."""
+        """Off air it sends silence, which keeps the mount open for new listeners."""
         encoder = mp3_encoder(self._kilobits)
         index, fed_until = self._broadcast.published, time.monotonic()
         while not self._stop.wait(BLOCK_SECONDS / 4):
@@ -131,7 +131,7 @@ class Relay:
                 fed_until += BLOCK_SECONDS
 
     def _tell_title(self, client: httpx.Client) -> None:
-        """One that does not get through is told again at the next poll."""
+        """A title that fails to send is sent again at the next poll."""
         title, mount = self._title, self._mount
         if title and title != self._told:
             self._told = None

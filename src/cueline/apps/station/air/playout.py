@@ -25,7 +25,7 @@ def mp3_encoder(kilobits: int) -> SoundEncoder:
 def play_out(
     timeline: AirTimeline, broadcast: Broadcast, kilobits: int, is_wanted: Callable[[], bool]
 ) -> None:
-    """Until the broadcast is closed. While it is not wanted, the timeline stands still."""
+    """Runs until the broadcast is closed. Off air, the timeline is paused."""
     mixer, encoder = Mixer(timeline), mp3_encoder(kilobits)
     title, due = "", None
     while not broadcast.closed:

@@ -1,4 +1,4 @@
-"""Hands the head of the order to the timeline, after a last check of each file and each word."""
+"""Opens the next entries for the timeline, after checking their files and their words again."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -41,7 +41,7 @@ class Clip:
 
     @property
     def yields_at(self) -> float:
-        """When what follows may come in."""
+        """The time at which the next clip may start."""
         return self.end - self.fade_out
 
     def is_over(self, position: float) -> bool:

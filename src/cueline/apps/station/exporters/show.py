@@ -58,7 +58,7 @@ def _with_their_breaks(selection: Sequence[Item], order: Sequence[Item]) -> list
 
 
 def _faithful(job: Export, entries: Sequence[LineupEntry]) -> Iterator[LineupEntry]:
-    """No station may have been playing, to check what a model wrote."""
+    """Checks a model's words here too, since the station may never have played them."""
     songs = [entry.song for entry in entries if entry.song]
     for entry in entries:
         if not entry.song and (fault := model_fault(job.document.item(entry.id), songs)):

@@ -1,4 +1,4 @@
-"""Files, opened for the mixer: trimmed of silence, and with the gain that levels them."""
+"""Opens sound files for the mixer, trims their silence and sets the gain that levels them."""
 
 import sys
 from collections.abc import Callable, Iterator

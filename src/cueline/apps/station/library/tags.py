@@ -77,7 +77,7 @@ def _opened(path: Path) -> tuple[float, _Tags]:
 
 
 def _decodes(container: av.container.InputContainer) -> bool:
-    """Whether most of its first packets do. Any bytes hold a few that pass for MP3."""
+    """Whether most of its first packets decode. Random bytes hold a few that pass for MP3."""
     tried = damaged = frames = 0
     for packet in islice(container.demux(container.streams.audio[0]), _PACKETS_TRIED):
         tried += 1

@@ -1,1 +1,1 @@
-"""What plays when, and what is said between."""
+"""Plans the running order: its tracks, and the spoken breaks between them."""

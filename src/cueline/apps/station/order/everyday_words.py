@@ -1,4 +1,4 @@
-"""Words of a presenter's talk, which are taken for no name even where one could stand."""
+"""Common words that are never mistaken for a name when a model's text is checked."""
 
 _WORDS = """
 a about absolute across after afternoon again ah ahead air airwave all almost along already alright

@@ -1,4 +1,4 @@
-"""Whether a model's rewording of a break can be trusted. When in doubt, the template speaks."""
+"""Checks a model's rewording of a break. If it is in doubt, the template's text is used."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -66,7 +66,7 @@ def unfaithful(
 
 
 def _possible_names(words: str, english: bool) -> Iterator[str]:
-    """Where no capital can tell, a word must be an everyday one to pass for no name."""
+    """Where capitals cannot mark a name, any word that is not common may be one."""
     has_capitals = words != words.lower()
     for sentence in _SENTENCE_END.split(words.replace("’", "'")):
         for index, found in enumerate(_WORD.finditer(sentence)):

@@ -1,4 +1,4 @@
-"""Keeps an hour of tracks planned, with breaks planted among them."""
+"""Keeps an hour of tracks planned, with automatic breaks among them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""Writes the breaks, keeps their words true, and asks for their audio. The core does the rest."""
+"""Writes each break's text, rewrites it when its neighbours change, and asks for its audio."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -63,7 +63,7 @@ class Presenter:
                 self._rewrite(item, facts, has_time=ahead > MODEL_CUTOFF_SECONDS)
 
     def ask(self, schedule: Schedule, *, on_air: bool) -> None:
-        """Off air it only sees through what a person has asked for."""
+        """Off air, it asks only for the audio of breaks that a person requested."""
         songs = [entry.song for entry, _ in schedule if entry.song]
         for entry, facts in schedule:
             if entry.song:

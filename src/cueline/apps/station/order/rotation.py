@@ -31,7 +31,7 @@ def rotate(candidates: Sequence[Song], recent: Sequence[Song]) -> Iterator[Song]
 
 
 def _possible_artist_gap(artists: Sequence[str]) -> int:
-    """Half of what there is room for, so that the order does not lock into one cycle."""
+    """Half the largest possible separation, so that the order does not become a fixed cycle."""
     return (len(set(artists) - {""}) + artists.count("")) // 2
 
 
