@@ -1,7 +1,7 @@
 import pytest
 from support.servers.base import Reply
 from support.servers.harness import Service
-from support.servers.openai import LocalAI, completion
+from support.servers.openai import LocalAI, completion, error
 from support.servers.outputs import label_of, picture
 
 from cueline.engines.faults import Failed, NeedsOperator, Rejected
@@ -147,6 +147,15 @@ def test_an_unfinished_answer_is_no_take(serve, reply, fault, cause):
     chat.server.faults.append(reply)
     with pytest.raises(fault, match=cause):
         chat.render()
+
+
+def test_a_schema_is_sent_and_left_out_for_a_server_that_refuses_one(serve):
+    chat, schema = serve("openai-chat"), {"type": "object"}
+    chat.server.faults.append(error(400, "This response_format type is unavailable now"))
+    assert chat.render("hi", params={"schema": schema}) == "HI"
+    first, second = (each.json for each in chat.server.sent("/completions"))
+    assert first["response_format"]["json_schema"]["schema"] == schema
+    assert "response_format" not in second
 
 
 def test_reasoning_is_left_out_of_an_answer(serve):

@@ -53,7 +53,10 @@ class VideoEngine(Engine):
 
 
 class TextEngine(Engine):
-    """Answers `prompt`, under an optional `system` message and `max_tokens`."""
+    """Answers `prompt`, under an optional `system` message and `max_tokens`.
+
+    An optional `schema` is a JSON Schema that the answer should fit. Whoever asks still checks.
+    """
 
     capability = "text"
 

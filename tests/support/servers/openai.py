@@ -1,6 +1,7 @@
 """OpenAI's interface, by its published types, and Kokoro-FastAPI's version of it."""
 
 import base64
+import json
 
 from support.servers.base import Reply, Server
 from support.servers.outputs import picture, speech
@@ -66,6 +67,48 @@ class LocalAI(OpenAI):
         if request.path == "/.well-known/localai.json":
             return {"version": "v3", "endpoints": {}}
         return super().route(request)
+
+
+class LlamaCpp(Server):
+    """As `llama-server` was seen to do: it keeps to a schema, and to its context and its limit.
+
+    `words` gives the answer's text for a key. A token is taken to be three bytes.
+    """
+
+    prefix = "/v1"
+    context = 2048
+
+    def words(self, key, prompt):
+        return "Some words."
+
+    def get_v1_models(self, _request):
+        return {"object": "list", "data": [{"id": "model.gguf", "object": "model"}]}
+
+    def post_v1_chat_completions(self, request):
+        asked = request.json
+        tokens = sum(len(each["content"].encode()) for each in asked["messages"]) // 3
+        if tokens > self.context:
+            message = f"request ({tokens} tokens) exceeds the available context size"
+            problem = {"code": 400, "message": message, "type": "exceed_context_size_error"}
+            return Reply(400, {"error": problem})
+        schema = asked["response_format"]["json_schema"]["schema"]
+        answer = self._fitting(schema, schema, "", asked["messages"][-1]["content"])
+        text = json.dumps(answer, indent=2)
+        room = 3 * min(asked["max_tokens"], self.context - tokens)
+        return self.work() or completion(text[:room], "length" if text[room:] else "stop")
+
+    def _fitting(self, schema, whole, key, prompt):
+        if "$ref" in schema:
+            schema = whole["$defs"][schema["$ref"].rpartition("/")[2]]
+        if "properties" in schema:
+            return {k: self._fitting(v, whole, k, prompt) for k, v in schema["properties"].items()}
+        if "items" in schema:
+            count = schema.get("minItems", 1)
+            return [self._fitting(schema["items"], whole, key, prompt) for _ in range(count)]
+        words = self.words(key, prompt)
+        if choices := [schema["const"]] if "const" in schema else schema.get("enum"):
+            return words if words in choices else choices[0]
+        return words[: schema.get("maxLength")]
 
 
 class Kokoro(Server):

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 from cueline.apps.storyboard.script_terms import Change, change_of, framing_of, is_continued
 
+# A word joiner prints as nothing. It keeps text from being read as markup that has no escape.
+GUARD = "\u2060"
+
 _LONGEST_CUE = 60
 _LONGEST_PARENTHETICAL = 8
 _EXTENSION = re.compile(r"\(([^()]*)\)")
@@ -124,6 +127,28 @@ def speech(cue: str, lines: Sequence[str], *, dual: bool = False) -> Speech:
     text = "\n".join(spoken)
     within = (each if each.at <= len(text) else replace(each, at=len(text)) for each in asides)
     return Speech(cue, text, tuple(within), dual)
+
+
+def speech_rows(said: Speech) -> Iterator[tuple[bool, str]]:
+    """The lines under its cue, each with whether it is a parenthetical."""
+    start = 0
+    for aside in (*said.parentheticals, Parenthetical("", len(said.text))):
+        lines = map(str.strip, said.text[start : aside.at].splitlines())
+        yield from ((False, line) for line in lines if line)
+        if aside.text:
+            yield True, aside.text
+        start = aside.at
+
+
+def unguarded(element: Element) -> Element:
+    bare = replace(element, text=element.text.replace(GUARD, ""))
+    if not isinstance(bare, Speech):
+        return bare
+    asides = tuple(
+        Parenthetical(each.text.replace(GUARD, ""), each.at - element.text.count(GUARD, 0, each.at))
+        for each in bare.parentheticals
+    )
+    return replace(bare, cue=bare.cue.replace(GUARD, ""), parentheticals=asides)
 
 
 def _with_whole_parentheticals(lines: Sequence[str]) -> Iterable[str]:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from cueline.apps.storyboard.importers.elements import (
+    GUARD,
     Action,
     Centred,
     Element,
@@ -18,6 +19,7 @@ from cueline.apps.storyboard.importers.elements import (
     is_camera_direction,
     looks_like_a_cue,
     speech,
+    unguarded,
 )
 from cueline.apps.storyboard.importers.headings import heading
 from cueline.apps.storyboard.importers.printed_script import has_printed_layout, read_printed
@@ -53,7 +55,8 @@ def read(source: Source) -> Draft:
 def read_text(text: str, source: Source) -> Draft:
     lines = _lines(text)
     title_page = _title_page(lines)
-    return board(_elements(lines), _fields(title_page), source.path.name)
+    elements = map(unguarded, _elements(lines)) if GUARD in text else _elements(lines)
+    return board(elements, _fields(title_page), source.path.name)
 
 
 IMPORTER = DraftImporter("storyboard", read)
@@ -82,7 +85,7 @@ def _title_page(lines: list[str]) -> dict[str, list[str]]:
             line = key[2]
         elif not page or not line.strip() or _is_heading(line.strip()):
             break
-        values += [plain_text(line.strip())] if line.strip() else []
+        values += [plain_text(line.strip()).replace(GUARD, "")] if line.strip() else []
         end += 1
     if _KNOWN_KEYS.isdisjoint(page):
         return {}
