@@ -3,7 +3,7 @@
 The recipes carry these parameters, as `cueline.engines.capabilities` describes them:
 
 - image: `prompt`, `width`, `height` and an optional `negative`. The inputs `reference-1` and on
-  are pictures of the characters present.
+  are pictures of the characters present, and then of the location.
 - video: `prompt`, `seconds`, `width`, `height`, `fps` and an optional `camera`. The input `image`
   is the start frame.
 - text: `system`, `prompt` and `max_tokens`.
@@ -29,6 +29,10 @@ _REFINER = (
     "50 words: who is where, their pose and expression, and the light. Keep every name. Add no "
     "people or events. Answer with the prompt alone."
 )
+_DESCRIBER = (
+    "You design for a film. Describe how this {what} looks, in at most 30 words, for an image "
+    "model. Keep every fact that is given. Tell no story. Answer with the description alone."
+)
 # Reasoning models spend tokens before they answer.
 _REFINER_TOKENS = 1024
 
@@ -45,16 +49,20 @@ class Subject:
     framing: str = ""
     characters: Sequence[Item] = ()
     own: Sequence[str] = ()
+    location: Item | None = None
 
 
 def compose(item: Item, subject: Subject) -> str:
     """The action comes early, since some models read only the first 77 tokens."""
     parts = [item.root["style"], subject.framing, subject.action, subject.place]
-    return _sentences([*parts, *_looks(subject.characters)])
+    scenery = subject.location["description"] if subject.location else ""
+    unsaid = "" if _tidied(scenery) in _tidied(subject.action) else scenery
+    return _sentences([*parts, *_looks(subject.characters), unsaid])
 
 
 def picture(item: Item, subject: Subject, size: Size) -> Recipe:
-    references = [take for each in subject.characters if (take := each.take("reference"))]
+    shown = filter(None, [*subject.characters, subject.location])
+    references = [take for each in shown if (take := each.take("reference"))]
     inputs = {f"reference-{number}": take.sha256 for number, take in enumerate(references, 1)}
     return Recipe("image", _image_params(item, subject, size), inputs)
 
@@ -89,14 +97,21 @@ def refinement(subject: Subject) -> Recipe | None:
     return Recipe("text", params) if prompt else None
 
 
+def look_refinement(what: str, name: str, known: str) -> Recipe | None:
+    """Asks for a fuller description of a character or a place."""
+    prompt = f"Name: {name.title()}\nKnown: {known or 'nothing more'}"
+    params = {"system": _DESCRIBER.format(what=what), "prompt": prompt}
+    return Recipe("text", params | {"max_tokens": _REFINER_TOKENS}) if name else None
+
+
 def accept_suggestion(editor: Editor, target: Item | str) -> str:
-    """Make an item's `suggestion` its `prompt`. Only a person does this."""
+    """Make an item's `suggestion` its `prompt`, or else its `description`, for a person."""
     item = editor.item(target)
     take = item.take("suggestion")
     if take is None or not take.text:
         raise NotFound(f"{item.document.name}/{item.id} has no suggestion. Render one first.")
     prompt = take.text.strip().strip('"“”')
-    editor.change(item, {"prompt": prompt})
+    editor.change(item, {"prompt" if "prompt" in item.spec.fields else "description": prompt})
     return prompt
 
 

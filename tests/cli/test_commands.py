@@ -65,7 +65,7 @@ def test_items_are_added_placed_deleted_and_restored(run):
     assert "position 2 in scene-03" in run("add", "film", "shot", "seconds=2", "--in", "scene 3")
     assert "scene-03 at position 1" in run("place", "film", "scene 3", "--before", "scene 1")
     run("delete", "film", "scene 1")
-    with pytest.raises(InvalidInput, match="deleted items are: scene-03"):
+    with pytest.raises(InvalidInput, match=r"deleted items are: location-[0-9a-f]+, scene-03"):
         run("restore", "film")
     run("restore", "film", "scene-03")
     assert fields(run, "scene 1 shot 2")["seconds"] == 2

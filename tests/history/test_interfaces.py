@@ -171,12 +171,12 @@ def test_an_old_workspace_starts_its_history_where_it_stands(open_workspace, tmp
     with workspace.edit(name) as editor:
         editor.delete("scene 1")
     history.revert(1)
-    # Its speakers left the cast with the scene, and are dealt the colours that 0.1.0 lacked.
-    after = seen(workspace, name)
+    # Rules fill in what 0.1.0 lacked: locations, and each character's colour and profile.
+    after = [each for each in seen(workspace, name) if "set" not in each[1]]
     for (_, fields, _), (_, was, _) in zip(after, before, strict=True):
-        if "colour" in was:
-            assert was["colour"] is None
-            fields["colour"] = None
+        for field in ("colour", "gender", "inferred") if "colour" in was else ():
+            assert not was[field]
+            fields[field] = was[field]
     assert after == before
 
 

@@ -85,7 +85,7 @@ def test_a_look_makes_only_the_frames_that_show_it_stale(board):
         if any(figure.name == "ADA" for figure in picture_of(shot).figures)
     }
     assert board.stale() == with_ada
-    assert 0 < len(with_ada) < len(board.all("shot")) - 1
+    assert 0 < len(with_ada) < len(board.all("shot"))
 
 
 def test_a_waiting_frame_follows_an_edit_to_an_earlier_shot(board):

@@ -50,7 +50,7 @@ def test_its_archive_imports_with_its_takes(released, tmp_path):
     with open_studio(tmp_path / "other") as other:
         other.import_file(released.folder / "board.cueline")
         ours, theirs = (each.document("board").everything() for each in (other, released))
-        assert takes(ours) == takes(theirs)
+        assert takes(each for each in ours if each.kind != "location") == takes(theirs)
         assert other.check(deep=True) == []
 
 

@@ -6,7 +6,7 @@ from support.servers.outputs import picture
 
 from cueline.apps.storyboard.kind import composed_prompt, frame_size
 from cueline.cast.characters import recast
-from cueline.cast.gender import Gender, of_characters
+from cueline.cast.introductions import read_cast
 from cueline.core.renders.slots import contents
 from cueline.engines.piper import DEFAULT_VOICES
 from cueline.errors import InvalidInput
@@ -25,7 +25,7 @@ def test_each_character_keeps_a_voice_of_their_own(board, render, voice):
     render()
     assert voices(board) == {"ADA": "alto", "BEN": "bass"}
     said = {recipe.params["text"]: recipe.voice for recipe in voice.rendered}
-    assert (said["Ada sorts the post."], said["Look under the mat."]) == ("narrator", "bass")
+    assert (said["Rain fills a bucket."], said["Look under the mat."]) == ("narrator", "bass")
 
     board.save(f"CY\nMe first.\n\n{SCRIPT}")
     assert voices(board) == {"ADA": "alto", "BEN": "bass", "CY": "alto"}
@@ -35,20 +35,24 @@ def test_each_character_keeps_a_voice_of_their_own(board, render, voice):
 @pytest.mark.parametrize(
     ("name", "action", "expected"),
     [
-        ("KIM", "KIM (40s), flour on her hands, kneads dough.", Gender.FEMALE),
-        ("KIM", "Kim starts the engine. He looks back.", Gender.MALE),
-        ("KIM", "Kim joins her, gives her the tin and takes off his cap.", Gender.MALE),
-        ("KIM", "KIM (30), a tall woman, follows his gaze.", Gender.FEMALE),
-        ("KIM", "Lee calls her son, KIM.", Gender.MALE),
+        ("KIM", "KIM (40s), flour on her hands, kneads dough.", "woman"),
+        ("KIM", "Kim starts the engine. He looks back.", "man"),
+        ("KIM", "Kim joins her, gives her the tin and takes off his cap.", "man"),
+        ("KIM", "KIM (30), a tall woman, follows his gaze.", "woman"),
+        ("KIM", "Lee calls her son, KIM.", "man"),
         ("KIM", "She finds Kim. A dog barks. He runs.", None),
-        ("WILL", "They will see what she did.", None),
-        ("MRS. OKAFOR", "", Gender.FEMALE),
-        ("OLD MAN", "", Gender.MALE),
+        ("HOPE", "They hope to see what she did.", None),
+        ("WILL", "", "man"),
+        ("WILL", "WILL, a tall woman, waits.", "woman"),
+        ("WOMAN'S VOICE", "", "woman"),
+        ("MRS. OKAFOR", "", "woman"),
+        ("OLD MAN", "", "man"),
         ("KING'S CLERK", "", None),
     ],
 )
 def test_what_a_script_says_of_who_someone_is(name, action, expected):
-    assert of_characters({name: "", "LEE": ""}, [action])[name] is expected
+    cast = read_cast([action], [(name, ""), ("LEE", "")])
+    assert {each.name: each.gender for each in cast}[name] == expected
 
 
 @pytest.mark.parametrize(
@@ -113,14 +117,16 @@ def test_a_prompt_has_the_style_framing_action_place_and_characters(board):
     )
     board.change("scene 1 shot 2", prompt="A mat, from above", framing="")
     assert composed_prompt(board.item("scene 1 shot 2")) == (
-        "Woodcut. A mat, from above. Interior, hall, day."
+        "Woodcut. Over the shoulder. A mat, from above. Interior, hall, day. "
+        "Ada: tall, in a red scarf."
     )
 
 
 def test_changing_a_character_makes_exactly_their_frames_stale(board, render, painter):
-    board.change("scene 3 shot 1", description="Rain fills Ben's bucket, as ada bends.")
+    board.change("scene 3 shot 1", description="Rain wets Ben's hair, as ada bends.")
     board.change("scene 2 shot 1 line 1", extension="V.O.")
-    bens = {("scene-01.shot-02", "frame"), ("scene-03.shot-01", "frame")}
+    hall = {("scene-01.shot-01", "frame"), ("scene-01.shot-02", "frame")}
+    bens = {*hall, ("scene-03.shot-01", "frame")}
     render()
     board.change("character-ben", description="bearded")
     assert board.stale() == bens
@@ -133,13 +139,13 @@ def test_changing_a_character_makes_exactly_their_frames_stale(board, render, pa
     render()
     assert painter.rendered[-1].inputs == {"reference-1": portrait.sha256}
     board.change("character-ada", description="tall")
-    assert board.stale() == {("scene-01.shot-01", "frame")}
+    assert board.stale() == hall
 
 
 def test_the_same_angle_on_a_speaker_is_drawn_once(board, render, painter):
     board.save("INT. A\n\nA room.\n\n" + "".join(f"ADA\nAt {n}.\n\nBEN\nNo.\n\n" for n in range(5)))
     render()
-    assert (len(board.all("shot")), len(painter.rendered)) == (10, 3)
+    assert (len(board.all("shot")), len(painter.rendered)) == (10, 7)
 
 
 @pytest.mark.parametrize(("target", "seconds"), [("scene 1 shot 1", 2), ("scene 1", 5)])

@@ -72,18 +72,18 @@ def test_speeches(text, expected):
 
 
 def test_a_speech_is_one_line_with_its_directions():
-    text = "ADA (V.O.) (CONT'D)\n(softly)\nOne.\n(beat)\nTwo.\n\nBEN ^\nThree."
+    text = "ADA (V.O.) (CONT'D)\n(softly)\nOne.\n(turns)\nTwo.\n\nBEN ^\nThree."
     assert fields(text, "line") == [
-        {"character": "ADA", "text": "One.\nTwo.", "direction": "softly; beat"}
+        {"character": "ADA", "text": "One.\nTwo.", "direction": "softly; turns"}
         | {"extension": "V.O."},
         {"character": "BEN", "text": "Three.", "dual": True},
     ]
 
 
 def test_a_direction_between_sentences_is_not_spoken_and_an_aside_within_one_is():
-    (line,) = fields("ADA\n(whispering) Ben? (beat) He is (as ever) late. (I think.)", "line")
+    (line,) = fields("ADA\n(whispering) Ben? (turns) He is (as ever) late. (I think.)", "line")
     assert line["text"] == "Ben? He is (as ever) late. (I think.)"
-    assert line["direction"] == "whispering; beat"
+    assert line["direction"] == "whispering; turns"
 
 
 def test_no_break_spaces_are_spaces():
@@ -101,9 +101,13 @@ def test_shots_follow_action_and_whoever_is_seen_to_speak():
     )
     first, second = parse(script).children
     assert first.fields["synopsis"] == "They meet."
-    assert [(shot.fields, len(shot.children)) for shot in first.children] == [
-        ({"description": "A room.", "framing": "Wide shot", "notes": "FADE IN:"}, 2),
-        ({"framing": "Medium close-up"}, 2),
+    assert [(shot.fields | shot.labels, len(shot.children)) for shot in first.children] == [
+        (
+            {"description": "A room.", "framing": "Wide shot", "notes": "FADE IN:"}
+            | {"transition": "fade"},
+            2,
+        ),
+        ({"framing": "Over the shoulder"}, 2),
         (
             {"description": "CLOSE ON THE KEY.\nIt turns.", "framing": "Close-up"}
             | {"notes": "Slowly\nCUT TO:"},

@@ -113,7 +113,7 @@ def truth(source, root, children=lambda item: item.children, described=None):
         paragraphs = iter(scene.paragraphs)
         found[top] = ("scene", scene.id), _ids_in(scene.paragraphs)
         for shot in children(top):
-            held = [next(paragraphs)] if described(shot) else []
+            held = [next(paragraphs) for _ in (described(shot) or "").splitlines()]
             for line in children(shot):
                 held.append(next(paragraphs))
                 found[line] = ("line", held[-1].id), _ids_in(held[-1:])

@@ -145,7 +145,7 @@ def test_lists_are_paged_and_summaries_count_what_lives(api, workspace, stepper)
 
     *others, pilot = all_pages(api, "/documents", limit=2)
     assert [each["name"] for each in others] == ["Zed", "alpha"]
-    assert pilot["counts"] == {"scene": 1, "shot": 2, "line": 1, "character": 1}
+    assert pilot["counts"] == {"scene": 1, "shot": 2, "line": 1, "character": 1, "location": 1}
     assert pilot["thumbnail"] == workspace.document("pilot").item(DOOR).take("frame").sha256
     assert sum(pilot["progress"].values()) == len(asked)
     assert sorted(each["owner"] for each in all_pages(api, "/renders", limit=2)) == sorted(asked)

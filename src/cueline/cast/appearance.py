@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from cueline.cast.characters import gender_of, other_names
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.stage.looks import look_of
@@ -12,12 +13,11 @@ from cueline.stage.tables import table
 
 
 def actor(character: Item) -> Actor:
-    name, values = character["name"], character.values
+    name = character["name"]
     colour = character["colour"] or _palette(character)[0]
-    look = look_of(
-        name, character["description"], values.get("gender") or "", values.get("age"), colour
-    )
-    return Actor(name, changed_look(look, character["look"]), tuple(values.get("aliases") or ()))
+    sex = gender_of(character) or ""
+    look = look_of(name, character["description"], sex, character["age"], colour)
+    return Actor(name, changed_look(look, character["look"]), tuple(other_names(character)))
 
 
 def deal_colours(

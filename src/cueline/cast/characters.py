@@ -5,13 +5,18 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from typing import Annotated
 
 from cueline.cast import gender
+from cueline.cast.inferred import INFERRED, is_own
+from cueline.cast.names import Names, speakers_in
+from cueline.cast.words import Gender
+from cueline.core.documents.checks import between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
-from cueline.prompts import portrait, without_plain
+from cueline.prompts import look_refinement, portrait, without_plain
 from cueline.speech import release_0_1
 from cueline.speech.prepare import Say, speech
 from cueline.stage.fields import COLOUR, LOOK
@@ -25,14 +30,24 @@ def _preview(character: Item, say: Say = speech) -> Recipe | None:
     return say(character, text, voice_of(character, character["name"]))
 
 
+def _suggestion(character: Item) -> Recipe | None:
+    known = [character["gender"], character["age"], character["description"]]
+    return look_refinement("character", character["name"], ", ".join(str(e) for e in known if e))
+
+
 CHARACTER = ItemKind(
     "character",
     {
         "name": Field(str, ""),
         "voice": Field(str),
         "description": Field(str, ""),
+        "age": Field(Annotated[int, between(0, 200)]),
+        "gender": Field(Gender),
+        # Their other names in the script, such as YOUNG WILL.
+        "aliases": Field(list[str], []),
         "colour": COLOUR,
         "look": LOOK,
+        "inferred": INFERRED,
     },
     {
         "reference": Slot(
@@ -44,6 +59,7 @@ CHARACTER = ItemKind(
             holds="audio",
             earlier=[partial(_preview, say=release_0_1.speech)],
         ),
+        "suggestion": Slot(_suggestion, required=False, holds="text"),
     },
     group=CAST,
 )
@@ -64,8 +80,34 @@ def member(item: Item, name: str) -> Item | None:
         first = None
     if first and name_key(first["name"]) == name_key(name):
         return first
-    named = (each for each in item.root.children(CAST) if name_key(each["name"]) == name_key(name))
-    return next(named, first)
+    return item.root.once(_by_name).get(name_key(name), first)
+
+
+def _by_name(root: Item) -> dict[str, Item]:
+    cast = root.children(CAST)[::-1]
+    by_alias = {name_key(alias): each for each in cast for alias in each["aliases"]}
+    return by_alias | {name_key(each["name"]): each for each in cast}
+
+
+def other_names(character: Item) -> list[str]:
+    """Its aliases and, if it was renamed, the name that the action still uses."""
+    original = character["inferred"].get("original_name")
+    original = original or character.id.removeprefix("character-").replace("-", " ").upper()
+    renamed = character_id(original) == character.id != character_id(character["name"])
+    return [*character["aliases"], *[original] * renamed]
+
+
+def cast_names(root: Item) -> Names:
+    return root.once(_names)
+
+
+def _names(root: Item) -> Names:
+    return Names({each["name"]: other_names(each) for each in root.children(CAST) if each["name"]})
+
+
+def gender_of(character: Item) -> Gender | None:
+    """Where it is unset, their own name and description may still tell."""
+    return character["gender"] or gender.of_person([character["name"]], character["description"])
 
 
 def present(item: Item, text: str, speakers: Iterable[str] = ()) -> list[Item]:
@@ -84,7 +126,8 @@ def voice_of(item: Item, name: str) -> str | None:
     """None leaves the choice to an engine that lists no voices."""
     if not name.strip():
         return narrator_voice(item)
-    if (character := member(item, name)) and character["voice"]:
+    character = member(item, name) or member(item, speakers_in(name)[0])
+    if character and character["voice"]:
         return str(character["voice"])
     pool = _pool(item.root)
     return pool[_checksum(name_key(name)) % len(pool)] if pool else None
@@ -98,7 +141,16 @@ def narrator_voice(item: Item) -> str | None:
 def deal_voices(editor: Editor) -> None:
     """For a kind's `fill`: give each character who lacks a voice the least used that suits."""
     cast = editor.document.children(CAST)
-    _deal(editor, [each for each in cast if each["voice"] is None])
+    _deal(editor, [each for each in cast if each["voice"] is None or _is_miscast(each)])
+
+
+def _is_miscast(character: Item) -> bool:
+    """A person has set their gender, and the voice that they were dealt is of the other."""
+    if character.clocks.get("voice") or not is_own(character, "gender"):
+        return False
+    wanted = (character["gender"], None)
+    suiting = any(gender.of_voice(voice) in wanted for voice in _pool(character.root))
+    return suiting and gender.of_voice(character["voice"]) not in wanted
 
 
 def recast(editor: Editor) -> None:
@@ -112,22 +164,18 @@ def recast(editor: Editor) -> None:
 
 def _deal(editor: Editor, characters: Sequence[Item]) -> None:
     pool = _pool(editor.document.root)
-    uses = Counter(each["voice"] for each in editor.document.children(CAST))
+    uses = Counter(each["voice"] for each in editor.document.children(CAST) if _speaks(each))
     sounds = {voice: gender.of_voice(voice) for voice in pool}
-    genders = _genders(editor) if characters and any(sounds.values()) else {}
     for character in characters:
-        wanted = genders.get(character["name"])
+        wanted = gender_of(character)
         suiting = [voice for voice in pool if wanted and sounds[voice] in (wanted, None)]
         voice = min(suiting or pool, key=uses.__getitem__, default=None)
         editor.change(character, {"voice": voice})
-        uses[voice] += 1
+        uses[voice] += _speaks(character)
 
 
-def _genders(editor: Editor) -> dict[str, gender.Gender | None]:
-    document = editor.document.load_all()
-    looks = {each["name"]: each["description"] for each in document.children(CAST) if each["name"]}
-    parts = (item for item in document.root.walk() if item.kind != CHARACTER.name)
-    return gender.of_characters(looks, (item.values.get("description") or "" for item in parts))
+def _speaks(character: Item) -> bool:
+    return not character["inferred"].get("silent")
 
 
 def _pool(root: Item) -> Sequence[str]:

@@ -1,97 +1,101 @@
-"""A guess at who is a woman and who a man, so that a first cast needs little correcting.
-
-It reads only what an English script says of a character. First names prove too little.
-"""
+"""A guess at who is a woman and who a man, so that a first cast needs little correcting."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from enum import Enum
+from collections.abc import Iterable, Mapping, Sequence
 
-
-class Gender(Enum):
-    FEMALE = 1
-    MALE = -1
+from cueline.cast.names import SENTENCE_END, Mention, words_of
+from cueline.cast.words import BODY_PARTS, FIRST_NAMES, GENDERED_NOUNS, TITLES, Gender, word_set
 
 
 def _words(choices: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{choices})(?![a-z'’])", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z])(?:{choices})(?![a-z])", re.IGNORECASE)
 
 
 # Piper's and OpenAI's by name. Kokoro's say it in their second letter.
-_VOICES = {
-    Gender.FEMALE: _words("female|ljspeech|cori|coral|nova|sage|shimmer|^[a-z]f(?=_)"),
-    Gender.MALE: _words("male|john|ash|echo|fable|onyx|^[a-z]m(?=_)"),
-}
-_NOUNS = {
-    Gender.FEMALE: _words(
-        "female|woman|girl|lady|mrs|ms|miss|queen|princess|mother|mum|mom|grandma|grandmother|"
-        "aunt|sister|daughter|wife|widow|waitress"
-    ),
-    Gender.MALE: _words(
-        "male|man|boy|guy|mr|sir|lord|king|prince|father|dad|grandpa|grandfather|uncle|brother|"
-        "son|husband|widower|waiter"
-    ),
+_VOICES: dict[Gender, re.Pattern[str]] = {
+    "woman": _words("female|ljspeech|cori|coral|nova|sage|shimmer|^[a-z]f(?=_)"),
+    "man": _words("male|john|ash|echo|fable|onyx|^[a-z]m(?=_)"),
 }
 # `him`, and `her` as an object, usually mean someone other than the subject.
-_PRONOUNS = {
-    Gender.FEMALE: _words(
-        "she|herself|her(?= (?!(?:an?|the|and|as|at|in|on|to|up|out|off) )[a-z])"
+_PRONOUNS: dict[Gender, re.Pattern[str]] = {
+    "woman": _words(
+        "she|herself|her(?= (?!(?:an?|the|and|as|at|in|on|to|up|out|off|with|from|into) )[a-z])"
     ),
-    Gender.MALE: _words("he|himself|his"),
+    "man": _words("he|himself|his"),
 }
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
-# As in `MARIA (40s), a tall woman,` and `her son THEO`.
-_APPOSITION = re.compile(r"(?: \([^()]*\))?, (?:an?|the|his|her) [^,.]*")
-_WORD_BEFORE = re.compile(r"\w+,? $")
-_LONGEST_NOUN = 14
-_NOUN_WEIGHT = 3
+_OWN_BODY = re.compile(rf"\b(?:(?:him|her)self|(?:his|her) (?:{'|'.join(BODY_PARTS)}))\b")
+_LEADING_PRONOUN = re.compile(r"(?:She|He|His|Her)\b")
+# What follows these is somebody else: `a friend of the bride`.
+_ANOTHER = word_set("of with to for and who like than")
+_SIGN: dict[Gender | None, int] = {"woman": 1, "man": -1, None: 0}
+_LOOK_WEIGHT, _FIRST_NAME_WEIGHT = 5, 2.5
 
 
 def of_voice(voice: str) -> Gender | None:
     return _gender(_leaning(_VOICES, voice))
 
 
-def of_characters(looks: Mapping[str, str], actions: Iterable[str]) -> dict[str, Gender | None]:
-    """`looks` has each name's description. That and the name itself outrank the action."""
-    votes = _votes(list(looks), actions)
-    return {
-        name: _gender(_leaning(_NOUNS, f"{name} {described}") or votes[name.casefold()])
-        for name, described in looks.items()
-    }
+def of_words(text: str) -> Gender | None:
+    """From a name or a look: `WOMAN'S VOICE`, `BAKER'S WIFE`, `40s, a tall man`."""
+    for part in text.split(","):
+        words = words_of(re.sub(r"['’]S VOICE$", "", part, flags=re.I))
+        for word in words:
+            if word in _ANOTHER:
+                break
+            if word in GENDERED_NOUNS:
+                return GENDERED_NOUNS[word]
+    return None
 
 
-def _votes(names: list[str], actions: Iterable[str]) -> Counter[str]:
-    """A pronoun stands for the first who is named in its sentence, or else in the one before."""
-    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    named = re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+def of_person(names: Sequence[str], look: str, votes: float = 0) -> Gender | None:
+    """A name such as `MRS. LEE` settles it. Else the look, pronouns and first name are weighed."""
+    if told := next(filter(None, map(of_words, names)), None):
+        return told
+    # After a title comes a surname.
+    firsts = (words[0] for name in names if (words := words_of(name)) and words[0] not in TITLES)
+    usual = next((FIRST_NAMES[word] for word in firsts if word in FIRST_NAMES), None)
+    own_age = re.search(r"\bin (his|her) ", look)
+    described = _SIGN[of_words(look)] or (_leaning(_PRONOUNS, f"{own_age[1]} x") if own_age else 0)
+    return _gender(votes + _LOOK_WEIGHT * described + _FIRST_NAME_WEIGHT * _SIGN[usual])
+
+
+def pronoun_votes(
+    actions: Mapping[str, Sequence[Mention]], asides: Iterable[tuple[str, str]]
+) -> Counter[str]:
+    """Above zero for a woman. `asides` are parentheticals, each with its speaker.
+
+    A pronoun stands for the one person who is named in its sentence, or else in the one before.
+    """
     votes: Counter[str] = Counter()
-    for action in actions:
-        subject = None
-        for sentence in _SENTENCE_END.split(action):
-            mentions = [each for each in named.finditer(sentence) if not each[0].islower()]
-            for each in mentions:
-                votes[each[0].casefold()] += _NOUN_WEIGHT * _leaning(_NOUNS, _introduction(each))
-            if mentions:
-                subject, sentence = mentions[0][0].casefold(), sentence[mentions[0].end() :]
-            if subject:
-                votes[subject] += _leaning(_PRONOUNS, sentence)
-            subject = subject if mentions else None
+    for action, mentions in actions.items():
+        ahead, subject, start = list(reversed(mentions)), None, 0
+        for end in (*(each.start() for each in SENTENCE_END.finditer(action)), len(action)):
+            named = []
+            while ahead and ahead[-1].start < end:
+                named.append(ahead.pop())
+            sentence = action[start:end].lstrip()
+            if subject and _LEADING_PRONOUN.match(sentence):
+                own = action[start : named[0].start] if named else sentence
+                votes[subject] += _leaning(_PRONOUNS, own.split(maxsplit=1)[0] + " x")
+                subject = None if named else subject
+            elif named:
+                until = named[1].start if named[1:] else end
+                leaning = _leaning(_PRONOUNS, action[named[0].end : until])
+                votes[named[0].name] += 0 if named[0].possessive else max(-1, min(leaning, 1))
+                subject = None if named[1:] or named[0].possessive else named[0].name
+            else:
+                subject = None
+            start = end
+    for name, aside in asides:
+        if own_body := _OWN_BODY.search(aside):
+            votes[name] += _leaning(_PRONOUNS, own_body[0])
     return votes
 
 
-def _introduction(name: re.Match[str]) -> str:
-    """Only a name in capitals is being introduced."""
-    if not name[0].isupper():
-        return ""
-    before = _WORD_BEFORE.search(name.string, max(name.start() - _LONGEST_NOUN, 0), name.start())
-    after = _APPOSITION.match(name.string, name.end())
-    return " ".join(each[0] for each in (before, after) if each)
-
-
 def _leaning(patterns: Mapping[Gender, re.Pattern[str]], text: str) -> int:
-    return sum(gender.value * len(pattern.findall(text)) for gender, pattern in patterns.items())
+    return sum(_SIGN[gender] * len(pattern.findall(text)) for gender, pattern in patterns.items())
 
 
-def _gender(leaning: int) -> Gender | None:
-    return Gender(1 if leaning > 0 else -1) if leaning else None
+def _gender(leaning: float) -> Gender | None:
+    return None if not leaning else "woman" if leaning > 0 else "man"

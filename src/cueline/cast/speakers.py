@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from cueline.cast.characters import CAST, CHARACTER, character_id, is_named, name_key
+from cueline.cast.inferred import has_work
+from cueline.cast.names import names_in_list, speakers_in
+from cueline.cast.profiles import keep_profiles
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import first_free
 from cueline.core.documents.items import DELETED, UNDONE, Item
@@ -11,10 +14,15 @@ from cueline.formats.drafts import SPEAKER
 
 # So many of a name's lines are read in the hope of finding one alive, before all are.
 _SAMPLE = 8
+# Fields that list people by name.
+_NAME_LISTS = ("present", "subject")
 
 
-def keep_cast(editor: Editor, changed: Sequence[Item]) -> bool:
-    """For a kind's `fill`. True if someone may have joined the cast."""
+def keep_cast(editor: Editor, changed: Sequence[Item], *, profiles: bool = False) -> bool:
+    """For a kind's `fill`. True if someone may have joined the cast.
+
+    With `profiles`, the action is read for looks, aliases and those who never speak.
+    """
     before = editor.changes.take_edited()
     edited = [(editor.document.stored(item_id), was) for item_id, was in before.items()]
     renamed = {
@@ -23,7 +31,9 @@ def keep_cast(editor: Editor, changed: Sequence[Item]) -> bool:
     _rename_lines(editor, renamed, spared={item for item, was in edited if SPEAKER in was})
     gone_or_back = [item for item, was in edited if DELETED in was and item.parent_id is not None]
     back = (below for item in gone_or_back if item.alive for below in item.walk())
-    grown = _enlist(editor, _speakers([*changed, *back]))
+    parts = [*changed, *back]
+    grown = profiles and keep_profiles(editor, parts)
+    grown = _enlist(editor, _speakers(parts)) or grown
     gone = (below for item in gone_or_back if not item.alive for below in item.walk())
     _drop_unused(
         editor, [*_speakers(gone), *(was.get(SPEAKER) or "" for _, was in edited)], changed
@@ -32,7 +42,7 @@ def keep_cast(editor: Editor, changed: Sequence[Item]) -> bool:
 
 
 def _speakers(items: Iterable[Item]) -> list[str]:
-    return [item[SPEAKER] for item in items if SPEAKER in item.spec.fields]
+    return [name for e in items if SPEAKER in e.spec.fields for name in speakers_in(e[SPEAKER])]
 
 
 def _enlist(editor: Editor, names: Iterable[str]) -> bool:
@@ -43,7 +53,7 @@ def _enlist(editor: Editor, names: Iterable[str]) -> bool:
         left = bool(held and held.values.get(DELETED) == UNDONE)
         if held and not left and not _has_given_up(held, key):
             continue
-        if any(name_key(each["name"]) == key for each in document.children(CAST)):
+        if any(key in _keys(each) for each in document.children(CAST)):
             continue
         grown = True
         if held and left:
@@ -56,6 +66,10 @@ def _enlist(editor: Editor, names: Iterable[str]) -> bool:
         else:
             editor.add(CHARACTER.name, {"name": name}, id=character_id(name))
     return grown
+
+
+def _keys(character: Item) -> set[str]:
+    return set(map(name_key, [character["name"], *character["aliases"]]))
 
 
 def _has_given_up(character: Item, key: str) -> bool:
@@ -80,6 +94,11 @@ def _rename_lines(editor: Editor, renamed: dict[Item, str], spared: set[Item]) -
                     f"{renamed[each]} has lines, and needs a name that no other character has."
                 )
             editor.changes.put(line, SPEAKER, name)
+        for field in (field for field in _NAME_LISTS if isinstance(line.values.get(field), str)):
+            listed = [(by_old_name.get(name_key(n)), n) for n in names_in_list(line[field])]
+            if any(each for each, _ in listed):
+                now = ", ".join(each["name"] if each else name for each, name in listed)
+                editor.changes.put(line, field, now)
 
 
 def _drop_unused(editor: Editor, names: Iterable[str], changed: Sequence[Item]) -> None:
@@ -91,7 +110,7 @@ def _drop_unused(editor: Editor, names: Iterable[str], changed: Sequence[Item]) 
         each
         for each in (document.children(CAST) if spelled else ())
         if (name := spelled.get(name_key(each["name"])))
-        and not _has_work(each)
+        and not has_work(each)
         and name not in still_speaking
         and not any(line.alive for line in document.items_with(SPEAKER, name, most=_SAMPLE))
     ]
@@ -99,12 +118,5 @@ def _drop_unused(editor: Editor, names: Iterable[str], changed: Sequence[Item]) 
     speaking = set(map(name_key, _speakers(parts)))
     action = "\n".join(each.values.get("description", "") for each in parts)
     for each in idle:
-        if name_key(each["name"]) not in speaking and not is_named(each["name"], action):
+        if speaking.isdisjoint(_keys(each)) and not is_named(each["name"], action):
             editor.changes.put(each, DELETED, UNDONE)
-
-
-def _has_work(character: Item) -> bool:
-    by_hand = any(
-        clock for name, clock in character.clocks.items() if name not in ("name", DELETED)
-    )
-    return bool(by_hand or character["description"] or character.takes("reference"))

@@ -1,12 +1,15 @@
 """A file as its importer read it, before it has ids or a place in a workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cueline.core.documents.kinds import ROOT_KIND
 from cueline.core.renders.recipes import digest
 from cueline.store.files import Media
+
+if TYPE_CHECKING:
+    from cueline.core.documents.document import Document
 
 MAX_ITEMS = 200_000
 # The field that names who speaks an item, in any kind of document.
@@ -19,6 +22,9 @@ class Draft:
 
     `id` is a real id that the file brings. `labels` are fields, such as a scene's number, that
     say nothing of which item this is. `uploads` fills slots with media from `Source.keep`.
+
+    `suggested` names the labels that a rule chose, not the file: a hand edit outlasts a change to
+    one. A root's `for_document` gives the draft to merge into a document that exists already.
     """
 
     kind: str = ROOT_KIND
@@ -27,6 +33,8 @@ class Draft:
     id: str | None = None
     labels: dict[str, Any] = field(default_factory=dict)
     uploads: dict[str, Media] = field(default_factory=dict)
+    suggested: Collection[str] = ()
+    for_document: Callable[["Document"], "Draft"] | None = None
 
     def walk(self) -> Iterator["Draft"]:
         yield self
@@ -45,3 +53,7 @@ class Draft:
     @property
     def hashes(self) -> dict[str, str]:
         return {slot: media.sha256 for slot, media in self.uploads.items()}
+
+
+def given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value not in (None, "", {}, [])}

@@ -1,6 +1,5 @@
 """What an exporter is given, and the rule for takes that are missing."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -8,15 +7,13 @@ from pathlib import Path
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
-from cueline.core.documents.kinds import ROOT_KIND
 from cueline.core.renders.status import SlotState, SlotStatus, slot_status
 from cueline.core.view import View
-from cueline.errors import InvalidInput, NotFound, RenderFailed
+from cueline.errors import RenderFailed
 from cueline.formats.options import Options
 from cueline.store.files import Files
 
 _GAPS_NAMED = 10
-_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{1,9})?\s*)?")
 
 
 @dataclass
@@ -69,29 +66,3 @@ def described(gaps: list[SlotStatus]) -> str:
     if len(gaps) > _GAPS_NAMED:
         lines.append(f"  and {len(gaps) - _GAPS_NAMED} more")
     return "\n".join(lines)
-
-
-def select(document: Document, ranges: str | None) -> list[Item]:
-    """Top-level items by position, such as `3-7` or `1,4,9-`, in the document's order.
-
-    Positions count only the first-declared kind, so that a cover does not shift the pages.
-    """
-    tops = document.children()
-    if ranges is None:
-        return tops
-    kinds = [k.name for k in document.kind.items if k.group == "items" and ROOT_KIND in k.parents]
-    present = {item.kind for item in tops}
-    counted = next((kind for kind in kinds if kind in present), next(iter(kinds), "item"))
-    tops = [item for item in tops if item.kind == counted]
-    chosen: set[int] = set()
-    for part in ranges.split(","):
-        if not (found := _RANGE.fullmatch(part)):
-            raise InvalidInput(f"{ranges!r} is not a range. Write it as 3, 3-7 or 1,4,9-.")
-        first = int(found[1])
-        last = int(found[3] or (len(tops) if found[2] else first))
-        if not 1 <= first <= last <= len(tops):
-            raise NotFound(
-                f"{document.name} has {counted}s 1 to {len(tops)}, so no {part.strip()}."
-            )
-        chosen.update(range(first - 1, last))
-    return [tops[index] for index in sorted(chosen)]

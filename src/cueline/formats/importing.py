@@ -73,10 +73,13 @@ def import_draft(
 ) -> ImportReport:
     """`insist` updates the named document even if the draft has little in common with it."""
     _check(write.kinds(kind), draft)
-    source = {"path": path, "fingerprint": draft.fingerprint()}
     document = write.find(name)
     if document and not document.root.alive and not _is_its_file(document, kind, draft):
         document = None
+    if document and document.kind.name == kind and draft.for_document:
+        draft = draft.for_document(document)
+        _check(document.kind, draft)
+    source = {"path": path, "fingerprint": draft.fingerprint()}
     report = ImportReport(name, kind, created=document is None)
     if document is None:
         editor = write.create(name, kind, identity=source["fingerprint"])

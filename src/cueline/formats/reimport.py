@@ -126,7 +126,8 @@ class Merge:
         item = self._document.stored(entry.id)
         was, now = entry.fields | entry.labels, draft.fields | draft.labels
         for name in was | now:
-            if was.get(name) != now.get(name):
+            overruled = name in draft.suggested and item.values.get(name) != was.get(name)
+            if was.get(name) != now.get(name) and not overruled:
                 self._merge(item, entry, name, was.get(name), now.get(name))
         for slot in entry.uploads | draft.uploads:
             if entry.uploads.get(slot) != draft.hashes.get(slot):

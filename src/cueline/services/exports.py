@@ -9,10 +9,11 @@ import orjson
 
 from cueline.core.renders.recipes import digest
 from cueline.core.store import Store
-from cueline.formats.exporting import Export, select
+from cueline.formats.exporting import Export
 from cueline.formats.options import Options
 from cueline.formats.outputs import check_output, is_plain_file, output_file, set_aside_unrecorded
 from cueline.formats.registry import export_suffixes, exporter_for
+from cueline.formats.selection import select
 from cueline.services.events import EventLog
 
 

@@ -10,7 +10,7 @@ from cueline.core.store import Store
 from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import NeedsConfirmation
-from cueline.formats.exporting import select
+from cueline.formats.selection import select
 from cueline.services.costs import Cost, costs, unfinished
 from cueline.services.rehearsal import rehearsal, rolled_back
 

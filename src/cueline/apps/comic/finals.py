@@ -8,7 +8,7 @@ from cueline.core.documents.items import Item
 from cueline.core.renders.records import Address
 from cueline.core.renders.slots import contents
 from cueline.errors import InvalidInput
-from cueline.formats.exporting import select
+from cueline.formats.selection import select
 
 
 def ask_finals(

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cueline.apps.storyboard import recipes, release_0_1, staging
+from cueline.apps.storyboard.breakdown.locations import LOCATION, keep_locations
+from cueline.apps.storyboard.breakdown.locked_numbers import keep_numbers
 from cueline.apps.storyboard.cut_fields import EFFECT, LINE_FIELDS, SCENE_FIELDS, SHOT_FIELDS
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
@@ -14,7 +16,7 @@ from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
-from cueline.prompts import without_plain
+from cueline.core.documents.numbers import LOCKED
 from cueline.stage.fields import SCENERY, STAGING
 
 __all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
@@ -23,7 +25,9 @@ MAX_SHOT_SECONDS = 3600
 
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
-    grown = keep_cast(editor, changed)
+    grown = keep_cast(editor, changed, profiles=True)
+    keep_locations(editor, changed)
+    keep_numbers(editor, changed)
     if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
         deal_voices(editor)
         cast = editor.document.children(CAST)
@@ -36,14 +40,25 @@ _EXTRA = Field(dict[str, Any], {})
 
 SCENE = ItemKind(
     "scene",
-    {"heading": _TEXT, "number": Field(str), "synopsis": _TEXT, **SCENE_FIELDS, "extra": _EXTRA},
+    {
+        "heading": _TEXT,
+        "number": Field(str),
+        LOCKED: Field(str),
+        "synopsis": _TEXT,
+        # Each of these three overrules what `breakdown` reads from the script.
+        "location": _TEXT,
+        "time": _TEXT,
+        "weather": _TEXT,
+        **SCENE_FIELDS,
+        "extra": _EXTRA,
+    },
     {
         "music": Slot(required=False, holds="audio"),
         "clip": Slot(
             recipes.scene_clip,
             required=False,
             holds="video",
-            earlier=[without_plain(recipes.scene_clip)],
+            earlier=[release_0_1.scene_clip],
         ),
     },
 )
@@ -53,7 +68,11 @@ SHOT = ItemKind(
     {
         "description": _TEXT,
         "number": Field(str),
+        LOCKED: Field(str),
+        # Where these three are empty, `breakdown` answers. The last two list names, with commas.
         "framing": _TEXT,
+        "subject": _TEXT,
+        "present": _TEXT,
         "camera": _TEXT,
         # With none, the shot lasts as long as its speech.
         "seconds": Field(Annotated[float, between(0.01, MAX_SHOT_SECONDS)]),
@@ -69,7 +88,7 @@ SHOT = ItemKind(
             recipes.frame,
             holds="image",
             placeholder=staging.frame_drawing,
-            earlier=[without_plain(recipes.frame), release_0_1.card],
+            earlier=[release_0_1.frame, release_0_1.card],
         ),
         "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),
         "sound": Slot(required=False, holds="audio"),
@@ -77,9 +96,11 @@ SHOT = ItemKind(
             recipes.shot_clip,
             required=False,
             holds="video",
-            earlier=[without_plain(recipes.shot_clip)],
+            earlier=[release_0_1.shot_clip],
         ),
-        "suggestion": Slot(recipes.suggestion, required=False, holds="text"),
+        "suggestion": Slot(
+            recipes.suggestion, required=False, holds="text", earlier=[release_0_1.suggestion]
+        ),
     },
     parents=["scene"],
 )
@@ -93,6 +114,8 @@ LINE = ItemKind(
         "extension": _TEXT,
         # Spoken at the same time as the line before it.
         "dual": Field(bool, False),
+        # Part of the same speech in the script as the line before it.
+        "continued": Field(bool, False),
         **LINE_FIELDS,
     },
     # A line with nothing to say has no recipe, and is a pause.
@@ -102,7 +125,7 @@ LINE = ItemKind(
 
 STORYBOARD = DocumentKind(
     "storyboard",
-    [SCENE, SHOT, LINE, EFFECT, CHARACTER],
+    [SCENE, SHOT, LINE, EFFECT, CHARACTER, LOCATION],
     {
         "title": _TEXT,
         "author": _TEXT,
@@ -113,6 +136,9 @@ STORYBOARD = DocumentKind(
         "fps": Field(Annotated[float, between(1, 120)], 24),
         "narration": Field(bool, True),
         "narrator_voice": Field(str),
+        # Whether an import cuts as a director would, and not paragraph by paragraph.
+        "coverage": Field(bool, False),
+        "lock_numbers": Field(bool, False),
         "language": Field(str),
         "scenery": SCENERY,
         "pronunciations": Field(dict[str, str], {}),

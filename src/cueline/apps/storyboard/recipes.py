@@ -1,13 +1,22 @@
 """What each slot of a storyboard asks of an engine."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from cueline import prompts
+from cueline.apps.storyboard.breakdown.board import (
+    characters,
+    people_in,
+    scene_breakdown,
+    shot_breakdown,
+    speakers_seen,
+)
+from cueline.apps.storyboard.breakdown.coverage import Setup
+from cueline.apps.storyboard.breakdown.directions import directed
+from cueline.apps.storyboard.breakdown.locations import place_of
 from cueline.apps.storyboard.cut_fields import is_narrated
 from cueline.apps.storyboard.picture import frame_size
-from cueline.cast.characters import narrator_voice, present, voice_of
+from cueline.cast.characters import narrator_voice, voice_of
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import Subject
@@ -18,16 +27,6 @@ _WORDS_A_SECOND = 2.5
 _SHORTEST_CLIP = 3
 _LONGEST_ESTIMATE = 20
 
-_UNSEEN = re.compile(
-    r"\b(?:V\.? ?O|O\.? ?[SC]|OFF|VOICE|PRE-?LAP|FILTERED|(?:ON|OVER) RADIO)\b", re.I
-)
-_SETTING = re.compile(r"(?:(INT\.?/EXT|EXT\.?/INT|I\.?/E)|(INT)|EXT|EST)\b[-. ]*", re.I)
-_HEADING_BREAK = re.compile(r"\s[-–—]+\s")
-
-
-def is_off_screen(extension: str) -> bool:
-    return bool(extension and _UNSEEN.search(extension))
-
 
 def voice(line: Item) -> Recipe | None:
     return speech(line, line["text"], voice_of(line, line["character"]))
@@ -36,7 +35,14 @@ def voice(line: Item) -> Recipe | None:
 def narration(shot: Item) -> Recipe | None:
     if not is_narrated(shot):
         return None
-    return speech(shot, shot["description"], narrator_voice(shot))
+    return speech(shot, narrated_words(shot), narrator_voice(shot))
+
+
+def narrated_words(shot: Item) -> str:
+    """The description without its directions. One that release 0.1 has read out stays so."""
+    words = directed(shot["description"]).spoken
+    is_read = not words and not shot.root["coverage"] and shot.takes("narration")
+    return str(shot["description"]) if is_read else words
 
 
 def frame(shot: Item) -> Recipe:
@@ -49,17 +55,17 @@ def suggestion(shot: Item) -> Recipe | None:
 
 
 def shot_clip(shot: Item) -> Recipe:
-    return _clip([shot], _subject(shot, shot["prompt"]))
+    return clip([shot], _subject(shot, shot["prompt"]))
 
 
 def scene_clip(scene: Item) -> Recipe | None:
     if not (shots := scene.children()):
         return None
-    action = scene["synopsis"] or " ".join(each["prompt"] or each["description"] for each in shots)
-    speakers = _seen_speaking([line for shot in shots for line in shot.children()])
-    characters = present(scene, action, speakers)
+    actions = (each["prompt"] or directed(each["description"]).shown for each in shots)
+    action = scene["synopsis"] or " ".join(actions)
     own = [] if scene["synopsis"] else [each["prompt"] for each in shots]
-    return _clip(shots, Subject(action, _place(scene["heading"]), "", characters, own))
+    location = scene_breakdown(scene).location
+    return clip(shots, Subject(action, _place(scene), "", people_in(scene), own, location))
 
 
 def composed_prompt(shot: Item) -> str:
@@ -68,14 +74,26 @@ def composed_prompt(shot: Item) -> str:
 
 
 def _subject(shot: Item, prompt: str) -> Subject:
-    speakers = _seen_speaking(shot.children())
-    talk = f"{' and '.join(speakers).title()} speaking" if speakers else ""
-    action = prompt or shot["description"] or talk
-    characters = present(shot, f"{shot['description']} {prompt}".strip(), speakers)
-    return Subject(action, _place(shot.parent["heading"]), shot["framing"], characters, [prompt])
+    found, scene = shot_breakdown(shot), shot.parent
+    setup = found.setup
+    action = prompt or found.action or _without_action(shot, setup)
+    if shot["subject"] and (prompt or found.action):
+        action = f"{_without_action(shot, setup)}. {action}"
+    seen = characters(shot, setup.in_frame)
+    location = scene_breakdown(scene).location
+    return Subject(action, _place(scene), setup.framing, seen, [prompt], location)
 
 
-def _clip(shots: Sequence[Item], subject: Subject) -> Recipe:
+def _without_action(shot: Item, setup: Setup) -> str:
+    speaking = {name for line in shot.children() for name in speakers_seen(line)}
+    talkers = [name for name in setup.subjects if name in speaking]
+    if talkers:
+        return f"{' and '.join(talkers).title()} speaking"
+    names = " and ".join(setup.subjects).title()
+    return f"{names} listening" if names and speaking else names or setup.thing
+
+
+def clip(shots: Sequence[Item], subject: Subject) -> Recipe:
     first = shots[0]
     seconds = sum(shot["seconds"] or _estimated_seconds(shot) for shot in shots)
     if not all(shot["seconds"] for shot in shots):
@@ -98,19 +116,10 @@ def _estimated_seconds(shot: Item) -> int:
     return max(math.ceil(words / _WORDS_A_SECOND) + 1, _SHORTEST_CLIP)
 
 
-def _speakers(lines: Sequence[Item]) -> list[str]:
-    return list(dict.fromkeys(name for line in lines if (name := line["character"])))
-
-
-def _seen_speaking(lines: Sequence[Item]) -> list[str]:
-    return _speakers([line for line in lines if not is_off_screen(line["extension"])])
-
-
-def _place(heading: str) -> str:
-    """`INT. FERRY - NIGHT` as `Interior, ferry, night`."""
-    parts = []
-    if setting := _SETTING.match(heading):
-        heading = heading[setting.end() :]
-        parts = [] if setting[1] else ["interior" if setting[2] else "exterior"]
-    parts += [part for part in _HEADING_BREAK.split(heading) if part.upper() != "CONTINUOUS"]
+def _place(scene: Item) -> str:
+    """Such as `Interior, ferry, night, fog`."""
+    found, (setting, name) = scene_breakdown(scene), place_of(scene)
+    if found.location:
+        setting, name = found.location["setting"] or setting, found.location["name"]
+    parts = [setting, *name.split(" - "), found.time, found.weather]
     return ", ".join(filter(None, parts)).capitalize()

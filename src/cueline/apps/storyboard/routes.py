@@ -5,13 +5,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from cueline.apps.storyboard.breakdown.board import answers
 from cueline.apps.storyboard.kind import SHOT, STORYBOARD, composed_prompt
 from cueline.apps.storyboard.shot_length import Speech, time_shot
 from cueline.apps.storyboard.timeline import Shot, Sound, screen_of, timeline_of
 from cueline.core.documents.document import Document
 from cueline.core.renders.takes import Take
 from cueline.errors import InvalidInput
-from cueline.formats.exporting import select
+from cueline.formats.selection import select
 from cueline.prompts import accept_suggestion
 from cueline.web.context import ThisWorkspace
 
@@ -118,9 +119,16 @@ def read_prompt(workspace: ThisWorkspace, name: str, item: str) -> Prompt:
         return Prompt(prompt=composed_prompt(shot))
 
 
+@router.get("/items/{item}/breakdown")
+def read_breakdown(workspace: ThisWorkspace, name: str, item: str) -> dict[str, str]:
+    """What holds for a scene's or a shot's fields, with the rules' answer where one is unset."""
+    with workspace.read() as view:
+        return answers(_storyboard(view.document(name)).item(item))
+
+
 @router.post("/items/{item}/accept-suggestion")
 def accept_suggested_prompt(workspace: ThisWorkspace, name: str, item: str) -> Prompt:
-    """Make the text in the item's `suggestion` slot its `prompt`."""
+    """Make the text in the item's `suggestion` slot its `prompt`, or else its `description`."""
     with workspace.edit(name) as editor:
         return Prompt(prompt=accept_suggestion(editor, item))
 

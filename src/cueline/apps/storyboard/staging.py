@@ -1,23 +1,20 @@
 """Tells the stage a storyboard's scenes, and gives each shot its picture."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import orjson
 
-from cueline.apps.storyboard.picture import frame_size
-from cueline.apps.storyboard.script_terms import (
-    SETTINGS,
-    Setting,
-    Time,
-    any_of,
-    is_off_screen,
-    setting_of,
-    times_in,
+from cueline.apps.storyboard.breakdown.board import (
+    characters,
+    scene_breakdown,
+    shot_breakdown,
+    speakers_seen,
 )
+from cueline.apps.storyboard.breakdown.locations import place_of
+from cueline.apps.storyboard.picture import frame_size
 from cueline.cast.appearance import actor
-from cueline.cast.characters import member, present
+from cueline.cast.characters import member
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.slots import seed_field
@@ -31,7 +28,6 @@ if TYPE_CHECKING:
 
 # A longer scene is blocked in parts, since each of its frames follows all the shots of its part.
 _MOST_SHOTS = 60
-_SETTING = re.compile(rf"^(?:{any_of(SETTINGS)}[./ -]*)+", re.I)
 
 
 def frame_drawing(shot: Item) -> Recipe:
@@ -67,37 +63,38 @@ def _blocked(scene: Item, part: int) -> Sequence["Blocking"]:
 
 
 def staged_scene(scene: Item, shots: Sequence[Item]) -> StagedScene:
-    cast: dict[Item, None] = {}
-    beats = []
-    for shot in shots:
-        seen = [line for line in shot.children() if not is_off_screen(line["extension"])]
-        speeches = [
-            (who, line["direction"]) for line in seen if (who := member(shot, line["character"]))
-        ]
-        notes = read_notes(shot["staging"])
-        noted = [*(notes.subjects or ()), notes.over or "", *(each.name for each in notes.people)]
-        cast |= dict.fromkeys(
-            present(
-                shot,
-                shot["description"],
-                [*(who["name"] for who, _ in speeches), *filter(None, noted)],
-            )
-        )
-        names = tuple(each["name"] for each in cast)
-        said = tuple((who["name"], direction) for who, direction in speeches)
-        beats.append(Beat(shot["description"], names, said, shot["framing"], notes=notes))
-    return StagedScene(_place(scene), tuple(map(actor, cast)), tuple(beats))
+    beats = tuple(map(_beat, shots))
+    names = dict.fromkeys(name for each in beats for name in each.present)
+    return StagedScene(_place(scene), tuple(map(actor, characters(scene, [*names]))), beats)
+
+
+def _beat(shot: Item) -> Beat:
+    found, notes = shot_breakdown(shot), read_notes(shot["staging"])
+    setup = found.setup
+    noted = [*(notes.subjects or ()), notes.over or "", *(each.name for each in notes.people)]
+    placed = (each["name"] for each in characters(shot, [name for name in noted if name]))
+    present = tuple(dict.fromkeys([*found.present, *placed]))
+    # The stage frames whoever speaks, and a reaction or an insert is not of them.
+    speeches = tuple(
+        (name, line["direction"])
+        for line in shot.children()
+        for name in speakers_seen(line)
+        if name in setup.in_frame
+    )
+    return Beat(found.action, present, speeches, setup.framing, setup.subjects, setup.thing, notes)
 
 
 def _place(scene: Item) -> Place:
-    heading = scene["heading"]
-    setting = setting_of(heading)
-    times = [each for each in times_in(heading) if each not in (Time.CONTINUOUS, Time.LATER)]
-    name = _SETTING.sub("", heading)
-    own = scene.root["scenery"]
+    found, own = scene_breakdown(scene), scene.root["scenery"]
+    setting, name = place_of(scene)
+    location = found.location.fields if found.location else {}
+    setting = location.get("setting") or setting
     return Place(
-        name.rpartition(" - ")[0] if times_in(heading) and " - " in name else name,
-        None if setting is None else setting is not Setting.EXTERIOR,
-        time=" ".join(times),
-        own=orjson.dumps(own, option=orjson.OPT_SORT_KEYS).decode() if own else "",
+        location.get("name") or name,
+        None if setting is None else setting == "interior",
+        location.get("description") or "",
+        found.time,
+        found.weather,
+        location.get("set") or "",
+        orjson.dumps(own, option=orjson.OPT_SORT_KEYS).decode() if own else "",
     )

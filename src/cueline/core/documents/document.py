@@ -74,6 +74,11 @@ class Document:
     def root(self) -> Item:
         return self.stored(ROOT)
 
+    @property
+    def is_whole(self) -> bool:
+        """All of it is loaded, so that reading it costs no query."""
+        return self._whole
+
     def children(self, group: str = "items") -> list[Item]:
         return self.root.children(group)
 

@@ -16,6 +16,7 @@ from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
 from cueline.apps.storyboard.shot_length import Speech
 from cueline.apps.storyboard.timeline import Sound
 from cueline.core.documents.items import Item
+from cueline.core.documents.numbers import number_of
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.media.captions import one_line
@@ -68,8 +69,8 @@ def export(export: Export) -> None:
 
 def _pictures(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
     for scene in staged.timeline.scenes:
-        for position, shot in enumerate(scene.shots, 1):
-            name = f"{scene.title}, shot {shot.item['number'] or position}"
+        for shot in scene.shots:
+            name = f"{scene.title}, shot {number_of(shot.item)}"
             path = assets.picture(shot.item, footage_of(shot, staged, files))
             yield _Clip(PICTURE, shot.item, name, shot.start, shot.frames, path)
 

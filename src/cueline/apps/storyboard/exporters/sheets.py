@@ -8,6 +8,7 @@ from typing import Any
 
 from cueline.apps.storyboard.timeline import Shot, timeline_of
 from cueline.core.documents.items import Item
+from cueline.core.documents.numbers import number_of
 from cueline.core.renders.slots import contents
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
@@ -104,7 +105,7 @@ def _words(shot: Shot, screen: Screen) -> dict[str, Any]:
     seconds = float(screen.seconds(shot.frames)) if _is_timed(item) else item["seconds"]
     length = seconds and f"{seconds:.1f} s"
     return {
-        "number": f"{scene['number'] or scene.position}.{item['number'] or item.position}",
+        "number": f"{number_of(scene)}.{number_of(item)}",
         "heading": plain_text(scene["heading"]),
         "opens": item.position == 1,
         "facts": "  ·  ".join(filter(None, [item["framing"], item["camera"], length])),

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from cueline.apps.storyboard.kind import LINE
-from cueline.apps.storyboard.recipes import is_off_screen
+from cueline.apps.storyboard.script_terms import is_off_screen
 
 Line = dict[str, Any]
 

@@ -1,123 +1,53 @@
-"""Boards a screenplay, whatever format it was read from.
+"""Boards a screenplay, whatever format it was read from."""
 
-Each paragraph of action opens a shot, and the first speech after it plays in that shot. After
-that the camera cuts to whoever speaks, unless they are off screen or talk over someone. So a
-change to the script alters only the shots beside it.
-"""
-
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from cueline.apps.storyboard.importers.elements import (
-    Action,
-    Centred,
-    Element,
-    Heading,
-    Note,
-    Shot,
-    Speech,
-    Synopsis,
-    Transition,
-    read_cue,
-)
+from cueline.apps.storyboard.importers.coverage_cut import cut_with_coverage
+from cueline.apps.storyboard.importers.elements import Element
 from cueline.apps.storyboard.importers.headings import with_numbers_joined
-from cueline.apps.storyboard.script_terms import framing_of, is_off_screen
+from cueline.apps.storyboard.importers.paragraph_cut import cut_by_paragraph
+from cueline.core.documents.document import Document
 from cueline.errors import InvalidInput
-from cueline.formats.drafts import Draft
+from cueline.formats.baseline import load_baseline
+from cueline.formats.drafts import Draft, given
 
-_SPEAKER_FRAMING = "Medium close-up"
-_OPENING_FRAMING = "Wide shot"
+_OWN = ("coverage",)
 
 
 def board(elements: Iterable[Element], fields: Mapping[str, Any], name: str) -> Draft:
     """`fields` are the document's own, such as its title. `name` is the file's."""
-    artist = _Artist()
-    for element in with_numbers_joined(elements):
-        artist.draw(element)
-    if not (scenes := artist.finish()):
+    script = list(with_numbers_joined(elements))
+    if not (scenes := cut_with_coverage(script)):
         raise InvalidInput(f"{name} has no scenes, action or dialogue.")
-    return Draft(fields=_given(fields), children=scenes)
+    draft = Draft(fields=given(fields), children=scenes, labels={"coverage": True}, suggested=_OWN)
+    draft.for_document = partial(_as_it_is_cut, script, draft)
+    return draft
 
 
-class _Artist:
-    def __init__(self) -> None:
-        self._scenes: list[Draft] = []
-        self._awaits_action = False
-        self._on_camera: str | None = None
-        self._notes: list[str] = []
-        self._synopses: list[str] = []
-
-    def draw(self, element: Element) -> None:
-        match element:
-            case Heading():
-                self._open_scene(element)
-            case Speech():
-                self._speak(element)
-            case Action(text) | Centred(text) if text.strip():
-                self._act(text)
-            case Shot(text) if text.strip():
-                self._open_shot(text, framing_of(text) or "")
-                self._awaits_action = True
-            case Note(text) | Transition(text) if text.strip():
-                self._notes.append(text)
-            case Synopsis(text) if text.strip():
-                self._synopses.append(text)
-
-    def finish(self) -> list[Draft]:
-        self._close_scene()
-        return self._scenes
-
-    @property
-    def _shots(self) -> list[Draft]:
-        if not self._scenes:
-            self._scenes.append(Draft("scene"))
-        return self._scenes[-1].children
-
-    def _open_scene(self, heading: Heading) -> None:
-        self._close_scene()
-        fields, labels = _given({"heading": heading.text}), _given({"number": heading.number})
-        self._scenes.append(Draft("scene", fields, id=heading.id, labels=labels))
-
-    def _close_scene(self) -> None:
-        if not self._scenes:
-            return
-        if not self._shots:
-            self._open_shot("", _OPENING_FRAMING)
-        self._close_shot()
-        self._scenes[-1].fields |= _given({"synopsis": "\n".join(self._synopses)})
-        self._synopses = []
-
-    def _open_shot(self, description: str, framing: str) -> None:
-        if self._shots:
-            self._close_shot()
-        self._shots.append(Draft("shot", _given({"description": description, "framing": framing})))
-
-    def _close_shot(self) -> None:
-        self._shots[-1].fields |= _given({"notes": "\n".join(self._notes)})
-        self._notes, self._awaits_action, self._on_camera = [], False, None
-
-    def _act(self, text: str) -> None:
-        if self._awaits_action:
-            fields = self._shots[-1].fields
-            fields["description"] = f"{fields['description'].rstrip('.:- ')}.\n{text}"
-            self._awaits_action = False
-        else:
-            self._open_shot(text, framing_of(text) or ("" if self._shots else _OPENING_FRAMING))
-
-    def _speak(self, speech: Speech) -> None:
-        name, extension = read_cue(speech.cue)
-        seen = not is_off_screen(extension)
-        dual = speech.dual and bool(self._shots and self._shots[-1].children)
-        if not self._shots:
-            self._open_shot("", _OPENING_FRAMING)
-        elif seen and not dual and self._on_camera not in (None, name):
-            self._open_shot("", _SPEAKER_FRAMING)
-        fields = {"character": name, "text": speech.text, "direction": speech.direction}
-        line = Draft("line", _given(fields | {"extension": extension, "dual": dual or None}))
-        self._shots[-1].children.append(line)
-        self._on_camera = self._on_camera or (name if seen else None)
-        self._awaits_action = False
+def _as_it_is_cut(script: Sequence[Element], draft: Draft, held: Document) -> Draft:
+    """A board keeps its way of cutting, and no shot or speech that was worked on is taken apart."""
+    if not held.root.values.get("coverage", not held.children()):
+        return Draft(fields=draft.fields, children=cut_by_paragraph(script), suggested=_OWN)
+    if (whole := _worked_on(held)) <= {_words(each.fields) for each in draft.walk()}:
+        return draft
+    return replace(draft, children=cut_with_coverage(script, whole=whole))
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value not in (None, "", {})}
+def _worked_on(held: Document) -> set[str]:
+    """The file's words for each item with a pin or a hand edit."""
+    found = set()
+    for entry in load_baseline(held.load_all()).values():
+        item = held.lookup(entry.id)
+        if item and entry.in_file and item.alive:
+            from_file = entry.fields | entry.labels
+            edited = (name for name, clock in item.clocks.items() if clock and name != "@place")
+            if any(item.values.get(name) != from_file.get(name) for name in edited):
+                found.add(_words(entry.fields))
+    return found - {""}
+
+
+def _words(fields: Mapping[str, Any]) -> str:
+    return str(fields.get("text") or fields.get("description") or "")

@@ -26,7 +26,7 @@ function outline(doc, leave) {
 
   function label(link, { fields }) {
     link.textContent = link.title = fields.heading || "Untitled scene";
-    link.dataset.number = fields.number ?? "";
+    link.dataset.number = fields.number ?? fields.locked_number ?? "";
   }
 
   function linkTo(id) {

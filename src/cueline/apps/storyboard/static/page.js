@@ -1,4 +1,5 @@
 // A storyboard's page.
+import { openLocations } from "./locations.js";
 import { finder, openFinder } from "./outline.js";
 import { openPlayer } from "./player.js";
 import { addScene, buildScene } from "./scene.js";
@@ -40,7 +41,10 @@ const doc = await openDocument();
 
 function entries() {
   const isCompact = main.classList.contains("compact");
+  const locked = doc.root.fields.lock_numbers;
   return [
+    { label: "Locations…", glyph: "picture", run: () => openLocations(doc) },
+    { label: locked ? "Unlock the numbers" : "Lock the numbers", glyph: "edit", run: () => doc.edit({ op: "change", item: ROOT, fields: { lock_numbers: !locked } }) },
     { label: isCompact ? "Show the words" : "Show pictures only", glyph: "picture", run: () => main.classList.toggle("compact") },
     { label: "Update from a script…", glyph: "upload", run: () => chooseFiles((files) => updateFrom(doc, files), { multiple: true }) },
     ...documentEntries(doc),

@@ -10,6 +10,7 @@ import { renderStale } from "/static/js/slot-actions.js";
 import { slotChip, slotReasons } from "/static/js/slot-views.js";
 import { after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
+import { openBreakdown } from "./breakdown.js";
 import { openPlayer } from "./player.js";
 import { addShot, buildShot, numberOf } from "./shot.js";
 
@@ -44,6 +45,7 @@ const commonest = (doc, id) => [
 
 const entries = (doc, id) => [
   ...commonest(doc, id),
+  { label: "Place, time and weather…", glyph: "picture", run: () => openBreakdown(doc, id) },
   { label: "Music…", glyph: "music", run: () => openTakes(doc, id, "music") },
   { label: "Clip of the whole scene…", glyph: "film", run: () => openTakes(doc, id, "clip") },
   { label: "Add scene after", glyph: "add", run: () => addScene(doc, after(doc, id)) },

@@ -8,6 +8,7 @@ import { itemList } from "/static/js/item-list.js";
 import { slotChip, slotPicture, slotPlayer, slotReasons } from "/static/js/slot-views.js";
 import { addItem, after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
+import { openBreakdown } from "./breakdown.js";
 import { openDetails } from "./details.js";
 import { overrunNote } from "./overruns.js";
 import { openPlayer } from "./player.js";
@@ -19,7 +20,7 @@ const addLine = (doc, place) => addItem(doc, "line", place, { focus: "character"
 /** The number that the script gave it. With none, the stylesheet counts. */
 export function numberOf(doc, id) {
   const element = h("span.number");
-  return doc.watch(id, element, ({ fields }) => (element.textContent = fields.number ?? ""));
+  return doc.watch(id, element, ({ fields }) => (element.textContent = fields.number ?? fields.locked_number ?? ""));
 }
 
 export function buildShot(shell, id, doc) {
@@ -66,6 +67,7 @@ function buildLine(shell, id, doc) {
 
 const shotEntries = (doc, id, description) => [
   { label: "Play from here", glyph: "play", run: () => openPlayer(doc, id) },
+  { label: "Who is in it…", glyph: "people", run: () => openBreakdown(doc, id) },
   { label: "Prompt and notes…", glyph: "edit", run: () => openDetails(doc, id) },
   { label: "Narration…", glyph: "speech", run: () => openTakes(doc, id, "narration") },
   { label: "Sound…", glyph: "sound", run: () => openTakes(doc, id, "sound") },

@@ -8,6 +8,7 @@ import { itemList } from "./item-list.js";
 import { ROOT } from "./live-document.js";
 import { slotPicture, slotPlayer, slotReasons } from "./slot-views.js";
 import { addItem, deleteItem } from "./structure.js";
+import { suggestedLook } from "./suggested-look.js";
 import { voiceName } from "./voices.js";
 
 /** The document's own voices or, before its first render, those that it would get. */
@@ -39,6 +40,14 @@ function character(doc, id, voices) {
       {},
       h(".row", {}, field(doc, id, "name", { inline: true, placeholder: "Name" }), remove),
       field(doc, id, "description", { multiline: true, placeholder: "What they look like" }),
+      h(
+        ".row.voice",
+        {},
+        labelledField(doc, id, "age"),
+        labelledField(doc, id, "gender", { optional: true }),
+        labelledField(doc, id, "aliases", { label: "Also called", listed: true }),
+      ),
+      suggestedLook(doc, id),
       voice && h(".row.voice", {}, voice),
       slotReasons(doc, id),
     ),

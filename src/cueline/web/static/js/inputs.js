@@ -18,6 +18,11 @@ const pairs = {
   read: (text) => Object.fromEntries(text.split("\n").filter((line) => line.trim()).map(pair)),
 };
 
+const commaList = {
+  write: (value) => (value ?? []).join(", "),
+  read: (text) => text.split(",").map((each) => each.trim()).filter(Boolean),
+};
+
 const json = {
   write: (value) => (value === null ? "" : JSON.stringify(value)),
   read(text) {
@@ -38,7 +43,8 @@ function pair(line) {
 const refusal = (message) => Object.assign(new Error(message), { code: "invalid_input" });
 
 /** Returns `{element, text, write, read}`. `text` is what the control holds, and can be set. */
-export function input(schema, { multiline, choices = schema.enum, optional, nameOf = String }) {
+export function input(schema, { multiline, choices = schema.enum, optional, nameOf = String, listed }) {
+  if (listed) return control(h("input"), commaList);
   if (schema.type === "boolean") return checkbox();
   if (choices?.length) return select(choices, optional, nameOf, schema.type === "string" ? orNothing : number);
   if (["number", "integer"].includes(schema.type)) return control(h("input", { inputMode: "decimal" }), number);
