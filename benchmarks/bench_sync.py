@@ -82,7 +82,9 @@ def _fill(workspace, shots, chance):
     assert len(ids) == shots
     with workspace.write() as write:
         addresses = [Address("board", shot, "suggestion") for shot in ids]
-        write.attach([(a, Take.of(Media.of_text(_sentence(chance)), write.now)) for a in addresses])
+        write.renders.attach(
+            [(a, Take.of(Media.of_text(_sentence(chance)), write.now)) for a in addresses]
+        )
     return ids
 
 

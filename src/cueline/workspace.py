@@ -187,7 +187,7 @@ class Workspace:
         """
         if isinstance(kind, DocumentKind):
             self._kinds[kind.name], kind = kind, kind.name
-        with self.write(connection) as write:
+        with self.store.write(connection, lock=[name]) as write:
             editor = (
                 write.create(name, kind) if kind and write.is_free(name) else write.editor(name)
             )

@@ -7,12 +7,13 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 from promises.machine import Promises
 
-from cueline.core import write
 from cueline.core.policy import Outcome, judge
 from cueline.core.queue import results
 from cueline.core.queue.runs import Claim
+from cueline.core.renders.planner import Planner
 from cueline.core.renders.records import Address
-from cueline.store.database import Database
+from cueline.core.renders.updates import RenderUpdates
+from cueline.store.dialects import SQLite
 from cueline.store.schema import runs
 
 EXAMPLES = int(os.environ.get("PROMISE_EXAMPLES", 15))
@@ -53,20 +54,20 @@ def without_the_token_check(monkeypatch):
 
         return results.settle(write, list(map(forged, reported)))
 
-    monkeypatch.setattr("cueline.worker.worker.settle", with_any_token)
+    monkeypatch.setattr("cueline.worker.settler.settle", with_any_token)
 
 
 def without_resolving_by_id(monkeypatch):
     """A take goes to whatever stands where its item stood when it was asked for."""
-    positions, wish, attach = {}, write.Write.wish, write.Write.attach
+    positions, request, attach = {}, Planner.request, RenderUpdates.attach
 
     def notes(self):
-        return [item.id for item in self.document("doc").root.walk() if item.kind == "note"]
+        return [item.id for item in self._view.document("doc").root.walk() if item.kind == "note"]
 
-    def wish_by_position(self, address, wanted):
+    def request_by_position(self, address, wanted):
         if address.item in notes(self):
             positions[address] = notes(self).index(address.item)
-        wish(self, address, wanted)
+        request(self, address, wanted)
 
     def attach_by_position(self, landed):
         def there(address):
@@ -76,18 +77,18 @@ def without_resolving_by_id(monkeypatch):
 
         attach(self, [(there(at) if take.recipe else at, take) for at, take in landed])
 
-    monkeypatch.setattr(write.Write, "wish", wish_by_position)
-    monkeypatch.setattr(write.Write, "attach", attach_by_position)
+    monkeypatch.setattr(Planner, "request", request_by_position)
+    monkeypatch.setattr(RenderUpdates, "attach", attach_by_position)
 
 
 def without_the_shared_transaction(monkeypatch):
-    locked = Database._locked
+    locked = SQLite.locked
 
-    def committing_each_statement(self, connection):
+    def committing_each_statement(self, connection, *rest):
         connection.connection.driver_connection.commit()
-        return locked(self, connection)
+        return locked(self, connection, *rest)
 
-    monkeypatch.setattr(Database, "_locked", committing_each_statement)
+    monkeypatch.setattr(SQLite, "locked", committing_each_statement)
 
 
 def without_the_free_unavailable(monkeypatch):

@@ -36,7 +36,7 @@ def test_a_stream_resumes_with_no_gap_however_long_the_break(api, workspace):
         last, greeting = next(messages)
     with workspace.write() as write:
         for number in range(2500):
-            write.record("counted", number=number)
+            write.events.record("counted", number=number)
     with following(api, resume=last, after=0) as messages:
         _, *missed = (data for _, data in islice(messages, 2501))
         retype(workspace)

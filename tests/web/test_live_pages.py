@@ -84,7 +84,7 @@ def test_a_page_catches_up_after_a_restart_and_saves_what_was_typed_meanwhile(
     with workspace.edit("pilot") as editor:
         editor.move(DOOR, before=GATE)
     with workspace.write() as write:
-        write.record("engines")
+        write.events.record("engines")
         write.flush()
         prune_events(write.transaction, keep=1 if pruned else 100)
 

@@ -1,11 +1,13 @@
-"""The log of what happened. Writers take turns, so ids commit in order and a reader misses none."""
+"""The log of what happened. Ids commit in order, so a reader that goes by id misses none."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
+from cueline.core.renders.records import Address
 from cueline.store.database import Transaction
 from cueline.store.schema import events
 
@@ -35,6 +37,38 @@ class Event:
     type: str
     document: str | None
     data: Mapping[str, Any]
+
+
+class EventBuffer:
+    """A write's events, which are stored as it ends, and what it has to tell the workers."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+        self.rows: list[dict[str, Any]] = []
+        self.queue_changed = False
+        self.engines_called = False
+
+    def record(self, event: str, document: str | None = None, /, **data: Any) -> None:
+        at = self._transaction.now
+        self.rows.append({"at": at, "type": event, "document": document, "data": data})
+
+    def record_each(self, event: str, addresses: Iterable[Address]) -> None:
+        """One event for each document among the slots."""
+        by_document = defaultdict[str, dict[str, None]](dict)
+        for address in addresses:
+            by_document[address.document][address.item] = None
+        for document, item_ids in by_document.items():
+            self.record(event, document, items=list(item_ids))
+
+    def call_engines(self) -> None:
+        """Have every worker read again what is asked of its engines."""
+        self.queue_changed = self.engines_called = True
+
+    @property
+    def signal(self) -> dict[str, Any] | None:
+        if not (self.rows or self.queue_changed):
+            return None
+        return {"type": "commit", "work": self.queue_changed, "engines": self.engines_called}
 
 
 def events_after(transaction: Transaction, after: int, most: int = 1000) -> list[Event]:

@@ -1,4 +1,4 @@
-"""Clears away the media, takes and render history that nothing uses."""
+"""Removes the media, takes and render history that nothing uses."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -42,13 +42,18 @@ def collect_garbage(
     with store.read() as view:
         names = view.names() + view.names(deleted=True)
     for name in names:
-        with store.write() as write:
+        with store.write(lock=[name]) as write:
+            # It may have been renamed meanwhile.
+            if not (document := write.find(name)):
+                continue
             prune(write, name)
             if old_takes:
-                forgotten += _forget_old_takes(write, write.document(name, deleted=True))
-    with store.write() as write:
-        long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
-        write.transaction.execute(renders.delete().where(long_ago, ~latest_of_each_slot()))
+                forgotten += _forget_old_takes(write, document)
+            ours = renders.c.document == name
+            long_ago = renders.c.ended_at < write.now - HISTORY_SECONDS
+            write.transaction.execute(
+                renders.delete().where(ours, long_ago, ~latest_of_each_slot(ours))
+            )
     trim_cache(store.cache, 0)
     sweep(store.state)
     sweep_partials(store.state.parent)
@@ -63,6 +68,9 @@ def discard_unused(
 ) -> list[str]:
     unused = set(hashes)
     if not unused or not is_sole_user(store.database, store.files, store.mark):
+        return []
+    # One may have read a take that has been forgotten since, and be giving it to another slot.
+    if not store.database.await_writers():
         return []
     with store.read() as view:
         kept = view.transaction.among(
@@ -84,7 +92,7 @@ def purge(write: Write, document: str, item_ids: Collection[str]) -> set[str]:
         for item_id in item_ids:
             if (item := editor.document.stored(item_id)).alive:
                 editor.delete(item)
-    write.flush()
+    write.forget_documents()
     transaction = write.transaction
     their_takes = takes.delete().where(takes.c.document == document, in_keys(takes.c.item))
     media = {
@@ -105,7 +113,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
         for slot in item.spec.slots
         if item.alive and (take := item.take(slot))
     }
-    shown |= takes_in_history(document)
+    shown |= takes_in_history(write, document.name)
     rendered = sa.select(*takes.c["id", "item", "slot", "sha256"]).where(
         takes.c.document == document.name, takes.c.recipe.is_not(None)
     )
@@ -116,7 +124,7 @@ def _forget_old_takes(write: Write, document: Document) -> int:
     ]
     write.transaction.among(takes.delete().where(in_keys(takes.c.id)), [row.id for row in old])
     if old:
-        write.record("edited", document.name, items=sorted({row.item for row in old}))
+        write.events.record("edited", document.name, items=sorted({row.item for row in old}))
     return len(old)
 
 

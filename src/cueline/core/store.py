@@ -1,20 +1,21 @@
 """Opens reads and writes, and tells every process when a write has committed."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
-from cueline.core.view import Configured, Kinds, View
+from cueline.core.documents.order_cache import OrderCache
+from cueline.core.environment import Configured, Kinds
+from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.core.writer import Writer, peer_name
 from cueline.store.database import Database
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.files import Files
-from cueline.store.media_mark import require_unmoved
 from cueline.store.signals import Signals
 
 
@@ -39,6 +40,7 @@ class Store:
         self._kinds = kinds
         self._configured = configured
         self.state = cache.parent
+        self.orders = OrderCache()
         self.peer = peer_name(_peer_id(database), self.state)
 
     @contextmanager
@@ -53,37 +55,49 @@ class Store:
 
     @contextmanager
     def write(
-        self, connection: sa.Connection | None = None, *, by_worker: bool = False
+        self,
+        connection: sa.Connection | None = None,
+        *,
+        lock: Collection[str] = (),
+        by_worker: bool = False,
     ) -> Iterator[Write]:
-        """A transaction of our own, or a part of the one that `connection` is in."""
-        opened = self.database.join(connection) if connection else self.database.write()
-        with opened as transaction:
-            writer = Writer(transaction, self.peer, self.state)
-            write = Write(transaction, self.files, self._kinds, self._configured, writer)
-            write.forgiving = by_worker
-            # A worker checks with each heartbeat.
-            if not by_worker:
-                require_unmoved(transaction, self.mark)
+        """A transaction of our own, or a part of the one that `connection` is in.
+
+        `lock` names what to lock first. A worker goes on without those that are taken.
+        """
+        database = self.database
+        with (
+            database.join(connection, lock)
+            if connection
+            else database.write(lock, by_worker=by_worker)
+        ) as transaction:
+            write = Write(
+                transaction,
+                self.files,
+                self._kinds,
+                self._configured,
+                # A worker checks it with each heartbeat.
+                mark=None if by_worker else self.mark,
+                orders=self.orders,
+                writer_for=lambda document: Writer(document, self.peer, self.state),
+            )
+            write.planner.forgiving = by_worker
             try:
                 yield write
-                write.end_entries()
-                writer.finish()
+                write.finish()
             finally:
-                write.closed = True
-            if not (write.recorded or write.queue_changed):
-                return
-            signal = {
-                "type": "commit",
-                "work": write.queue_changed,
-                "engines": write.engines_called,
-            }
-            self.signals.before_commit(transaction.connection, signal)
-        if connection:
-            # This fires just before the commit. A woken worker waits for the lock, so sees it.
+                write.planner.closed = True
+            if signal := write.events.signal:
+                payload = self.signals.payload(signal, echo=connection is not None)
+                transaction.publish(write.events.rows, payload)
+        if connection is None:
+            self.orders.keep(write.opened.values())
+        if signal and connection:
+            # This fires just before the commit. On SQLite, a woken worker waits for the lock.
             sa.event.listen(
                 connection, "commit", lambda _: self.signals.after_commit(signal), once=True
             )
-        else:
+        elif signal:
             self.signals.after_commit(signal)
 
 

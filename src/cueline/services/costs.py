@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cueline.core.queue import leases
 from cueline.core.queue.fleet import EngineState, EngineStatus, route
+from cueline.core.queue.runs import wanted_by
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import SELECT, UNFINISHED, Address, Render, select_renders
 from cueline.core.renders.slots import contents
@@ -44,16 +45,20 @@ def costs(
     offers = {capability: e.offer for capability, e in defaults.items() if e.offer.models}
     found: dict[Address, Render] = {}
     write.flush()
+    asked_of = set(write.transaction.locks.held)
     # A recipe may not be able to read a stand-in.
-    write.forgiving = True
+    write.planner.forgiving = True
     while True:
         leases.fix_models(write, offers)
-        renders = unfinished(write)
+        # Other writes may be asking for renders in the documents that this one has not locked.
+        renders = [render for render in unfinished(write) if render.document in asked_of]
         found |= {render.address: render for render in renders if counts(render)}
         awaited = any(render.needs and counts(render) for render in renders)
         if not (awaited and (takes := _stand_ins(write, renders))):
             break
-        write.finish(takes)
+        sharing = wanted_by(write.transaction, takes).values()
+        write.lock(*(slot.document for slots in sharing for slot in slots))
+        write.renders.finish(takes)
         write.flush()
 
     tally = Counter[tuple[str, str | None, bool]]()

@@ -40,7 +40,7 @@ def run_test(
         with store.write() as write:
             test = EngineTest(outcome, write.now, time.monotonic() - started, reason)
             set_fact(write.transaction, _FACT + name, asdict(test))
-            write.record("engines")
+            write.events.record("engines")
 
     try:
         media = render_sample(store.files, name, engine, report, is_cancelled)

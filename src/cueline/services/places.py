@@ -3,10 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
-from cueline.core.documents.items import Item
-from cueline.core.view import View
+from cueline.core.documents.items import Item, ItemSource
 
 _PART = r"[\w%.~-]*[\w~]"
 _OWNER = re.compile(rf"({_PART})/({_PART})/(\w+)")
@@ -24,12 +22,12 @@ def place(item: Item) -> str:
     return ", ".join(reversed(steps))
 
 
-def with_places(document: Document, text: str) -> str:
+def with_places(document: ItemSource, text: str) -> str:
     """`text`, with a place for each id and each `document/item/slot` in it."""
 
     def for_owner(found: re.Match[str]) -> str:
         name, item_id, slot = map(unquote, found.groups())
-        if not (item := _find(document.view, name, item_id)):
+        if not (item := _find(document, name, item_id)):
             return found[0]
         where = place(item) if name == document.name else f"{place(item)} in {name}"
         return f"the {slot} of {where}"
@@ -40,8 +38,8 @@ def with_places(document: Document, text: str) -> str:
     return _ID.sub(for_id, _OWNER.sub(for_owner, text))
 
 
-def _find(view: View, name: str, item_id: str) -> Item | None:
-    document = view.find(name)
+def _find(beside: ItemSource, name: str, item_id: str) -> Item | None:
+    document = beside.find_other(name)
     return document.lookup(item_id) if document else None
 
 

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
+from cueline.core.environment import Environment
 from cueline.core.renders.records import UNFINISHED, RenderState, renders_wanting
-from cueline.core.view import View
 from cueline.store.keys import in_keys
 from cueline.store.schema import items, renders, runs
 
@@ -34,7 +34,7 @@ class RenderCounts(NamedTuple):
     failed: int = 0
 
 
-def render_counts(view: View, name: str | None = None) -> RenderCounts:
+def render_counts(view: Environment, name: str | None = None) -> RenderCounts:
     """Of one document's renders, or of all."""
     its = sa.true() if name is None else renders.c.document == name
     unfinished = sa.select(sa.func.count(), sa.func.min(renders.c.asked_at)).where(its, UNFINISHED)
@@ -51,7 +51,7 @@ def render_counts(view: View, name: str | None = None) -> RenderCounts:
     return RenderCounts(waiting=total - running, running=running, done=done, failed=failed)
 
 
-def _claimed(view: View) -> Iterable[str]:
+def _claimed(view: Environment) -> Iterable[str]:
     claimed = sa.select(runs.c.recipe).where(runs.c.worker.is_not(None))
     return view.transaction.execute(claimed).scalars()
 

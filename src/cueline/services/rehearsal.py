@@ -2,11 +2,12 @@
 
 import copy
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, cast
 
+from cueline.core.documents.order_cache import OrderCache
 from cueline.core.store import Store
 from cueline.core.write import Write
 from cueline.store.database import Database, Transaction
@@ -19,13 +20,14 @@ class _RollBack(Exception):
 
 @contextmanager
 def rehearsal(store: Store) -> Iterator[Store]:
-    """It is one long write, so from its first change other writers wait until the block ends."""
+    """It is one long write, so others who write to its documents wait until the block ends."""
     with (
         tempfile.TemporaryDirectory(prefix="cueline-dry-run-") as folder,
         suppress(_RollBack),
         ExitStack() as held,
     ):
         rehearsed = copy.copy(store)
+        rehearsed.orders = OrderCache()
         rehearsed.state = Path(folder)
         rehearsed.database = cast(Database, _OneTransaction(store.database, held))
         rehearsed.files = cast(Files, _ScratchFiles(store.files, Path(folder, "media")))
@@ -55,8 +57,9 @@ class _OneTransaction:
         return nullcontext(self._transaction) if self._transaction else self._database.read()
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        self._transaction = self._transaction or self._held.enter_context(self._database.write())
+    def write(self, names: Collection[str] = (), **_: Any) -> Iterator[Transaction]:
+        self._transaction = self._transaction or self._held.enter_context(self._database.write(()))
+        self._transaction.locks.take(names)
         with self._transaction.connection.begin_nested():
             yield self._transaction
 

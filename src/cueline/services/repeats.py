@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cueline.core.write import Write
+from cueline.core.documents.editor import UnitOfWork
 from cueline.errors import InvalidInput
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.schema import facts
@@ -11,8 +11,9 @@ from cueline.store.schema import facts
 _A_DAY = 86400
 
 
-def once(write: Write, key: str, request: str, act: Callable[[], Any]) -> Any:
+def once(write: UnitOfWork, key: str, request: str, act: Callable[[], Any]) -> Any:
     """The first answer of `act`, which is JSON. `request` is a hash of what was asked."""
+    write.lock(f"idempotency/{key}")
     today = int(write.now // _A_DAY)
     for day in (today, today - 1):
         if earlier := get_fact(write.transaction, _prefix(day) + key):

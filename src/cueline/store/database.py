@@ -1,7 +1,7 @@
-"""Transactions. Writes take one lock in turn, so each sees all that came before it."""
+"""Transactions. A write locks what it changes, and so sees all that was done to that before."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +11,18 @@ import orjson
 import sqlalchemy as sa
 
 from cueline.errors import DiskFull, InvalidInput, StoreRefused, StoreUnavailable
-from cueline.store.dialects import LOCK_WAIT_SECONDS, Dialect, Row, dialect_for
+from cueline.store.dialects import Dialect, Row, dialect_for
+from cueline.store.locks import LOCKED, Locks, is_deadlock
 from cueline.store.migrate import migrate
-from cueline.store.schema import json_columns
+from cueline.store.schema import events, json_columns
+from cueline.store.statements import Driver, Prepared
 
 Clock = Callable[[], float]
 
 _KEYS_PER_STATEMENT = 5000
 _ROWS_PER_STATEMENT = 500
 
-_LOCKED = "Another writer holds the database's lock. It may be paused; resume it or end it."
+_DEADLOCKED = "This write and another waited for each other, so it saved nothing. Try it again."
 _FAULTS = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
 # What waiting will not mend, and what will.
 _REFUSALS = {
@@ -36,43 +38,71 @@ _REFUSALS = {
 
 
 class Transaction:
-    def __init__(self, connection: sa.Connection, dialect: Dialect, clock: Clock) -> None:
+    def __init__(
+        self, connection: sa.Connection, dialect: Dialect, clock: Clock | None, locks: Locks
+    ) -> None:
         self.connection = connection
+        self.locks = locks
+        self._driver = Driver(connection)
         self._dialect = dialect
         self._clock = clock
 
     @cached_property
     def now(self) -> float:
-        return self._clock()
+        if self._clock:
+            return self._clock()
+        return self.locks.taken_at or self._dialect.now(self.connection)
 
     def execute(self, statement: sa.Executable, **values: Any) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
-    def each(self, statement: sa.Executable, rows: Sequence[Row]) -> None:
+    def run(self, statement: Prepared, **values: Any) -> list[Any]:
+        """Its rows, as named tuples, if it has any."""
+        return statement.rows(self._driver, values)
+
+    def each(self, statement: Prepared | sa.Executable, rows: Sequence[Row]) -> None:
         """Run a statement once for each row, as one batch."""
-        if rows:
-            self.connection.execute(statement, rows)
+        if rows and isinstance(statement, Prepared):
+            statement.each(self._driver, rows)
+        elif rows:
+            self.connection.execute(statement, rows)  # type: ignore[arg-type]
 
     def insert(self, table: sa.Table, rows: Sequence[Row]) -> None:
         """Add rows that all have the same columns, in order."""
         for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            batch = [dict(row) for row in rows[start : start + _ROWS_PER_STATEMENT]]
-            for name in json_columns(table):
-                for row in batch:
-                    row[name] = orjson.dumps(row[name]).decode()
-            self._dialect.insert(self.connection, table.name, batch)
+            batch = _encoded(table, rows[start : start + _ROWS_PER_STATEMENT])
+            self._dialect.insert(self._driver, table.name, batch)
 
-    def among(self, statement: sa.Executable, keys: Iterable[Any], **values: Any) -> list[Any]:
+    def upsert(self, table: sa.Table, rows: Sequence[Row], key: str, assignments: str) -> None:
+        """As `insert`, but a row whose `key` is there is locked, and given `assignments`."""
+        if rows:
+            self._dialect.upsert(self._driver, table.name, _encoded(table, rows), key, assignments)
+
+    def publish(self, rows: Sequence[Row], signal: str) -> None:
+        """Add events. Their ids commit in order, so a reader that goes by id misses none."""
+        self._dialect.publish(self._driver, _encoded(events, rows), signal)
+
+    def among(
+        self, statement: Prepared | sa.Executable, keys: Iterable[Any], **values: Any
+    ) -> list[Any]:
         """Run a statement that uses `in_keys`, and return its rows if it has any."""
         listed = list(keys)
         found: list[Any] = []
         for start in range(0, len(listed), _KEYS_PER_STATEMENT):
-            result = self.execute(
-                statement, keys=listed[start : start + _KEYS_PER_STATEMENT], **values
-            )
-            if result.returns_rows:
+            values["keys"] = listed[start : start + _KEYS_PER_STATEMENT]
+            if isinstance(statement, Prepared):
+                found += statement.rows(self._driver, values)
+            elif (result := self.execute(statement, **values)).returns_rows:
                 found += result.all()
         return found
+
+
+def _encoded(table: sa.Table, rows: Sequence[Row]) -> list[dict[str, Any]]:
+    copies = [dict(row) for row in rows]
+    for name in json_columns(table):
+        for row in copies:
+            row[name] = orjson.dumps(row[name]).decode()
+    return copies
 
 
 class Database:
@@ -85,9 +115,7 @@ class Database:
         self.clock = clock
         self.engine = self._dialect.engine
         self.location = _without_secrets(self.engine.url)
-        # Threads queue here, since SQLite's own wait is a sleep that grows to 100 ms.
-        self._turn = threading.Lock()
-        self._writer: int | None = None
+        self._writing: set[int] = set()
         try:
             with self._explained(opening=True):
                 migrate(self._dialect)
@@ -100,23 +128,45 @@ class Database:
         """A consistent view that blocks no writer."""
         with self._explained(), self.engine.connect() as connection:
             connection.execution_options(**self._dialect.read_options)
-            clock = self.clock or (lambda: self._dialect.now(connection))
-            yield Transaction(connection, self._dialect, clock)
+            # It commits, since Psycopg forgets its prepared statements at a rollback.
+            with connection.begin():
+                yield Transaction(connection, self._dialect, self.clock, Locks())
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        with self._explained(), self._own_turn(), self.engine.begin() as connection:
-            transaction = self._locked(connection)
-            with self._dialect.kept_alive(connection):
-                yield transaction
+    def write(
+        self, names: Collection[str] | None = None, *, by_worker: bool = False
+    ) -> Iterator[Transaction]:
+        """Lock `names` to begin with, or else the whole database. A worker only tries to."""
+        if (thread := threading.get_ident()) in self._writing:
+            raise InvalidInput(
+                "This thread is already inside a write. Use the editor that it gave you, or "
+                "leave its `with` block first."
+            )
+        self._writing.add(thread)
+        try:
+            with (
+                self._explained(),
+                self._dialect.begin() as connection,
+                self._dialect.locked(connection, names, by_worker) as locks,
+            ):
+                yield Transaction(connection, self._dialect, self.clock, locks)
+        finally:
+            self._writing.discard(thread)
 
     @contextmanager
-    def join(self, connection: sa.Connection) -> Iterator[Transaction]:
+    def join(self, connection: sa.Connection, names: Collection[str]) -> Iterator[Transaction]:
         """Write inside the caller's transaction. An error undoes only what was written here."""
-        with self._explained(), connection.begin_nested():
-            transaction = self._locked(connection)
-            with self._dialect.kept_alive(connection):
-                yield transaction
+        with (
+            self._explained(),
+            connection.begin_nested(),
+            self._dialect.locked(connection, names) as locks,
+        ):
+            yield Transaction(connection, self._dialect, self.clock, locks)
+
+    def await_writers(self) -> bool:
+        """Whether the writes that are open now have ended in time."""
+        with self._explained():
+            return self._dialect.await_writers()
 
     @cached_property
     def instance(self) -> str:
@@ -125,27 +175,7 @@ class Database:
             return self._dialect.instance(transaction.connection)
 
     def close(self) -> None:
-        self.engine.dispose()
-
-    def _locked(self, connection: sa.Connection) -> Transaction:
-        locked_at = self._dialect.lock(connection)
-        return Transaction(connection, self._dialect, self.clock or (lambda: locked_at))
-
-    @contextmanager
-    def _own_turn(self) -> Iterator[None]:
-        if self._writer == threading.get_ident():
-            raise InvalidInput(
-                "This thread is already inside a write. Use the editor that it gave you, or "
-                "leave its `with` block first."
-            )
-        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
-            raise StoreUnavailable(_LOCKED)
-        self._writer = threading.get_ident()
-        try:
-            yield
-        finally:
-            self._writer = None
-            self._turn.release()
+        self._dialect.close()
 
     @contextmanager
     def _explained(self, *, opening: bool = False) -> Iterator[None]:
@@ -182,7 +212,9 @@ def _explanation(error: sa.exc.DBAPIError, where: str) -> StoreUnavailable:
             "nothing that was saved is lost."
         )
     if "is locked" in cause or "lock timeout" in cause:
-        return StoreUnavailable(_LOCKED)
+        return StoreUnavailable(LOCKED)
+    if is_deadlock(error):
+        return StoreUnavailable(_DEADLOCKED)
     message = f"Cannot use the database at {where}: {cause.rstrip('.')}."
     for sign, advice in _REFUSALS.items():
         if sign in cause:

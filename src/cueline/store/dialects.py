@@ -1,8 +1,11 @@
 """The little that differs between SQLite and PostgreSQL."""
 
+import select
+import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,12 +15,12 @@ from typing import Any, Protocol
 import orjson
 import sqlalchemy as sa
 
-from cueline.errors import ConfigError, InvalidInput
+from cueline.errors import ConfigError, InvalidInput, StoreUnavailable
+from cueline.store import locks
 from cueline.store.keepalive import Keepalive
+from cueline.store.locks import LOCK_WAIT_SECONDS, LOCKED, NOW, AdvisoryLocks, Locks
+from cueline.store.statements import Driver
 
-LOCK_WAIT_SECONDS = 30
-# Below the lease, so that a paused process loses the write lock before others lose their claims.
-IDLE_TRANSACTION_SECONDS = 5
 # PostgreSQL's options, unless the URL has them. A host that vanishes closes no connection, and
 # the system would wait two hours for it.
 CONNECTION: Mapping[str, Any] = {
@@ -39,19 +42,35 @@ class Dialect(Protocol):
     def prepare(self) -> None:
         """Set up a database whose format has been accepted."""
 
-    def lock(self, connection: sa.Connection) -> float:
-        """Become the only writer until the transaction ends, and return the time."""
+    def begin(self) -> AbstractContextManager[sa.Connection]:
+        """A write transaction of our own."""
 
-    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
-        """For its length, other writers can tell that this process is busy, and not paused."""
+    def locked(
+        self, connection: sa.Connection, names: Collection[str] | None, by_worker: bool = False
+    ) -> AbstractContextManager[Locks]:
+        """Take a write's first locks, or with None the whole database, until its transaction ends.
+
+        For its length, other writers can tell that this process is busy, and not paused.
+        """
+
+    def await_writers(self) -> bool:
+        """Whether the writes that are open now have ended in time."""
 
     def instance(self, connection: sa.Connection) -> str:
         """Differs between a database and its copies."""
 
     def now(self, connection: sa.Connection) -> float: ...
 
-    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
+    def insert(self, driver: Driver, table: str, rows: Sequence[Row]) -> None:
         """Add rows, in order, whose values are already as the database stores them."""
+
+    def upsert(self, driver: Driver, table: str, rows: Sequence[Row], key: str, to: str) -> None:
+        """As `insert`, but a row whose `key` is there is locked, and updated with SET `to`."""
+
+    def publish(self, driver: Driver, events: Sequence[Row], signal: str) -> None:
+        """Add events so that their ids commit in order, and have `signal` sent with the commit."""
+
+    def close(self) -> None: ...
 
 
 def dialect_for(url: str | sa.URL) -> Dialect:
@@ -94,8 +113,16 @@ class SQLite:
             url,
             module=self._driver.dbapi2,
             max_overflow=-1,
-            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+            connect_args={
+                "timeout": LOCK_WAIT_SECONDS,
+                "isolation_level": None,
+                "cached_statements": 512,
+            },
         )
+        # Threads queue here, since SQLite's own wait is a sleep that grows to 100 ms.
+        self._turn = threading.Lock()
+        # One connection does all the writing, so that its page cache stays valid.
+        self._writer: sa.Connection | None = None
         sa.event.listen(self.engine, "connect", self._configure)
         sa.event.listen(self.engine, "begin", self._begin)
 
@@ -110,7 +137,7 @@ class SQLite:
     def _begin(connection: sa.Connection) -> None:
         # Upgrading a read to a write ignores the busy timeout, so writes lock from the start.
         if begin := connection.get_execution_options().get("cueline_begin", "BEGIN IMMEDIATE"):
-            connection.exec_driver_sql(begin)
+            Driver(connection).run(begin)
 
     def prepare(self) -> None:
         mode = "WAL" if wal_is_safe(self._driver.sqlite_version_info) else "DELETE"
@@ -126,16 +153,35 @@ class SQLite:
                         raise
                     time.sleep(0.01)
 
-    def lock(self, connection: sa.Connection) -> float:
+    @contextmanager
+    def begin(self) -> Iterator[sa.Connection]:
+        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise StoreUnavailable(LOCKED)
+        try:
+            self._writer = connection = self._writer or self.engine.connect()
+            with connection.begin():
+                yield connection
+        except BaseException:
+            # The pool rolls back whatever a failed commit has left.
+            self._release_writer()
+            raise
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def locked(
+        self, connection: sa.Connection, names: Collection[str] | None, by_worker: bool = False
+    ) -> Iterator[Locks]:
         if connection.engine.pool is not self.engine.pool:
             raise InvalidInput(
                 "On SQLite, open your transaction with `workspace.sql.begin()`: two copies of "
                 "SQLite in one process can corrupt the file."
             )
-        return time.time()
+        yield Locks()
 
-    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
-        return nullcontext()
+    def await_writers(self) -> bool:
+        with self.begin():
+            return True
 
     def instance(self, connection: sa.Connection) -> str:
         return f"{Path(self.engine.url.database or '').stat().st_ino:x}"
@@ -143,53 +189,57 @@ class SQLite:
     def now(self, connection: sa.Connection) -> float:
         return time.time()
 
-    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
-        marks = ", ".join(f":{name}" for name in rows[0])
-        statement = f"INSERT INTO {table} ({_columns(rows[0])}) VALUES ({marks})"
-        connection.exec_driver_sql(statement, rows)
+    def insert(self, driver: Driver, table: str, rows: Sequence[Row]) -> None:
+        driver.run(_insert_values(table, *rows[0]), rows, many=True)
+
+    def upsert(self, driver: Driver, table: str, rows: Sequence[Row], key: str, to: str) -> None:
+        statement = f"{_insert_values(table, *rows[0])} ON CONFLICT ({key}) DO UPDATE SET {to}"
+        driver.run(statement, rows, many=True)
+
+    def publish(self, driver: Driver, events: Sequence[Row], signal: str) -> None:
+        if events:
+            self.insert(driver, "events", events)
+
+    def close(self) -> None:
+        # A write that is open on another thread keeps its connection.
+        if self._turn.acquire(blocking=False):
+            self._release_writer()
+            self._turn.release()
+        self.engine.dispose()
+
+    def _release_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
 
 
 class PostgreSQL:
-    _NOW = "extract(epoch FROM clock_timestamp())::float8"
-    _TRY_LOCK = (
-        f"SELECT pg_try_advisory_xact_lock(hashtext('cueline')), {_NOW}, "
-        "current_setting('transaction_isolation')"
-    )
     _INSTANCE = """
         SELECT to_hex(system_identifier) || to_hex(oid::bigint)
         FROM pg_control_system(), pg_database WHERE datname = current_database()
     """
-    # Whoever waits for the lock ends a holder that has gone silent. The server's own timeout would
-    # miss one that was paused within a statement, and end one that is in nobody's way.
-    _AWAIT_LOCK = f"""
-        DO $$ DECLARE usual text := current_setting('lock_timeout'); BEGIN
-            FOR waited IN 1..{LOCK_WAIT_SECONDS} LOOP BEGIN
-                SET LOCAL lock_timeout = '1s';
-                PERFORM pg_advisory_xact_lock(hashtext('cueline'));
-                PERFORM set_config('lock_timeout', usual, true);
-                RETURN;
-            EXCEPTION WHEN lock_not_available THEN
-                PERFORM pg_stat_clear_snapshot();
-                PERFORM pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
-                WHERE locktype = 'advisory' AND objid = hashtext('cueline')::oid AND granted
-                    AND datname = current_database() AND usename = current_user
-                    AND wait_event_type = 'Client'
-                    AND clock_timestamp() - state_change > '{IDLE_TRANSACTION_SECONDS}s';
-            END; END LOOP;
-            RAISE lock_not_available USING MESSAGE = 'lock timeout';
-        END $$
-    """
+    # A trigger moves its rows to `events` during the commit. See migration 0007.
+    _PUBLISH = "INSERT INTO cueline_outbox VALUES (%s::json, %s)"
 
     def __init__(self, url: sa.URL) -> None:
         self.read_options: dict[str, Any] = {"isolation_level": "REPEATABLE READ"}
-        self.engine = sa.create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            max_overflow=20,
-            pool_pre_ping=True,
-            connect_args={name: CONNECTION[name] for name in CONNECTION if name not in url.query},
-        )
+        url = url.set(drivername="postgresql+psycopg")
+        options = {name: CONNECTION[name] for name in CONNECTION if name not in url.query}
+        self.engine = sa.create_engine(url, max_overflow=20, connect_args=options)
         sa.event.listen(self.engine, "connect", self._configure, insert=True)
-        self._keepalive = Keepalive()
+        sa.event.listen(self.engine, "checkout", self._require_connected)
+        # Waiting writers may hold all of the pool.
+        self._unpooled = sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
+        self._keepalive = Keepalive(self._end_paused_writers)
+
+    @staticmethod
+    def _require_connected(connection: Any, _record: Any, _proxy: Any) -> None:
+        """An idle connection has something to read only if it was ended. A ping costs more."""
+        poll = select.poll()
+        if not connection.closed:
+            poll.register(connection.fileno(), select.POLLIN)
+        if connection.closed or poll.poll(0):
+            raise sa.exc.DisconnectionError
 
     @staticmethod
     def _configure(connection: Any, _record: Any) -> None:
@@ -208,34 +258,82 @@ class PostgreSQL:
     def prepare(self) -> None:
         pass
 
-    def lock(self, connection: sa.Connection) -> float:
-        locked, now, isolation = connection.exec_driver_sql(self._TRY_LOCK).one()
-        if isolation != "read committed":
-            raise InvalidInput(
-                f"Cueline cannot write in a {isolation} transaction, which would miss what the "
-                "writer before it committed. Use READ COMMITTED."
-            )
-        if locked:
-            return float(now)
-        connection.exec_driver_sql(self._AWAIT_LOCK)
-        return self.now(connection)
+    def begin(self) -> AbstractContextManager[sa.Connection]:
+        return self.engine.begin()
 
-    def kept_alive(self, connection: sa.Connection) -> AbstractContextManager[None]:
-        return self._keepalive.during(connection.connection.driver_connection)
+    @contextmanager
+    def locked(
+        self, connection: sa.Connection, names: Collection[str] | None, by_worker: bool = False
+    ) -> Iterator[Locks]:
+        held = AdvisoryLocks(Driver(connection))
+        watched = self._keepalive.start(connection.connection.driver_connection)
+        try:
+            if names is None:
+                held.begin_alone()
+            else:
+                held.begin(names, by_worker=by_worker)
+            yield held
+        finally:
+            self._keepalive.stop(watched)
+
+    def await_writers(self) -> bool:
+        with self.engine.begin() as connection:
+            return locks.await_writers(Driver(connection))
 
     def instance(self, connection: sa.Connection) -> str:
         return str(connection.exec_driver_sql(self._INSTANCE).scalar_one())
 
     def now(self, connection: sa.Connection) -> float:
-        return float(connection.exec_driver_sql(f"SELECT {self._NOW}").scalar_one())
+        return float(Driver(connection).run(f"SELECT {NOW}")[0][0])
 
-    def insert(self, connection: sa.Connection, table: str, rows: Sequence[Row]) -> None:
+    def insert(self, driver: Driver, table: str, rows: Sequence[Row]) -> None:
         # One parameter for all the rows: the driver's work is per parameter.
-        columns = _columns(rows[0])
+        columns = _columns(*rows[0])
         source = f"json_populate_recordset(NULL::{table}, %s)"
         statement = f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {source}"
-        connection.exec_driver_sql(statement, (orjson.dumps(rows).decode(),))
+        driver.run(statement, (orjson.dumps(rows).decode(),))
+
+    def upsert(self, driver: Driver, table: str, rows: Sequence[Row], key: str, to: str) -> None:
+        # Ids are given in the rows' order, and locks are taken in the key's, which all share.
+        columns = _columns(*rows[0])
+        source = f"json_populate_recordset(NULL::{table}, %s)"
+        numbered = f"SELECT nextval('{table}_id_seq'), {columns} FROM {source}"
+        statement = (
+            f"INSERT INTO {table} (id, {columns}) SELECT * FROM ({numbered}) numbered "
+            f"ORDER BY {key} ON CONFLICT ({key}) DO UPDATE SET {to}"
+        )
+        parameters = (orjson.dumps(rows).decode(),)
+        if len(rows) == 1:
+            driver.run(statement, parameters)
+            return
+        # A worker locks the runs that it settles before those that follow from them.
+        driver.run("SAVEPOINT cueline_upsert")
+        try:
+            driver.run(statement, parameters)
+        except sa.exc.OperationalError as error:
+            if not locks.is_deadlock(error):
+                raise
+            driver.run("ROLLBACK TO cueline_upsert")
+            driver.run(statement, parameters)
+        driver.run("RELEASE cueline_upsert")
+
+    def publish(self, driver: Driver, events: Sequence[Row], signal: str) -> None:
+        driver.run(self._PUBLISH, (orjson.dumps(events).decode(), signal))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _end_paused_writers(self) -> None:
+        with self._unpooled.begin() as connection:
+            locks.end_paused_writers(Driver(connection))
 
 
-def _columns(row: Row) -> str:
-    return ", ".join(f'"{name}"' for name in row)
+@lru_cache(maxsize=256)
+def _columns(*names: str) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+@lru_cache(maxsize=256)
+def _insert_values(table: str, *names: str) -> str:
+    marks = ", ".join(f":{name}" for name in names)
+    return f"INSERT INTO {table} ({_columns(*names)}) VALUES ({marks})"

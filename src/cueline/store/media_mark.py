@@ -53,9 +53,9 @@ def pair(
     return None if mark is None else str(mark)
 
 
-def require_unmoved(transaction: Transaction, mark: str | None) -> None:
+def require_unmoved(found: str | None, mark: str | None) -> None:
     """A process that was running through a move must not write where nobody reads."""
-    if mark is not None and (found := get_fact(transaction, MARK)) != mark:
+    if mark is not None and found != mark:
         raise StoreUnavailable(_MOVED_AWAY if found == MOVED else _OTHER_MEDIA)
 
 

@@ -73,14 +73,12 @@ def _upgrade(dialect: Dialect, due: list[Migrations]) -> None:
     from alembic import command
     from alembic.config import Config as AlembicConfig
 
-    with _ONE_AT_A_TIME, dialect.engine.begin() as connection:
-        dialect.lock(connection)
-        with dialect.kept_alive(connection):
-            for each in due:
-                config = AlembicConfig(
-                    attributes={"connection": connection, "version_table": each.version_table}
-                )
-                config.set_main_option("path_separator", "newline")
-                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                config.set_main_option("version_locations", str(each.folder).replace("%", "%%"))
-                command.upgrade(config, "head")
+    with _ONE_AT_A_TIME, dialect.engine.begin() as connection, dialect.locked(connection, None):
+        for each in due:
+            config = AlembicConfig(
+                attributes={"connection": connection, "version_table": each.version_table}
+            )
+            config.set_main_option("path_separator", "newline")
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            config.set_main_option("version_locations", str(each.folder).replace("%", "%%"))
+            command.upgrade(config, "head")

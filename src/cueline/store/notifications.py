@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from cueline.store.dialects import CONNECTION
 from cueline.store.signals import Signal, Signals
 
-_NOTIFY = sa.text("SELECT pg_notify('cueline', :payload)")
 _RECONNECT_SECONDS = 0.5
 
 
@@ -25,9 +24,8 @@ class NotifySignals(Signals):
         self._sender_id = secrets.token_hex(8)
         self._closed = threading.Event()
 
-    def before_commit(self, connection: sa.Connection, signal: Signal) -> None:
-        payload = orjson.dumps([self._sender_id, signal]).decode()
-        connection.execute(_NOTIFY, {"payload": payload})
+    def payload(self, signal: Signal, *, echo: bool = False) -> str:
+        return orjson.dumps([None if echo else self._sender_id, signal]).decode()
 
     def after_commit(self, signal: Signal) -> None:
         self.deliver(signal)

@@ -32,7 +32,7 @@ class ReadOnlyDatabase(Database):
         self.engine.dispose()
         sa.event.listen(self.engine, "connect", _forbid_writes)
 
-    def write(self) -> AbstractContextManager[Transaction]:  # type: ignore[override]
+    def write(self, *_: Any, **__: Any) -> AbstractContextManager[Transaction]:  # type: ignore[override]
         raise StoreRefused(
             f"{self.location} is read-only, so it can only be shown and exported. To change it, "
             "make its folder writable, or work in a copy of the workspace."

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-import sqlalchemy as sa
 
 from cueline.errors import StoreUnavailable
 
@@ -50,8 +49,9 @@ class Signals:
                 if name != self._name:
                     self._send(data, name)
 
-    def before_commit(self, connection: sa.Connection, signal: Signal) -> None:
-        """For a transport that can send inside the transaction."""
+    def payload(self, signal: Signal, *, echo: bool = False) -> str:
+        """What the database sends with a commit, if it can. With `echo`, we hear it too."""
+        return ""
 
     def after_commit(self, signal: Signal) -> None:
         self.publish(signal)

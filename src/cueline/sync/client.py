@@ -143,7 +143,7 @@ class _Call:
                 return None if unrelated and theirs.deleted else theirs
             if not gives_way(mine, theirs.kind, theirs.identity):
                 return theirs
-        with self._store.write() as write:
+        with self._store.write(lock=[self._name]) as write:
             make_room(write, self._name)
         return theirs
 
@@ -187,7 +187,7 @@ class _Call:
         return self._merge(answer, answer.bundle, offered)
 
     def _merge(self, answer: Answer, theirs: Bundle, offered: Position) -> bool:
-        with self._store.write() as write:
+        with self._store.write(lock=[self._name]) as write:
             absorb(write, theirs)
             document = write.document(self._name, deleted=True)
             settled = gather(document, offered, received=theirs).is_empty

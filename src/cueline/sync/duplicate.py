@@ -22,4 +22,4 @@ def duplicate(write: Write, name: str, new_name: str) -> None:
     absorb(write, replace(bundle, name=new_name, identity=identity, edited_at=write.now))
     write.editor(new_name).changes.recorder.describe(Action.START, f"Copied from “{name}”")
     for render in original.readers([ROOT]):
-        write.wish(render.address._replace(document=new_name), RenderRequest.of(render))
+        write.planner.request(render.address._replace(document=new_name), RenderRequest.of(render))

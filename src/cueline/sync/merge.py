@@ -146,7 +146,7 @@ class _ItemMerge:
         while len(waiting) != before:
             before, waiting = len(waiting), [move for move in waiting if not self._moved(*move)]
         for item, (wanted, _) in waiting:
-            undoing = advanced(wanted.clock, self._write.peer, self._write.now)
+            undoing = advanced(wanted.clock, self._changes.writer.name, self._write.now)
             self._put(item, PLACE, Merged(Held(item.values[PLACE], undoing), wanted))
         for item, _ in self._moves:
             _check_depth(item)
@@ -221,12 +221,12 @@ def _absorb_takes(editor: Editor, records: list[TakeRecord]) -> list[Address]:
             made_by = record.recipe or ""
             redated.append({**address._asdict(), "sha256": record.sha256, "made_by": made_by})
     write.transaction.each(_FORGET_TAKE, redated)
-    write.attach(landed)
-    write.record_each("edited", [address for address, _ in landed])
+    write.renders.attach(landed)
+    write.events.record_each("edited", [address for address, _ in landed])
 
     recipes = {take.recipe for _, take in landed if take.recipe}
     for row in write.transaction.among(_WANTING, recipes):
-        write.touch(row.document, [row.item])
+        write.planner.touch(row.document, [row.item])
     return [address for address, _ in landed]
 
 
@@ -242,4 +242,4 @@ def _absorb_conflicts(editor: Editor, records: list[ConflictRecord]) -> None:
     if news:
         transaction.among(conflicts.delete().where(_MARKED), news, name=name)
         transaction.insert(conflicts, [asdict(r) | {"document": name} for r in news.values()])
-        editor.write.record("conflicts", name, items=sorted({r.item for r in news.values()}))
+        editor.write.events.record("conflicts", name, items=sorted({r.item for r in news.values()}))

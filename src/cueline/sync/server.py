@@ -64,7 +64,7 @@ class Answerer:
         if theirs and (lacking := self._media.lacking(theirs.media)):
             raise InvalidInput(f"The media {lacking[0]} must be sent before its take. Sync again.")
 
-        with coming_from(Action.SYNC, self._caller), self._store.write() as write:
+        with coming_from(Action.SYNC, self._caller), self._store.write(lock=[name]) as write:
             key = f"sync/receipts/{offer.peer}/{name}"
             receipts = get_fact(write.transaction, key) or []
             # If this database was put back from a backup, the caller's positions are not in it.

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Header, Request
 from fastapi.encoders import jsonable_encoder
 
-from cueline.core.write import Write
+from cueline.core.documents.editor import UnitOfWork
 from cueline.services.repeats import once
 
 
@@ -20,7 +20,7 @@ class Attempt:
     key: str | None
     fingerprint: str
 
-    def once(self, write: Write, act: Callable[[], object]) -> Any:
+    def once(self, write: UnitOfWork, act: Callable[[], object]) -> Any:
         if self.key is None:
             return act()
         return once(write, self.key, self.fingerprint, lambda: jsonable_encoder(act()))

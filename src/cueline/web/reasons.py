@@ -1,16 +1,14 @@
 """Why a render waits or has failed, in words for someone who is looking at a page."""
 
-from cueline.core.documents.document import Document
-from cueline.core.documents.items import Item
+from cueline.core.documents.items import Item, ItemSource
 from cueline.core.queue.fleet import EngineState, EngineStatus
-from cueline.core.renders.status import QUEUED
 from cueline.services.places import with_places
 
 
-def page_reason(document: Document, reason: str | None) -> str | None:
-    if reason in (None, QUEUED):
-        return reason
-    told = with_places(document, reason or "")
+def page_reason(document: ItemSource, reason: str | None) -> str | None:
+    if reason is None:
+        return None
+    told = with_places(document, reason)
     for engine in document.view.engines:
         if engine.state is EngineState.UNREACHABLE:
             where = f" at {engine.url}" if engine.url else ""

@@ -4,8 +4,8 @@ from pydantic import BaseModel, Field
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
+from cueline.core.environment import Environment
 from cueline.core.renders.status import slot_status
-from cueline.core.view import View
 from cueline.services.progress import item_counts, render_counts
 from cueline.web.nodes import first_items
 
@@ -44,7 +44,7 @@ def summary(document: Document) -> Summary:
     )
 
 
-def progress(view: View, name: str | None = None) -> QueueProgress:
+def progress(view: Environment, name: str | None = None) -> QueueProgress:
     return QueueProgress(**render_counts(view, name)._asdict())
 
 

@@ -10,9 +10,11 @@ from cueline.core.queue.runs import Claim, Run
 from cueline.core.queue.scheduler import OLDEST_EVERY, Assignment, choose
 from cueline.core.renders.recipes import Lane
 from cueline.core.renders.records import Address
+from cueline.core.renders.takes import already_rendered
 from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.job import Job
+from cueline.store.files import Media
 from cueline.worker.supervisor import EngineSupervisor
 
 
@@ -24,6 +26,10 @@ class Claims:
     preempt: list[Assignment] = field(default_factory=list)
     sample: list[EngineSupervisor] = field(default_factory=list)
     slots: Mapping[str, Sequence[Address]] = field(default_factory=dict)
+    # By recipe, the results that landed while these runs were being asked for.
+    rendered: Mapping[str, Media] = field(default_factory=dict)
+    # Whether there was room for a run that another write held.
+    missed: bool = False
 
     def apply(self, supervisors: Iterable[EngineSupervisor]) -> None:
         for supervisor in supervisors if self.preempt else ():
@@ -31,7 +37,9 @@ class Claims:
                 if task.assignment in self.preempt:
                     supervisor.stop(task, Stopped("made way for a more urgent render"))
         for supervisor, assignment, claim, job in self.start:
-            supervisor.start(assignment, claim, job, self.slots.get(assignment.run.recipe_hash, ()))
+            recipe = assignment.run.recipe_hash
+            slots, media = self.slots.get(recipe, ()), self.rendered.get(recipe)
+            supervisor.start(assignment, claim, job, slots, media)
         for supervisor in self.sample:
             if supervisor.sample_is_due:
                 supervisor.start_sample()
@@ -41,16 +49,30 @@ class Claimer:
     def __init__(self, worker: str) -> None:
         self._worker = worker
         self._since_oldest = Counter[str]()
+        self._lanes: list[Lane] | None = None
 
     def claim(
-        self, write: Write, supervisors: Sequence[EngineSupervisor], fleet: Sequence[EngineStatus]
+        self,
+        write: Write,
+        supervisors: Sequence[EngineSupervisor],
+        fleet: Sequence[EngineStatus],
+        *,
+        stale: bool,
     ) -> Claims:
-        """`fleet` is every engine of every worker, since another may be the one with a voice."""
+        """`fleet` is every engine of every worker, since another may be the one with a voice.
+
+        `stale` says that a lane may have been added since the last call.
+        """
         claims = Claims()
+        if stale:
+            self._lanes = None
         if not any(supervisor.capacity or supervisor.sample_is_due for supervisor in supervisors):
             return claims
         lanes: dict[str, list[Lane]] = {}
-        for lane in queue.queued_lanes(write.transaction):
+        # One that has emptied must not start a paid sample.
+        if self._lanes is None or any(each.sample_is_due for each in supervisors):
+            self._lanes = queue.queued_lanes(write.transaction)
+        for lane in self._lanes:
             for engine in route(lane, fleet):
                 if engine.worker == self._worker:
                     lanes.setdefault(engine.name, []).append(lane)
@@ -74,9 +96,14 @@ class Claimer:
             self._fill(write, key, groups[key], lanes, claims, preempting)
 
         if claims.start:
-            recipes = [assignment.run.recipe_hash for _, assignment, *_ in claims.start]
+            runs = [assignment.run for _, assignment, *_ in claims.start]
+            with_take = [run.recipe_hash for run in runs if run.has_take]
+            claims.rendered = already_rendered(write.transaction, write.files, with_take)
+            recipes = [run.recipe_hash for run in runs]
             claims.slots = queue.wanted_by(write.transaction, recipes)
-            write.record_each("started", [a for slots in claims.slots.values() for a in slots])
+            write.events.record_each(
+                "started", [a for slots in claims.slots.values() for a in slots]
+            )
         return claims
 
     def _fill(
@@ -97,6 +124,10 @@ class Claimer:
             most = max(supervisor.capacity - len(supervisor.running), 0) + 1
             for lane in lanes.get(name, ()):
                 found: list[Run] = queue.runnable(write.transaction, lane, most)
+                if len(found) < most - 1 and write.transaction.locks.concurrent:
+                    claims.missed |= queue.count_runnable(write.transaction, lane, most) > len(
+                        found
+                    )
                 if overdue and found:
                     found += queue.runnable(write.transaction, lane, 1, by_age=True)
                 assignments = [

@@ -117,9 +117,19 @@ class EngineSupervisor:
         return self.health.due if self.health.due > now else float("inf")
 
     def start(
-        self, assignment: Assignment, claim: Claim, job: Job, slots: Sequence[Address]
+        self,
+        assignment: Assignment,
+        claim: Claim,
+        job: Job,
+        slots: Sequence[Address],
+        rendered: Media | None = None,
     ) -> None:
-        self._launch(Task(assignment, Purpose.RENDER, job, self._context.clock(), claim, slots))
+        """With `rendered`, the engine is not asked again."""
+        task = Task(assignment, Purpose.RENDER, job, self._context.clock(), claim, slots)
+        if rendered:
+            self._context.post(partial(self._context.settle, task, task.result(rendered)))
+        else:
+            self._launch(task)
 
     def start_sample(self) -> None:
         self._start_alone(Purpose.SAMPLE, self._context.clock())

@@ -25,10 +25,12 @@ from cueline.core.write import Write
 from cueline.engines.faults import Stopped
 from cueline.engines.roster import Roster
 from cueline.errors import StoreUnavailable
-from cueline.store.media_mark import require_unmoved
+from cueline.store.facts import get_fact
+from cueline.store.media_mark import MARK, require_unmoved
 from cueline.store.presence import Presence
 from cueline.store.signals import Signal
 from cueline.worker.claims import Claimer
+from cueline.worker.settler import Settler
 from cueline.worker.supervisor import STOP_SECONDS, Context
 from cueline.worker.supervisors import Supervisors
 from cueline.worker.tasks import Task
@@ -39,7 +41,11 @@ HEARTBEAT_SECONDS = 2.0
 _POLL_SECONDS = 0.5
 # Renders that end within this of each other are settled in one transaction.
 _BATCH_SECONDS = 0.0003
+# How soon it looks again at a document or a run that another write held.
+_RETRY_SECONDS = 0.05
 _A_DAY = 86400.0
+# Its engines, and what keeps it from its whole job.
+Report = tuple[Sequence[EngineStatus], str | None]
 
 log = logging.getLogger(__name__)
 
@@ -63,16 +69,16 @@ class Worker:
         self._presence = presence
         self._clock = store.database.clock or time.monotonic
         self._inbox = SimpleQueue[Call]()
-        self._ended: list[tuple[Task, Result]] = []
         self._refunds: list[Task] = []
         spawn = spawn or Threads().spawn
+        self._settler = Settler(store, spawn, self._inbox.put)
         context = Context(
             store,
             self._clock,
             self._inbox.put,
             spawn,
             spawn_render or spawn,
-            settle=lambda task, result: self._ended.append((task, result)),
+            settle=self._settler.add,
             refund=self._refunds.extend,
         )
         self.supervisors = Supervisors(roster, context)
@@ -81,10 +87,16 @@ class Worker:
         self._loop_ident: int | None = None
         self._crash: BaseException | None = None
         self._store_fault: StoreUnavailable | None = None
-        self._reported: tuple[Sequence[EngineStatus], str | None] | None = None
+        self._reported: Report | None = None
         self._others: Sequence[EngineStatus] = ()
         self._served: set[str] | None = None
         self._woken = True
+        # Whether another write may have changed the queue since the timers and lanes were read.
+        self._queue_changed = True
+        self._timers = leases.Timers(None, None, None, None)
+        # The documents that other writes held at the last pass. The next does not wait for them.
+        self._busy: set[str] = set()
+        self._unstarted = False
         self._heartbeat_at = self._next_pass_at = float("-inf")
         self._trying_since: float | None = None
         self._lenient_until = float("-inf")
@@ -128,7 +140,7 @@ class Worker:
         self._inbox.put(lambda: self._stop_by(self._clock() + drain_seconds))
 
     def wake(self, *, engines: bool = False) -> None:
-        self._woken = True
+        self._woken = self._queue_changed = True
         if engines:
             self._heartbeat_at = float("-inf")
 
@@ -144,7 +156,12 @@ class Worker:
                     supervisor.stop(task, Stopped("its worker stopped"), hurry=True)
         due = self.supervisors.tick(now)
         report = (self.supervisors.statuses(self.id), self._trouble())
-        if self._woken or self._ended or report != self._reported or now >= self._next_pass_at:
+        if (
+            self._woken
+            or self._settler.ready
+            or report != self._reported
+            or now >= self._next_pass_at
+        ):
             self._transact(report)
         return min(due, self._next_pass_at)
 
@@ -165,7 +182,7 @@ class Worker:
         with suppress(Empty):
             self._inbox.get(timeout=seconds)()
             self._woken = True
-            while self._ended and any(supervisor.tasks for supervisor in self.supervisors):
+            while self._settler.ready and any(supervisor.tasks for supervisor in self.supervisors):
                 self._inbox.get(timeout=_BATCH_SECONDS)()
 
     def _run_in_thread(self) -> None:
@@ -185,7 +202,7 @@ class Worker:
     def _has_stopped(self) -> bool:
         if self._stop_at is None:
             return False
-        busy = self._ended or any(supervisor.tasks for supervisor in self.supervisors)
+        busy = self._settler.claims or any(supervisor.tasks for supervisor in self.supervisors)
         return not busy or self._clock() > self._stop_at + 2 * STOP_SECONDS
 
     def _trouble(self) -> str | None:
@@ -194,69 +211,58 @@ class Worker:
         )
         return self.supervisors.trouble or next(map(str, filter(None, storing)), None)
 
-    def _transact(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
+    def _transact(self, report: Report) -> None:
         if self._trying_since is None:
             self._trying_since = self._clock()
         try:
             try:
                 self._settle_and_claim(report)
             except Exception as error:
-                if isinstance(error, StoreUnavailable) or not self._ended:
+                if isinstance(error, StoreUnavailable) or not self._settler.ready:
                     raise
-                self._settle_one_by_one()
+                self._settler.settle_one_by_one()
                 self._settle_and_claim(report)
         except StoreUnavailable as error:
             if str(error) != str(self._store_fault):
                 log.warning("%s The worker keeps trying.", error)
+            self._queue_changed = True
             self._store_fault, self._next_pass_at = error, self._clock() + _POLL_SECONDS
         else:
             self._store_fault = self._trying_since = None
 
-    def _settle_one_by_one(self) -> None:
-        """A result that cannot be stored fails its own renders, and holds up no other."""
-        while self._ended:
-            task, result = self._ended[0]
-            try:
-                self._settle_one(task, result)
-            except StoreUnavailable:
-                raise
-            except Exception as error:
-                log.exception("A result could not be stored")
-                cause = f"its result could not be stored: {ascii(error)[:300]}"
-                self._settle_one(task, Result(result.claim, Outcome.REJECTED, cause))
-            del self._ended[0]
-
-    def _settle_one(self, task: Task, result: Result) -> None:
-        with self._store.write(by_worker=True) as write:
-            task.charged = settle(write, [result]).get(result.claim, task.charged)
-
-    def _settle_and_claim(self, report: tuple[Sequence[EngineStatus], str | None]) -> None:
-        supervisors, departed = list(self.supervisors), []
-        with self._store.write(by_worker=True) as write:
-            now = self._clock()
+    def _settle_and_claim(self, report: Report) -> None:
+        supervisors, settler, departed = list(self.supervisors), self._settler, []
+        busy = self._busy | settler.awaited
+        with self._store.write(lock=settler.documents - busy, by_worker=True) as write:
+            now, locks = self._clock(), write.transaction.locks
+            locks.busy = busy
             # What kept this worker from the store kept the others from renewing their leases.
             if now - (self._trying_since or now) > HEARTBEAT_SECONDS:
                 self._lenient_until = now + LEASE_SECONDS / 2
-            accepted = settle(write, [result for _, result in self._ended])
-            for task, result in self._ended:
-                task.charged = accepted.get(result.claim, task.charged)
-            if self._store_fault:
-                self._hand_back_unstarted(write)
-            refund(write, [render for task in self._refunds for render in task.charged])
+            settled = settler.settle(write)
+            charged = [render for task in self._refunds for render in task.charged]
+            refunded = not charged or refund(write, charged)
 
             heartbeat_due = now >= self._heartbeat_at or report != self._reported
+            if self._store_fault or self._unstarted:
+                self._hand_back_unstarted(write)
             if heartbeat_due:
                 departed = self._heartbeat(write, report, now)
-            timers = self._handle_timers(write, now)
-            self._stop_unwanted(write)
+            write.flush()
+            # Between two renders that follow each other, there is seldom anything new to read.
+            stale = self._queue_changed or write.events.queue_changed or heartbeat_due
+            if stale := stale or now >= self._next_pass_at:
+                self._timers = self._handle_timers(write, now)
+                self._stop_unwanted(write)
             working = supervisors if self._stop_at is None else []
-            claims = self._claimer.claim(write, working, [*report[0], *self._others])
-            soonest = timers.next_moment
-            pause = HEARTBEAT_SECONDS if soonest is None else max(soonest - write.now, 0.01)
+            claims = self._claimer.claim(write, working, [*report[0], *self._others], stale=stale)
+            pause = self._pause(write, blocked=claims.missed or not refunded)
 
-        self._ended.clear()
-        self._refunds.clear()
-        self._woken, self._reported = False, report
+        settler.committed(settled)
+        if refunded:
+            self._refunds.clear()
+        self._woken = self._queue_changed = False
+        self._reported, self._busy = report, set() if heartbeat_due else locks.refused
         if heartbeat_due:
             self._heartbeat_at = now + HEARTBEAT_SECONDS
         self._next_pass_at = min(self._heartbeat_at, now + pause)
@@ -264,29 +270,36 @@ class Worker:
             self._presence.forget(worker)
         claims.apply(supervisors)
 
+    def _pause(self, write: Write, *, blocked: bool) -> float:
+        soonest = self._timers.next_moment
+        pause = HEARTBEAT_SECONDS if soonest is None else soonest - write.now
+        locks = write.transaction.locks
+        # What is due and still undone is in a document that another write holds.
+        if blocked or (locks.refused and (pause <= 0 or self._timers.awaited)):
+            return _RETRY_SECONDS
+        return max(pause, 0.01)
+
     def _hand_back_unstarted(self, write: Write) -> None:
         """A commit that was never answered may have gone through, with its claims."""
         started = {task.claim for supervisor in self.supervisors for task in supervisor.tasks}
-        unstarted = held_by(write.transaction, self.id).keys() - started
+        unstarted = held_by(write.transaction, self.id).keys() - started - self._settler.claims
         cause = "its worker lost the database"
-        settle(write, [Result(claim, Outcome.STOPPED, cause) for claim in unstarted])
+        results = [Result(claim, Outcome.STOPPED, cause) for claim in unstarted]
+        self._unstarted = bool(settle(write, results).blocked)
 
-    def _heartbeat(
-        self, write: Write, report: tuple[Sequence[EngineStatus], str | None], now: float
-    ) -> list[str]:
+    def _heartbeat(self, write: Write, report: Report, now: float) -> list[str]:
         """Renew the leases, and catch up with the other workers. Returns those that have died."""
-        require_unmoved(write.transaction, self._store.mark)
+        require_unmoved(get_fact(write.transaction, MARK), self._store.mark)
         status = WorkerStatus(self.id, socket.gethostname(), os.getpid(), write.now, *report)
         leases.heartbeat(write, status)
         if report != self._reported:
-            write.record("engines")
+            write.events.record("engines")
         if departed := self._presence.departed():
             leases.reclaim(write, departed, leeway=self._leeway(now))
         self._others = [engine for engine in write.engines if engine.worker != self.id]
         served = {engine.capability for engine in write.engines if engine.default}
         if served != self._served:
-            self._served = served
-            leases.reconsider(write)
+            self._served = served if leases.reconsider(write) else None
         leases.plan_deferred(write)
         prune_events(write.transaction)
         self.supervisors.apply_reloads(reload_marks(write.transaction))
@@ -296,7 +309,6 @@ class Worker:
         return departed
 
     def _handle_timers(self, write: Write, now: float) -> leases.Timers:
-        write.flush()
         timers = leases.Timers.of(write.transaction)
         overdue = timers.deadline is not None and timers.deadline <= write.now
         lapsed = timers.lease is not None and timers.lease <= write.now

@@ -70,7 +70,9 @@ def _finish(editor: Editor, plan: Plan, report: ImportReport) -> None:
     for draft, slot, media in plan.spares:
         item = document.stored(entries[draft].id)
         if item.alive and all(take.sha256 != media.sha256 for take in item.takes(slot)):
-            write.attach([(Address(document.name, item.id, slot), Take.of(media, write.now))])
+            write.renders.attach(
+                [(Address(document.name, item.id, slot), Take.of(media, write.now))]
+            )
     for draft, slot in plan.asks:
         item = document.stored(entries[draft].id)
         imported = None if report.unchanged else draft.hashes.get(slot)

@@ -56,7 +56,7 @@ class Lease:
 
     def take(self, dead: Collection[str] = ()) -> bool:
         asked_at = self.clock()
-        with self.store.write() as write:
+        with self.store.write(lock=[self.station]) as write:
             transaction = write.transaction
             row = transaction.execute(_ROW, station=self.station).first()
             if not _is_free(row, write.now, dead):
@@ -86,7 +86,7 @@ class Lease:
 
     @contextmanager
     def _renewal(self, release: bool) -> Iterator[Write]:
-        with self.store.write() as write:
+        with self.store.write(lock=[self.station]) as write:
             yield write
             values = self._values(0 if release else write.now + LEASE_SECONDS)
             ours = {"station": self.station, "holding": self.holder}

@@ -21,7 +21,8 @@ from cueline.apps.station.order.lineup import (
 )
 from cueline.apps.station.song import Song
 from cueline.core.documents.items import Item
-from cueline.core.renders.status import NO_WORKER, QUEUED, SlotState, slot_status
+from cueline.core.renders.records import ReasonCode
+from cueline.core.renders.status import NO_WORKER, SlotState, slot_status
 from cueline.core.view import View
 from cueline.errors import NotFound
 from cueline.store.schema import documents
@@ -114,7 +115,9 @@ def voice_trouble(view: View, upcoming: Sequence[Item]) -> str | None:
 def _why_stuck(item: Item) -> str | None:
     status, render = slot_status(item, "audio"), item.document.render_of(item.id, "audio")
     is_waiting = status.state is SlotState.WAITING and render and not render.needs
-    is_stuck = status.state is SlotState.FAILED or (is_waiting and status.reason != QUEUED)
+    is_stuck = status.state is SlotState.FAILED or (
+        is_waiting and status.code is not ReasonCode.QUEUED
+    )
     return status.reason if is_stuck else None
 
 

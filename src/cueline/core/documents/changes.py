@@ -1,7 +1,7 @@
 """The one way that an item changes: a field at a time, unchecked, saved when the write ends."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -9,22 +9,29 @@ from cueline.core.documents.clocks import FieldClock, advanced
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.documents.kinds import ItemKind
+from cueline.core.events import EventBuffer
 from cueline.core.history.recorder import Recorder
+from cueline.core.renders.planner import Planner
 from cueline.core.renders.slots import children_key, pin_field
+from cueline.core.writer import Writer
 from cueline.store.schema import documents, items
+from cueline.store.statements import Prepared
 
-if TYPE_CHECKING:
-    from cueline.core.write import Write
-
-_UPDATE = items.update().where(
-    items.c.document == sa.bindparam("in_document"), items.c.id == sa.bindparam("item_id")
+_UPDATE = Prepared(
+    items.update().where(
+        items.c.document == sa.bindparam("in_document"), items.c.id == sa.bindparam("item_id")
+    )
 )
-_REVISE = documents.update().where(documents.c.name == sa.bindparam("document"))
+_REVISE = Prepared(documents.update().where(documents.c.name == sa.bindparam("document")))
 
 
 class Changes:
-    def __init__(self, write: "Write", document: Document) -> None:
-        self._write = write
+    def __init__(
+        self, document: Document, planner: Planner, events: EventBuffer, writer: Writer
+    ) -> None:
+        self.writer = writer
+        self._planner = planner
+        self._events = events
         self._document = document
         self.by_person = True
         self.recorder = Recorder(document)
@@ -81,7 +88,7 @@ class Changes:
         self.touch(item)
 
         if field == DELETED or (structural and not item.alive):
-            self._write.touch(self._document.name, [below.id for below in item.walk()])
+            self._planner.touch(self._document.name, [below.id for below in item.walk()])
         # A version guards what people typed, so what is derived leaves it alone.
         typed = changed and not field.startswith("@") and (self.by_person or bool(clock))
         if typed and item.id not in self._versioned:
@@ -96,26 +103,27 @@ class Changes:
     def save(self) -> None:
         if not self._unsaved:
             return
-        document, transaction = self._document, self._write.transaction
+        document, transaction = self._document, self._document.view.transaction
         document.revision += 1
         if self._edited:
             document.edited_at = transaction.now
-        transaction.execute(
+        transaction.run(
             _REVISE,
             document=document.name,
             revision=document.revision,
             edited_at=document.edited_at,
+            writers=self.writer.to_store(),
         )
         inserts, updates = [], []
         for item in self._unsaved.values():
-            row = _row(item)
+            row = _row(item, document.revision)
             if item.id in self._created:
                 inserts.append({**row, "document": document.name, "id": item.id, "kind": item.kind})
             else:
                 updates.append({**row, "in_document": document.name, "item_id": item.id})
         transaction.insert(items, inserts)
         transaction.each(_UPDATE, updates)
-        self._write.record("edited", document.name, items=list(self._unsaved))
+        self._events.record("edited", document.name, items=list(self._unsaved))
         self._unsaved, self._created, self._edited = {}, set(), False
 
     def _record(self, item: Item, field: str, value: Any, clock: FieldClock | None) -> None:
@@ -133,7 +141,7 @@ class Changes:
 
     def _tick(self, clock: FieldClock) -> FieldClock:
         self._edited = True
-        return advanced(clock, self._write.peer, self._write.now)
+        return advanced(clock, self.writer.name, self._document.view.now)
 
     def touch(self, item: Item) -> None:
         """Have an item saved, and so sent to peers, whether or not a field has changed."""
@@ -142,15 +150,15 @@ class Changes:
         keys = [item.id]
         if item.parent_id is not None:
             keys.append(children_key(item.parent_id, item.spec.group))
-        self._write.touch(self._document.name, keys)
+        self._planner.touch(self._document.name, keys)
 
 
-def _row(item: Item) -> dict[str, Any]:
+def _row(item: Item, revision: int) -> dict[str, Any]:
     return {
         "version": item.version,
         "fields": item.values,
         "clocks": item.clocks,
-        "revision": item.document.revision,
+        "revision": revision,
         "parent": item.parent_id,
         "rank": item.rank,
         "deleted": bool(item.values.get(DELETED)),

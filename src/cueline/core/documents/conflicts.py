@@ -6,10 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cueline.core.documents.editor import Editor
+from cueline.core.documents.editor import Editor, UnitOfWork
 from cueline.core.documents.items import DELETED, PLACE
 from cueline.core.view import View
-from cueline.core.write import Write
 from cueline.errors import NotFound
 from cueline.store.schema import conflicts
 
@@ -43,12 +42,15 @@ class Loss:
 _LOSS = [conflicts.c[each.name] for each in fields(Loss)]
 
 
-def record_loss(write: Write, document: str, item: str, field: str, lost: Any, to: str) -> Loss:
+def record_loss(
+    write: UnitOfWork, document: str, item: str, field: str, lost: Any, to: str
+) -> Loss:
+    write.lock(document)
     row = {"document": document, "item": item, "field": field, "lost": lost, "lost_to": to}
     inserted = conflicts.insert().returning(conflicts.c.id)
     opened = {"at": write.now, "mark": secrets.token_hex(10), "decided": False}
     loss_id = write.transaction.execute(inserted, **row, **opened).scalar_one()
-    write.record("conflicts", document, items=[item])
+    write.events.record("conflicts", document, items=[item])
     write.editor(document).changes.recorder.conflict(item, field, lost, to, opened=True)
     return Loss(loss_id, **row, at=write.now)
 
@@ -60,21 +62,25 @@ def losses(view: View, document: str | None = None) -> list[Loss]:
     return [Loss(*row) for row in view.transaction.execute(statement)]
 
 
-def forget_loss(write: Write, loss_id: int) -> Loss | None:
+def forget_loss(write: UnitOfWork, loss_id: int) -> Loss | None:
     removed = conflicts.delete().where(conflicts.c.id == loss_id, ~conflicts.c.decided)
     execute = write.transaction.execute
-    if not 0 < loss_id < 2**63 or not (row := execute(removed.returning(conflicts)).first()):
+    if not 0 < loss_id < 2**63:
+        return None
+    its_document = sa.select(conflicts.c.document).where(conflicts.c.id == loss_id)
+    write.lock(*execute(its_document).scalars())
+    if not (row := execute(removed.returning(conflicts)).first()):
         return None
     # A new row, since peers ask for those after the last that they saw.
     kept = {name: value for name, value in row._mapping.items() if name != "id"}
     execute(conflicts.insert(), **kept | {"lost": None, "decided": True})
-    write.record("conflicts", row.document, items=[row.item])
+    write.events.record("conflicts", row.document, items=[row.item])
     recorder = write.editor(row.document).changes.recorder
     recorder.conflict(row.item, row.field, row.lost, row.lost_to, opened=False)
     return Loss(*(row._mapping[column] for column in _LOSS))
 
 
-def decide_loss(write: Write, loss_id: int, *, restore: bool) -> Loss:
+def decide_loss(write: UnitOfWork, loss_id: int, *, restore: bool) -> Loss:
     """Put the lost value back, as a person's edit, or let it go."""
     if not (loss := forget_loss(write, loss_id)):
         raise NotFound(f"There is no conflict {loss_id}.")

@@ -1,11 +1,11 @@
 """A document as one transaction sees it. It loads only what is looked at."""
 
 from bisect import bisect_left, insort
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import orjson
 import sqlalchemy as sa
@@ -13,25 +13,29 @@ import sqlalchemy as sa
 from cueline.core.documents.ids import ROOT, is_name, parse_position
 from cueline.core.documents.items import DELETED, Item
 from cueline.core.documents.kinds import DocumentKind
+from cueline.core.environment import Environment
 from cueline.core.renders import records as render_queries
 from cueline.core.renders.records import Render, latest_of_each_slot
 from cueline.core.renders.takes import Take
 from cueline.errors import NotFound, StaleTarget
 from cueline.store.keys import in_keys
 from cueline.store.schema import items, reads, renders, takes
-
-if TYPE_CHECKING:
-    from cueline.core.view import View
+from cueline.store.statements import Prepared
 
 Target = Item | str
 Order = list[tuple[str, str]]
+# By parent and group.
+Orders = Mapping[tuple[str, str], Sequence[tuple[str, str]]]
 
 _ASKED_FIRST = attrgetter("id")
 _NAME: sa.BindParameter[str] = sa.bindparam("name")
-_ITEMS = sa.select(items.c.id, items.c.kind, items.c.version, items.c.fields, items.c.clocks).where(
-    items.c.document == _NAME
+ITEM_COLUMNS = (
+    items.c.id,
+    items.c.kind.label("item_kind"),
+    *items.c["version", "fields", "clocks"],
 )
-_SOME_ITEMS = _ITEMS.where(in_keys(items.c.id))
+_ITEMS = sa.select(*ITEM_COLUMNS).where(items.c.document == _NAME)
+_SOME_ITEMS = Prepared(_ITEMS.where(in_keys(items.c.id)))
 _CHILDREN = sa.select(items.c.rank, items.c.id).where(
     items.c.document == _NAME,
     items.c.parent == sa.bindparam("parent_id"),
@@ -39,25 +43,34 @@ _CHILDREN = sa.select(items.c.rank, items.c.id).where(
     ~items.c.deleted,
 )
 _TAKES = takes.select().where(takes.c.document == _NAME).order_by(takes.c.created_at, takes.c.id)
-_SOME_TAKES = _TAKES.where(in_keys(takes.c.item))
+_SOME_TAKES = Prepared(_TAKES.where(in_keys(takes.c.item)))
 _RENDERS = render_queries.SELECT.where(latest_of_each_slot(renders.c.document == _NAME))
-_SOME_RENDERS = render_queries.SELECT.where(
-    latest_of_each_slot(renders.c.document == _NAME, in_keys(renders.c.item))
+_SOME_RENDERS = Prepared(
+    render_queries.SELECT.where(
+        latest_of_each_slot(renders.c.document == _NAME, in_keys(renders.c.item))
+    )
 )
 _UNFINISHED = render_queries.SELECT.where(renders.c.document == _NAME, render_queries.UNFINISHED)
-_READERS = sa.select(reads.c.item, reads.c.slot).where(
-    reads.c.document == _NAME, in_keys(reads.c.key)
+READERS = Prepared(
+    sa.select(reads.c.item, reads.c.slot).where(reads.c.document == _NAME, in_keys(reads.c.key))
 )
 
 
 class Document:
-    def __init__(self, view: "View", row: Any) -> None:
+    def __init__(
+        self, view: Environment, row: Any, find: Callable[[str], "Document | None"]
+    ) -> None:
         self.view = view
+        # Gives another document, as the same transaction sees it.
+        self.find_other = find
         self.name: str = row.name
         self.kind: DocumentKind = view.kinds(row.kind)
         self.identity: str = row.identity
         self.revision: int = row.revision
         self.edited_at: float = row.edited_at
+        self.writers: dict[str, Any] = row.writers or {}
+        # Orders from an earlier transaction, which saw this same revision.
+        self.cached_orders: Orders = {}
         self._items: dict[str, Item | None] = {}
         self._orders: dict[tuple[str, str], Order] = {}
         self._inserted: set[str] = set()
@@ -84,7 +97,7 @@ class Document:
 
     def parts(self) -> list["Document"]:
         """The living documents that it is made of, such as a volume's comics."""
-        found = map(self.view.find, dict.fromkeys(self.kind.includes(self)))
+        found = map(self.find_other, dict.fromkeys(self.kind.includes(self)))
         return [each for each in found if each and each is not self and each.root.alive]
 
     def item(self, target: Target, *, deleted: bool = False) -> Item:
@@ -122,19 +135,28 @@ class Document:
                 stored.decode(), autoescape=True
             )
             rows = self.view.transaction.execute(_ITEMS.where(has_it).limit(most), name=self.name)
-            self._adopt(rows)
+            self.adopt(rows)
         having = (item for item in self._items.values() if item and field in item.values)
         return [item for item in having if value in (None, item.values[field])]
 
     def order(self, parent_id: str, group: str) -> Order:
         """The rank and id of each undeleted child, sorted."""
         key = parent_id, group
-        if key not in self._orders and not (self._whole or parent_id in self._inserted):
+        if key in self._orders or self._whole or parent_id in self._inserted:
+            return self._orders.setdefault(key, [])
+        if key in self.cached_orders:
+            self._orders[key] = list(self.cached_orders[key])
+        else:
             others = [kind.name for kind in self.kind.items if kind.group != group]
             values = {"name": self.name, "parent_id": parent_id, "keys": others}
             rows = self.view.transaction.execute(_CHILDREN, **values).all()
             self._orders[key] = sorted(map(tuple, rows))
-        return self._orders.setdefault(key, [])
+        return self._orders[key]
+
+    def known_orders(self) -> Orders:
+        """A copy of those that have been read, as they now stand."""
+        read = {key: tuple(order) for key, order in self._orders.items()}
+        return read if self._whole else {**self.cached_orders, **read}
 
     def index_of(self, item: Item) -> int:
         siblings = self.order(item.parent_id or ROOT, item.spec.group)
@@ -162,7 +184,7 @@ class Document:
             rows = self.view.transaction.execute(_UNFINISHED, name=self.name)
             return sorted(map(Render.from_row, rows), key=_ASKED_FIRST)
         # A recipe always reads its own item, so that is not stored.
-        slots = {(row.item, row.slot) for row in self._among(_READERS, keys)}
+        slots = {(row.item, row.slot) for row in self._among(READERS, keys)}
         own = [key for key in keys if "/" not in key]
         self.load_renders([*own, *(item_id for item_id, _ in slots)])
         slots.update((item_id, slot) for item_id in own for slot in self._renders[item_id])
@@ -173,7 +195,7 @@ class Document:
         """Read the rest in three queries."""
         if not self._whole:
             execute = self.view.transaction.execute
-            self._adopt(execute(_ITEMS, name=self.name))
+            self.adopt(execute(_ITEMS, name=self.name))
             self._whole = True
             self._order_all()
             ids = [item.id for item in self._items.values() if item]
@@ -206,7 +228,7 @@ class Document:
 
     def load_items(self, ids: Iterable[str]) -> None:
         if not self._whole and (absent := [each for each in ids if each not in self._items]):
-            self._adopt(self._among(_SOME_ITEMS, [i for i in absent if i == ROOT or is_name(i)]))
+            self.adopt(self._among(_SOME_ITEMS, [i for i in absent if i == ROOT or is_name(i)]))
             self._items.update({each: None for each in absent if each not in self._items})
 
     def load_takes(self, ids: Iterable[str]) -> None:
@@ -255,10 +277,10 @@ class Document:
             found = alike[number - 1]
         return found
 
-    def _among(self, statement: sa.Executable, ids: Collection[str]) -> list[Any]:
+    def _among(self, statement: Prepared, ids: Collection[str]) -> list[Any]:
         return self.view.transaction.among(statement, ids, name=self.name)
 
-    def _adopt(self, rows: Iterable[Any]) -> None:
+    def adopt(self, rows: Iterable[Any]) -> None:
         for item_id, kind, version, values, clocks in rows:
             if self._items.get(item_id) is None:
                 spec = self.kind.item_kind(kind)

@@ -2,10 +2,11 @@
 
 import logging
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -14,6 +15,8 @@ from cueline.core.documents.document import Document, Target
 from cueline.core.documents.ids import ROOT, check_name, rank_between
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.documents.kinds import ItemKind
+from cueline.core.events import EventBuffer
+from cueline.core.renders.planner import Planner
 from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.renders.records import Address, ReasonCode, Urgency, UrgencyName
 from cueline.core.renders.slots import (
@@ -25,11 +28,10 @@ from cueline.core.renders.slots import (
     undone_field,
 )
 from cueline.core.renders.takes import Take
+from cueline.core.renders.updates import RenderUpdates
+from cueline.core.view import View
 from cueline.errors import Conflict, InvalidInput, NotFound, StaleTarget
 from cueline.store.files import Media
-
-if TYPE_CHECKING:
-    from cueline.core.write import Write
 
 MAX_DEPTH = 32
 
@@ -46,13 +48,40 @@ class Placed:
     version: int
 
 
+class UnitOfWork(View, ABC):
+    """What an editor can ask of the `Write` that it is in."""
+
+    events: EventBuffer
+    renders: RenderUpdates
+    planner: Planner
+
+    def lock(self, *names: str) -> None:
+        """Wait for the other writes that hold any of these names.
+
+        Call it before reading rows that belong to a document which this write has not opened.
+        For anything else that writes must take turns at, choose a name with a slash in it.
+        """
+        self.transaction.locks.take(names)
+
+    @abstractmethod
+    def editor(self, name: str) -> "Editor": ...
+
+    @abstractmethod
+    def flush(self) -> None:
+        """Save the edits, and bring renders and runs into line with them."""
+
+    @abstractmethod
+    def forget_documents(self) -> None:
+        """Save everything, and read each document afresh from here on."""
+
+
 class Editor:
     """A target is an item, its id, or a position such as `scene 3`. `ROOT` is the document."""
 
-    def __init__(self, write: "Write", document: Document) -> None:
+    def __init__(self, write: UnitOfWork, document: Document, changes: Changes) -> None:
         self.write = write
         self.document = document
-        self.changes = Changes(write, document)
+        self.changes = changes
         self._new_pins: dict[tuple[str, str], str] = {}
 
     def item(self, target: Target) -> Item:
@@ -133,9 +162,9 @@ class Editor:
         item = self.item(target)
         if item.spec.slot(slot).recipe is None:
             raise InvalidInput(f"A {item.kind}'s {slot} is not rendered. Upload one.")
-        wish = RenderRequest.checked(urgency, deadline)
+        request = RenderRequest.checked(urgency, deadline)
         self.unpin(item, slot)
-        return self._ask(item, slot, wish)
+        return self._ask(item, slot, request)
 
     def render_all(
         self,
@@ -149,13 +178,13 @@ class Editor:
         tops = [self.item(target) for target in under]
         if self.document.root in tops:
             self.document.load_all()
-        wish = RenderRequest.checked(urgency, deadline)
+        request = RenderRequest.checked(urgency, deadline)
         slots = [
             (item, slot) for top in tops for item in top.walk() for slot in item.wanted_slots()
         ]
         with noting_reads():
             wanted = [each for each in slots if contents(*each).wants_render]
-        return [self._ask(item, slot, wish) for item, slot in wanted]
+        return [self._ask(item, slot, request) for item, slot in wanted]
 
     def new_take(
         self, target: Target, slot: str, *, urgency: Urgency | UrgencyName = "normal"
@@ -183,7 +212,7 @@ class Editor:
             raise InvalidInput(f"A {item.kind}'s {slot} holds {holds}, not {media.media_type}.")
         if all(take.sha256 != media.sha256 for take in item.takes(slot)):
             address = Address(self.document.name, item.id, slot)
-            self.write.attach([(address, Take.of(media, self.write.now))])
+            self.write.renders.attach([(address, Take.of(media, self.write.now))])
             self.changes.recorder.uploaded(
                 item, slot, media.sha256, derived=not self.changes.by_person
             )
@@ -243,14 +272,14 @@ class Editor:
                 with self.derived():
                     fill(self, changed)
             except Exception as error:
-                if not self.write.forgiving or isinstance(error, SQLAlchemyError):
+                if not self.write.planner.forgiving or isinstance(error, SQLAlchemyError):
                     raise
                 log.exception("The `fill` of %s has failed", self.document.name)
         self.changes.unfilled.clear()
 
-    def _ask(self, item: Item, slot: str, wish: RenderRequest) -> Address:
+    def _ask(self, item: Item, slot: str, request: RenderRequest) -> Address:
         address = Address(self.document.name, item.id, slot)
-        self.write.wish(address, wish)
+        self.write.planner.request(address, request)
         return address
 
     def _place(

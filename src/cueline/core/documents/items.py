@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from cueline.core.documents.clocks import FieldClock
 from cueline.core.documents.ids import ROOT
-from cueline.core.documents.kinds import ItemKind
+from cueline.core.documents.kinds import DocumentKind, ItemKind
 from cueline.core.renders import slots
+from cueline.core.renders.records import Render
 from cueline.core.renders.slots import children_key, note_read, noting_reads
 from cueline.core.renders.takes import Take
-
-if TYPE_CHECKING:
-    from cueline.core.documents.document import Document
 
 _T = TypeVar("_T")
 
@@ -28,6 +26,46 @@ UNPLACED = "@unplaced"
 REWRITES = "@rewrites"
 
 
+class ItemSource(slots.TakeSource, Protocol):
+    """A `Document`, as its items know it. Take one where an item's `document` is passed."""
+
+    name: str
+    kind: DocumentKind
+    remembered: dict[Any, Any]
+
+    @property
+    def find_other(self) -> Callable[[str], "ItemSource | None"]: ...
+
+    def __getitem__(self, field: str) -> Any: ...
+
+    @property
+    def root(self) -> "Item": ...
+
+    def children(self, group: str = "items") -> list["Item"]: ...
+
+    def lookup(self, item_id: str) -> "Item | None": ...
+
+    def stored(self, item_id: str) -> "Item": ...
+
+    def order(self, parent_id: str, group: str) -> list[tuple[str, str]]: ...
+
+    def index_of(self, item: "Item") -> int: ...
+
+    def children_of(self, parent_id: str, group: str) -> list["Item"]: ...
+
+    def render_of(self, item_id: str, slot: str) -> Render | None: ...
+
+    def items_with(
+        self, field: str, value: Any = None, *, most: int | None = None
+    ) -> list["Item"]: ...
+
+    def load_items(self, ids: Iterable[str]) -> None: ...
+
+    def load_takes(self, ids: Iterable[str]) -> None: ...
+
+    def load_renders(self, ids: Iterable[str]) -> None: ...
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Item:
     """Read-only to its users. Each step away from it is noted, so a render follows what it read.
@@ -35,7 +73,7 @@ class Item:
     `values` holds every field that has been set, the core's own included.
     """
 
-    document: "Document"
+    document: ItemSource
     id: str
     spec: ItemKind
     version: int

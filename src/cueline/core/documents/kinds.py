@@ -14,9 +14,11 @@ from cueline.errors import InvalidInput, NotFound, TooLarge, first_problem, sugg
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
-    from cueline.core.documents.document import Document
-    from cueline.core.documents.editor import Editor
-    from cueline.core.documents.items import Item
+# A kind's functions are given items, editors and documents, which are themselves built on kinds.
+# Their authors annotate them.
+_Item = Any
+_Editor = Any
+_Document = Any
 
 MAX_FIELD_BYTES = 1024**2
 MAX_FIELD_DEPTH = 32
@@ -78,12 +80,12 @@ class Slot:
     one of them would still ask for is fresh. A past placeholder's recipe sets `placeholder`.
     """
 
-    recipe: Callable[["Item"], Recipe | None] | None = None
+    recipe: Callable[[_Item], Recipe | None] | None = None
     _: KW_ONLY
     required: bool = True
     holds: str | None = None
-    placeholder: Callable[["Item"], Recipe] | None = None
-    earlier: Sequence[Callable[["Item"], Recipe | None]] = ()
+    placeholder: Callable[[_Item], Recipe] | None = None
+    earlier: Sequence[Callable[[_Item], Recipe | None]] = ()
 
 
 @dataclass(frozen=True)
@@ -134,9 +136,9 @@ class DocumentKind:
     items: Sequence[ItemKind]
     fields: Mapping[str, Field] = field(default_factory=dict)
     _: KW_ONLY
-    fill: Callable[["Editor", Sequence["Item"]], None] | None = None
+    fill: Callable[[_Editor, Sequence[_Item]], None] | None = None
     syncs: bool = True
-    includes: Callable[["Document"], Sequence[str]] = lambda _document: ()
+    includes: Callable[[_Document], Sequence[str]] = lambda _document: ()
 
     def item_kind(self, name: str) -> ItemKind:
         if found := self._by_name.get(name):

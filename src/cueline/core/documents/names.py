@@ -1,22 +1,20 @@
 """Moves a document to another name, with all that is stored under the old one."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
+from cueline.core.documents.editor import UnitOfWork
 from cueline.core.documents.ids import MAX_NAME_LENGTH, check_name
+from cueline.core.environment import UNPLANNED
 from cueline.core.history.entries import Action
 from cueline.core.renders.records import Address
-from cueline.core.view import UNPLANNED, View
+from cueline.core.view import View
 from cueline.errors import Conflict, InvalidInput
 from cueline.store.facts import facts_under, get_fact, set_fact
 from cueline.store.schema import documents, events, renders
 from cueline.store.tables import all_tables
-
-if TYPE_CHECKING:
-    from cueline.core.write import Write
 
 _RENAMED = "renamed/"
 # Where each peer has got to in a document. Without them, the next sync compares all of it.
@@ -56,13 +54,16 @@ def require_portable(document: Document, verb: str) -> None:
         )
 
 
-def rename_document(write: "Write", old: str, new: str) -> None:
+def rename_document(write: UnitOfWork, old: str, new: str) -> None:
+    # Volumes before what they collect, as when one is rendered.
+    write.lock(*_naming_others(write))
+    write.lock(old, new)
     require_portable(write.document(old), "renamed")
     if new != old:
         rename(write, old, new)
 
 
-def make_room(write: "Write", name: str) -> None:
+def make_room(write: UnitOfWork, name: str) -> None:
     """A deleted document gives up its name, and can still be restored as `NAME (deleted)`."""
     check_name(name, "a document's name")
     if not (held := write.find(name)):
@@ -75,7 +76,7 @@ def make_room(write: "Write", name: str) -> None:
     rename(write, name, aside)
 
 
-def rename(write: "Write", old: str, new: str, *, at: float | None = None) -> None:
+def rename(write: UnitOfWork, old: str, new: str, *, at: float | None = None) -> None:
     """Editors and documents from before are out of date afterwards. `at` is for a peer's rename."""
     make_room(write, new)
     document = write.document(old, deleted=True)
@@ -95,11 +96,11 @@ def rename(write: "Write", old: str, new: str, *, at: float | None = None) -> No
     editor = write.editor(new)
     editor.changes.recorder.describe(Action.RENAME, f"Renamed from “{old}”")
     editor.changes.recorder.save()
-    write.record("renamed", old, items=[], to=new)
-    write.record("edited", new, items=[])
+    write.events.record("renamed", old, items=[], to=new)
+    write.events.record("edited", new, items=[])
 
 
-def _move_facts(write: "Write", document: Document, new: str, at: float | None) -> None:
+def _move_facts(write: UnitOfWork, document: Document, new: str, at: float | None) -> None:
     transaction, old = write.transaction, document.name
     _, formerly, last = get_fact(transaction, _RENAMED + old) or (None, [], 0)
     # Later than the last, whatever the clock says: peers follow the latest rename.
@@ -114,13 +115,20 @@ def _move_facts(write: "Write", document: Document, new: str, at: float | None) 
         set_fact(transaction, key, None)
 
 
-def _repoint(write: "Write", old: str, new: str) -> None:
+def _naming_others(view: View) -> list[str]:
+    """The documents that have fields which can hold another's name."""
+    listed = view.transaction.execute(sa.select(documents.c.name, documents.c.kind)).all()
+    return sorted(
+        name
+        for name, kind in listed
+        if any(f.names_document for spec in view.kinds(kind).items for f in spec.fields.values())
+    )
+
+
+def _repoint(write: UnitOfWork, old: str, new: str) -> None:
     """It is derived, so that no undo in the other document brings back a name that is gone."""
-    listed = write.transaction.execute(sa.select(documents.c.name, documents.c.kind)).all()
-    for name, kind in listed:
-        if not any(
-            f.names_document for spec in write.kinds(kind).items for f in spec.fields.values()
-        ):
+    for name in _naming_others(write):
+        if not write.find(name):
             continue
         editor = write.editor(name)
         with editor.derived():

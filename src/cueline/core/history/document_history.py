@@ -86,5 +86,5 @@ class History:
 
     @contextmanager
     def _edit(self) -> Iterator[Editor]:
-        with self._store.write() as write:
+        with self._store.write(lock=[self._name]) as write:
             yield write.editor(self._name)

@@ -11,6 +11,7 @@ from cueline.core.history.delta import Delta
 from cueline.store.database import Transaction
 from cueline.store.history_schema import history
 from cueline.store.schema import Json
+from cueline.store.statements import Prepared
 
 # Typing in one field is one entry, until a pause of this length.
 TYPING_PAUSE_SECONDS = 60
@@ -73,7 +74,8 @@ _DELTAS = (
     .order_by(history.c.number)
 )
 # One statement either way: more typing takes the last entry's number, and so extends it.
-_APPEND = sa.text("""
+_APPEND = Prepared(
+    sa.text("""
     INSERT INTO history (
         document, number, at, action, author, summary, undone, label, typing,
         "before", "after", extras
@@ -88,6 +90,7 @@ _APPEND = sa.text("""
     ) ON CONFLICT (document, number) DO UPDATE
     SET at = excluded.at, summary = excluded.summary, "after" = excluded."after"
 """).bindparams(*(sa.bindparam(n, type_=Json) for n in ("summary", "before", "after", "extras")))
+)
 
 
 def append(
@@ -101,7 +104,7 @@ def append(
     label: str | None = None,
     typing: str | None = None,
 ) -> None:
-    transaction.execute(
+    transaction.run(
         _APPEND,
         document=document,
         at=transaction.now,

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import sqlalchemy as sa
 
-from cueline.core.documents.document import Document
 from cueline.core.history.delta import combined
 from cueline.core.history.entries import OF_DOCUMENT, Action, deltas, newest
 from cueline.core.history.versions import state_at, versions
 from cueline.core.renders.slots import pin_field
+from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.store.history_schema import history
 
@@ -39,9 +39,8 @@ def prune_before(write: Write, name: str, moment: float, *also: sa.ColumnElement
             _fold(write, name, mark + 1, following - 1)
 
 
-def takes_in_history(document: Document) -> set[tuple[str, str, str]]:
+def takes_in_history(view: View, name: str) -> set[tuple[str, str, str]]:
     """The item, slot and hash of each take that a version shows, or that an entry would pin."""
-    view, name = document.view, document.name
     needed = {
         (change.item, change.field.removeprefix(_PIN), pin["take"])
         for delta in deltas(view.transaction, name, 0)

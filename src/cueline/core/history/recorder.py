@@ -1,7 +1,8 @@
 """Gathers what one write does to one document, and stores it as one entry."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, REWRITES, UNDONE, Item
 from cueline.core.history.delta import Delta, FieldChange
 from cueline.core.history.entries import Action, append
@@ -10,14 +11,11 @@ from cueline.core.history.origin import current_origin
 from cueline.core.history.summary import summarise
 from cueline.core.renders.slots import undone_field
 
-if TYPE_CHECKING:
-    from cueline.core.documents.document import Document
-
 
 class Recorder:
     """A write in which everything is derived makes no entry, and runs no statement for it."""
 
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: Document) -> None:
         self._document = document
         self._origin = current_origin()
         self._restart()

@@ -107,7 +107,7 @@ class Reversal:
         else:
             # Only just later than what it takes back, so that it yields to an edit that a peer
             # has made since and not yet sent.
-            clock = advanced(item.clocks.get(change.field, {}), editor.write.peer, now=0)
+            clock = advanced(item.clocks.get(change.field, {}), editor.changes.writer.name, now=0)
             editor.changes.put(item, change.field, change.before, clock)
             self._document.edited_at = editor.write.now
         self.changed[item.id] = None

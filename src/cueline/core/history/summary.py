@@ -1,14 +1,11 @@
 """Says in a line what an entry did. It looks only at items that the write has loaded."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
+from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.history.delta import Delta, FieldChange
 from cueline.core.history.entries import Action
-
-if TYPE_CHECKING:
-    from cueline.core.documents.document import Document
 
 _EXCERPT_CHARACTERS = 40
 # Of all that happened to an item, the first of these is told.
@@ -20,7 +17,7 @@ _SLOT_DEEDS = {
 }
 
 
-def summarise(document: "Document", action: Action, source: str, delta: Delta) -> str:
+def summarise(document: Document, action: Action, source: str, delta: Delta) -> str:
     if action is Action.START:
         return f"Created from {source}" if source else "Created"
     deeds = "; ".join(_deeds(document, delta))
@@ -54,7 +51,7 @@ def counted(kind: str, count: int) -> str:
     return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
-def _deeds(document: "Document", delta: Delta) -> list[str]:
+def _deeds(document: Document, delta: Delta) -> list[str]:
     by_item = defaultdict[str, list[FieldChange]](list)
     for change in delta.changes():
         if not change.derived:

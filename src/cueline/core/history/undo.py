@@ -103,5 +103,5 @@ def _take_back(editor: Editor, entry: Entry, action: Action) -> Reversal:
     # Even if all of it was kept, so that the next undo goes on to the entry before.
     marking = history.update().where(OF_DOCUMENT, history.c.number == entry.number)
     transaction.execute(marking.values(undone=True), name=name)
-    editor.write.record("history", name, items=[])
+    editor.write.events.record("history", name, items=[])
     return reversal

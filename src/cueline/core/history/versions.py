@@ -5,6 +5,7 @@ import re
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import check_name
+from cueline.core.environment import Environment
 from cueline.core.history.delta import Delta, combined
 from cueline.core.history.entries import OF_DOCUMENT, Action, Entry, deltas, newest
 from cueline.core.history.reversal import Reversal
@@ -19,7 +20,7 @@ Point = str | int
 _NUMBER = re.compile(r"(#?)([0-9]{1,9})")
 
 
-def versions(view: View, name: str) -> list[Entry]:
+def versions(view: Environment, name: str) -> list[Entry]:
     """Newest first."""
     return newest(view.transaction, name, history.c.label.is_not(None), most=None)
 
@@ -33,7 +34,7 @@ def name_version(editor: Editor, label: str) -> Entry:
         raise Conflict(f"{name!r} already has a version {label!r}. Choose another name.")
     editor.changes.recorder.describe(Action.VERSION, f"Named the version “{label}”")
     editor.changes.recorder.save(label)
-    write.record("history", name, items=[])
+    write.events.record("history", name, items=[])
     return newest(write.transaction, name)[0]
 
 
@@ -42,7 +43,7 @@ def forget_version(editor: Editor, label: str) -> None:
     entry = _labelled(write, name, label)
     unnaming = history.update().where(OF_DOCUMENT, history.c.number == entry.number)
     write.transaction.execute(unnaming.values(label=None), name=name)
-    write.record("history", name, items=[])
+    write.events.record("history", name, items=[])
 
 
 def entry_at(view: View, name: str, point: Point) -> Entry:

@@ -3,8 +3,8 @@
 import secrets
 from dataclasses import dataclass
 
+from cueline.core.documents.editor import UnitOfWork
 from cueline.core.renders.recipes import Lane
-from cueline.core.write import Write
 from cueline.store.database import Transaction
 from cueline.store.facts import facts_under, set_fact
 
@@ -20,9 +20,9 @@ class Demand:
     wanted: bool
 
 
-def ask_reload(write: Write, engine: str) -> None:
+def ask_reload(write: UnitOfWork, engine: str) -> None:
     set_fact(write.transaction, _RELOAD + engine, secrets.token_hex(8))
-    write.call_engines()
+    write.events.call_engines()
 
 
 def reload_marks(transaction: Transaction) -> dict[str, str]:
@@ -30,11 +30,11 @@ def reload_marks(transaction: Transaction) -> dict[str, str]:
     return facts_under(transaction, _RELOAD)
 
 
-def declare_demand(write: Write, source: str, demand: Demand, seconds: float) -> None:
+def declare_demand(write: UnitOfWork, source: str, demand: Demand, seconds: float) -> None:
     """It lapses unless it is declared again, so a source that dies holds no model for ever."""
     fact = {"lane": demand.lane.key, "wanted": demand.wanted, "until": write.now + seconds}
     set_fact(write.transaction, _DEMAND + source, fact)
-    write.call_engines()
+    write.events.call_engines()
 
 
 def demands(transaction: Transaction) -> list[Demand]:

@@ -1,4 +1,7 @@
-"""What time and workers do to the queue: deadlines, leases, heartbeats and first-use models."""
+"""Heartbeats, leases and deadlines, and the renders that wait for a first model.
+
+These run in a worker, so each passes over a document that another write holds, for a later call.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -8,19 +11,27 @@ import sqlalchemy as sa
 
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.kinds import UnknownKind
+from cueline.core.environment import UNPLANNED
 from cueline.core.policy import LEASE_SECONDS, Outcome
 from cueline.core.queue.fleet import WorkerStatus
 from cueline.core.queue.results import Result, settle
 from cueline.core.queue.runs import Claim, renew_leases
 from cueline.core.renders.recipes import Offer
 from cueline.core.renders.reconcile import RenderRequest
-from cueline.core.renders.records import SELECT, UNFINISHED, Render, RenderState, select_renders
-from cueline.core.view import UNPLANNED
+from cueline.core.renders.records import (
+    SELECT,
+    UNFINISHED,
+    Render,
+    RenderState,
+    documents_with,
+    select_renders,
+)
 from cueline.core.write import Write
 from cueline.store.database import Transaction
 from cueline.store.facts import set_fact
 from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs, workers
+from cueline.store.statements import Prepared
 
 _CLAIMED = runs.c.worker.is_not(None)
 _HAS_DEADLINE = sa.and_(UNFINISHED, renders.c.deadline.is_not(None))
@@ -31,11 +42,13 @@ def _least(column: Any, *conditions: Any) -> Any:
     return sa.select(sa.func.min(column)).where(*conditions).scalar_subquery()
 
 
-_TIMERS = sa.select(
-    _least(renders.c.deadline, _HAS_DEADLINE),
-    _least(runs.c.lease_until, _CLAIMED),
-    _least(runs.c.not_before, runs.c.not_before > sa.bindparam("now")),
-    _least(renders.c.awaits, _AWAITING),
+_TIMERS = Prepared(
+    sa.select(
+        _least(renders.c.deadline, _HAS_DEADLINE),
+        _least(runs.c.lease_until, _CLAIMED),
+        _least(runs.c.not_before, runs.c.not_before > sa.bindparam("now")),
+        _least(renders.c.awaits, _AWAITING),
+    )
 )
 _WAITING_DOCUMENTS = (
     sa.select(renders.c.document, renders.c.awaits)
@@ -57,7 +70,7 @@ class Timers:
 
     @classmethod
     def of(cls, transaction: Transaction) -> "Timers":
-        return cls(*transaction.execute(_TIMERS, now=transaction.now).one())
+        return cls(*transaction.run(_TIMERS, now=transaction.now)[0])
 
     @property
     def next_moment(self) -> float | None:
@@ -66,10 +79,8 @@ class Timers:
 
 
 def expire(write: Write) -> None:
-    overdue = SELECT.where(_HAS_DEADLINE, renders.c.deadline <= write.now)
-    write.end(
-        select_renders(write.transaction, overdue), RenderState.EXPIRED, "its deadline passed"
-    )
+    overdue, _ = _locked_renders(write, _HAS_DEADLINE, renders.c.deadline <= write.now)
+    write.renders.end(overdue, RenderState.EXPIRED, "its deadline passed")
 
 
 def reclaim(write: Write, dead: Collection[str] = (), *, leeway: float = 0) -> None:
@@ -82,7 +93,7 @@ def reclaim(write: Write, dead: Collection[str] = (), *, leeway: float = 0) -> N
     settle(write, [Result(claim, Outcome.LOST, "its worker died or stalled") for claim in claims])
     silent = workers.c.seen_at <= lapsed_by - LEASE_SECONDS
     if write.transaction.execute(workers.delete().where(silent | workers.c.id.in_(dead))).rowcount:
-        write.record("engines")
+        write.events.record("engines")
 
 
 def heartbeat(write: Write, status: WorkerStatus) -> None:
@@ -92,14 +103,18 @@ def heartbeat(write: Write, status: WorkerStatus) -> None:
     if not transaction.execute(_BEAT, worker_id=status.id, **row).rowcount:
         transaction.execute(workers.insert(), id=status.id, **row)
     renew_leases(transaction, status.id)
+    transaction.locks.end_paused_workers()
 
 
 def fix_models(write: Write, defaults: Mapping[str, Offer]) -> bool:
     """Give waiting documents the default engines' settings. Returns whether there were any."""
     waiting = write.transaction.among(_WAITING_DOCUMENTS, defaults)
+    refused = write.transaction.locks.try_take({name for name, _ in waiting})
     for name, capability in waiting:
-        if isinstance(write.document(name, deleted=True).kind, UnknownKind):
-            write.touch(name, [ROOT])
+        if name in refused or not (document := write.find(name)):
+            continue
+        if isinstance(document.kind, UnknownKind):
+            write.planner.touch(name, [ROOT])
             continue
         offer, editor = defaults[capability], write.editor(name)
         settings = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
@@ -110,18 +125,32 @@ def fix_models(write: Write, defaults: Mapping[str, Offer]) -> bool:
     return bool(waiting)
 
 
-def reconsider(write: Write) -> None:
-    """Plan again what waits for a capability: with its engine gone, a placeholder may do."""
-    for row in write.transaction.execute(SELECT.where(_AWAITING)).all():
-        render = Render.from_row(row)
-        write.wish(render.address, RenderRequest.of(render))
+def reconsider(write: Write) -> bool:
+    """Plan again what waits for a capability: with its engine gone, a placeholder may do.
+
+    Returns whether no document was passed over.
+    """
+    awaiting, complete = _locked_renders(write, _AWAITING)
+    for render in awaiting:
+        write.planner.request(render.address, RenderRequest.of(render))
+    return complete
 
 
 def plan_deferred(write: Write) -> None:
     """Follow up takes that were landed by a worker which lacks their document's kind."""
     for name in write.unplanned:
+        if write.transaction.locks.try_take([name]):
+            continue
         document = write.find(name)
         if not (document and isinstance(document.kind, UnknownKind)):
             set_fact(write.transaction, UNPLANNED + name, None)
             if document:
-                write.touch(name, [ROOT])
+                write.planner.touch(name, [ROOT])
+
+
+def _locked_renders(write: Write, *conditions: sa.ColumnElement[bool]) -> tuple[list[Render], bool]:
+    """Such renders in the documents that can be locked now, and whether all could be."""
+    names = set(documents_with(write.transaction, *conditions))
+    refused = write.transaction.locks.try_take(names)
+    statement = SELECT.where(*conditions, renders.c.document.in_(names - refused))
+    return select_renders(write.transaction, statement), not refused

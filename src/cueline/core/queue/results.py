@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,14 +25,24 @@ from cueline.core.write import Write
 from cueline.store.files import Media
 from cueline.store.keys import in_keys
 from cueline.store.schema import renders, runs, takes
+from cueline.store.statements import Prepared
 
 _HISTORY_LENGTH = 20
 _TURNED_AWAY = (Outcome.UNAVAILABLE, Outcome.NEEDS_OPERATOR)
 
-_CLAIMED = sa.select(
-    *runs.c["id", "token", "recipe", "spec", "losses", "counted_losses", "last_take_when_lost"],
-    sa.exists().where(takes.c.recipe == runs.c.recipe).label("again"),
-).where(in_keys(runs.c.id))
+_SAME = runs.alias("same")
+_LOCKED_TOKEN = sa.select(_SAME.c.token).where(_SAME.c.id == runs.c.id)
+_CLAIMED = Prepared(
+    sa.select(
+        *runs.c["id", "token", "recipe", "spec", "losses", "counted_losses", "last_take_when_lost"],
+        queue.HAS_TAKE,
+        # It differs from `token` if another write holds the row, or has just changed it.
+        _LOCKED_TOKEN.with_for_update(skip_locked=True).scalar_subquery().label("locked_token"),
+    ).where(in_keys(runs.c.id))
+)
+_AWAIT_RUNS = (
+    sa.select(runs.c.id).where(in_keys(runs.c.id)).order_by(runs.c.recipe).with_for_update()
+)
 _LAST_TAKE = sa.select(sa.func.coalesce(sa.func.max(takes.c.id), 0))
 
 
@@ -47,40 +57,82 @@ class Result:
     passed_sample: bool = False
 
 
-def settle(write: Write, results: Sequence[Result]) -> dict[Claim, list[int]]:
-    """Returns the renders that were handed back, for each claim that still held."""
-    transaction = write.transaction
+@dataclass(slots=True)
+class Settled:
+    # For each claim that ended without a take, the renders that were handed back.
+    returned: dict[Claim, list[int]] = field(default_factory=dict)
+    # The claims that must be settled later, each with the document that another write holds.
+    # None if it holds the run itself.
+    blocked: dict[Claim, str | None] = field(default_factory=dict)
+
+
+def settle(write: Write, results: Sequence[Result]) -> Settled:
+    """End the runs whose claims still hold. It waits no more than a moment for any lock."""
+    transaction, settled = write.transaction, Settled()
     rows = transaction.among(_CLAIMED, [result.claim.run for result in results])
     held = {Claim(row.id, row.token): row for row in rows}
     accepted = [(result, held.pop(result.claim)) for result in results if result.claim in held]
+    if accepted and transaction.locks.concurrent:
+        settled.blocked = _lock_documents(write, accepted)
+        accepted = [each for each in accepted if each[0].claim not in settled.blocked]
 
     made = {run.recipe: _take(write, r.media, run) for r, run in accepted if r.media}
     # A recipe that has a take is run again when that take's file is lost.
-    again = queue.wanted_by(
-        transaction, [run.recipe for r, run in accepted if r.media and run.again]
-    )
-    landing = [(slot, made[recipe]) for recipe, slots in again.items() for slot in slots]
-    forget_replaced(transaction, write.files, landing)
-    write.finish(made)
+    if again := [run.recipe for r, run in accepted if r.media and run.has_take]:
+        wanting = queue.wanted_by(transaction, again)
+        landing = [(slot, made[recipe]) for recipe, slots in wanting.items() for slot in slots]
+        forget_replaced(transaction, write.files, landing)
+    write.renders.finish(made)
     transaction.among(queue.DELETE, [run.id for result, run in accepted if result.media])
-    return {r.claim: _hand_back(write, r, run) for r, run in accepted if not r.media}
+    settled.returned = {r.claim: _hand_back(write, r, run) for r, run in accepted if not r.media}
+    return settled
 
 
-def refund(write: Write, charged: Iterable[int]) -> None:
-    """Give back attempts that were the engine's fault, and reopen renders that they ended."""
+def await_runs(write: Write, claims: Iterable[Claim]) -> None:
+    """Wait until no other write holds these runs."""
+    write.transaction.among(_AWAIT_RUNS, [claim.run for claim in claims])
+
+
+def _lock_documents(write: Write, ended: Sequence[tuple[Result, Any]]) -> dict[Claim, str | None]:
+    """Lock the documents whose renders want these runs. Returns what could not be locked."""
+    locks, refused = write.transaction.locks, set[str]()
+    ours = {run.recipe: r.claim for r, run in ended if run.locked_token == run.token}
+    while True:
+        # Read again after each wait, since a document may have been renamed during it.
+        wanting = queue.wanted_by(write.transaction, ours)
+        names = {slot.document for slots in wanting.values() for slot in slots}
+        if not (unlocked := names - locks.held - refused):
+            break
+        refused |= locks.try_take(unlocked)
+    blocked: dict[Claim, str | None] = {r.claim: None for r, run in ended if run.recipe not in ours}
+    for recipe, slots in wanting.items():
+        if taken := refused.intersection(slot.document for slot in slots):
+            blocked[ours[recipe]] = min(taken)
+    return blocked
+
+
+def refund(write: Write, charged: Iterable[int]) -> bool:
+    """Give back attempts that were the engine's fault, and reopen renders that they ended.
+
+    Returns False, with nothing done, if another write holds one of their documents.
+    """
     counts = Counter(charged)
+    names = {render.document for render in renders_by_id(write.transaction, counts)}
+    if write.transaction.locks.try_take(names):
+        return False
     for render in renders_by_id(write.transaction, counts):
         attempts = max(render.attempts - counts[render.id], 0)
         refunded = _noted(render, write.now, "refunded", "the engine failed a sample too", attempts)
-        write.save_renders([(render, refunded)])
+        write.renders.save([(render, refunded)])
         document = write.document(render.document, deleted=True)
         latest = document.render_of(render.item, render.slot)
         if render.state is RenderState.FAILED and latest and latest.id == render.id:
-            write.wish(
+            write.planner.request(
                 render.address, RenderRequest(render.urgency, render.deadline, attempts=attempts)
             )
             for dependant in _ended_with(write, render):
-                write.wish(dependant.address, RenderRequest.of(dependant))
+                write.planner.request(dependant.address, RenderRequest.of(dependant))
+    return True
 
 
 def _ended_with(write: Write, render: Render) -> list[Render]:
@@ -120,15 +172,15 @@ def _hand_back(write: Write, result: Result, run: Any) -> list[int]:
         noted = _noted(render, write.now, result.outcome.value, cause, verdict.attempts)
         new = replace(noted, reason=cause)
         judged.append(
-            (render, write.ended(new, RenderState.FAILED, cause) if verdict.final else new)
+            (render, write.renders.ended(new, RenderState.FAILED, cause) if verdict.final else new)
         )
         backoff = max(backoff, verdict.backoff_seconds)
     changes["not_before"] = write.now + backoff if backoff else None
 
-    write.transaction.execute(queue.UPDATE, run_id=run.id, **changes)
-    write.save_renders(judged)
-    write.record_each("returned", [new.address for _, new in judged if new.unfinished])
-    write.queue_changed = True
+    write.transaction.run(queue.UPDATE, run_id=run.id, **changes)
+    write.renders.save(judged)
+    write.events.record_each("returned", [new.address for _, new in judged if new.unfinished])
+    write.events.queue_changed = True
     return [render.id for render in wanting]
 
 

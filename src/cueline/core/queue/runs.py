@@ -1,7 +1,7 @@
 """The queue. A run is an engine's work on one recipe, for every render that wants it."""
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,15 +9,16 @@ import sqlalchemy as sa
 
 from cueline.core.policy import LEASE_SECONDS, LOSSES_TO_RUN_ALONE
 from cueline.core.renders.recipes import Lane, Recipe
-from cueline.core.renders.records import UNFINISHED, Address, Urgency
+from cueline.core.renders.records import UNFINISHED, Address, Render, Urgency
 from cueline.store.database import Transaction
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.keys import in_keys
-from cueline.store.schema import renders, runs
+from cueline.store.schema import renders, runs, takes
+from cueline.store.statements import Prepared
 
 # Sorts after every deadline. NULL would not do: the databases sort it differently.
 NO_DEADLINE = 1e18
-_PREEMPTING = "making way"
+_PREEMPTING = "pre-empting"
 _PREEMPTING_SECONDS = 3.0
 
 
@@ -38,6 +39,8 @@ class Run:
     losses: int
     spec: Mapping[str, Any]
     recipe_hash: str = ""
+    # Its recipe was rendered while it was being asked for, or that take has been lost.
+    has_take: bool = False
 
     @property
     def recipe(self) -> Recipe:
@@ -48,19 +51,47 @@ class Run:
         return self.losses >= LOSSES_TO_RUN_ALONE
 
 
+class RunRequest(NamedTuple):
+    """What a write's renders ask of one recipe's run."""
+
+    recipe: Recipe
+    urgency: int
+    due: float
+    queued_at: float
+
+    @classmethod
+    def of(cls, render: Render, recipe: Recipe) -> "RunRequest":
+        return cls(recipe, render.urgency.value, render.deadline or NO_DEADLINE, render.asked_at)
+
+    def joined(self, other: "RunRequest") -> "RunRequest":
+        urgency, due = min(self.urgency, other.urgency), min(self.due, other.due)
+        return RunRequest(self.recipe, urgency, due, min(self.queued_at, other.queued_at))
+
+
+HAS_TAKE = sa.exists().where(takes.c.recipe == runs.c.recipe).label("has_take")
 _UNCLAIMED = runs.c.token.is_(None)
 _NOW: sa.BindParameter[float] = sa.bindparam("now")
 
-_DEMAND = (
-    sa.select(renders.c.recipe, *map(sa.func.min, renders.c["urgency", "deadline", "asked_at"]))
-    .where(in_keys(renders.c.recipe), UNFINISHED)
-    .group_by(renders.c.recipe)
+_AS_URGENT_AS_EITHER = ", ".join(
+    f"{name} = CASE WHEN excluded.{name} < runs.{name} THEN excluded.{name} ELSE runs.{name} END"
+    for name in ("urgency", "due")
 )
-_EXISTING = sa.select(runs.c.recipe, runs.c.id, runs.c.urgency, runs.c.due).where(
-    in_keys(runs.c.recipe)
+# Stands in for a recipe that is known only by its hash, in order to lock its run.
+_LOCK_ONLY = RunRequest(Recipe(""), max(Urgency).value, NO_DEADLINE, 0)
+
+
+def _least_wanted(column: Any) -> Any:
+    wanting = renders.c.recipe == runs.c.recipe, UNFINISHED
+    return sa.select(sa.func.min(column)).where(*wanting).scalar_subquery()
+
+
+_AS_WANTED = Prepared(
+    sa.select(
+        *runs.c["id", "urgency", "due"], *map(_least_wanted, renders.c["urgency", "deadline"])
+    ).where(in_keys(runs.c.recipe))
 )
-UPDATE = runs.update().where(runs.c.id == sa.bindparam("run_id"))
-DELETE = runs.delete().where(in_keys(runs.c.id))
+UPDATE = Prepared(runs.update().where(runs.c.id == sa.bindparam("run_id")))
+DELETE = Prepared(runs.delete().where(in_keys(runs.c.id)))
 
 
 def _queued_lanes() -> sa.Select[Any]:
@@ -72,61 +103,82 @@ def _queued_lanes() -> sa.Select[Any]:
     return sa.select(lanes.c.lane).where(lanes.c.lane.is_not(None))
 
 
-_LANES = _queued_lanes()
+_LANES = Prepared(_queued_lanes())
+_IS_RUNNABLE = (
+    runs.c.lane == sa.bindparam("key"),
+    _UNCLAIMED,
+    sa.or_(runs.c.not_before.is_(None), runs.c.not_before <= _NOW),
+)
 _RUNNABLE = (
-    sa.select(*runs.c["id", "urgency", "due", "queued_at", "losses", "spec", "recipe"])
-    .where(runs.c.lane == sa.bindparam("key"), _UNCLAIMED)
-    .where(sa.or_(runs.c.not_before.is_(None), runs.c.not_before <= _NOW))
+    sa.select(*runs.c["id", "urgency", "due", "queued_at", "losses", "spec", "recipe"], HAS_TAKE)
+    .where(*_IS_RUNNABLE)
     .limit(sa.bindparam("most"))
     .with_for_update(skip_locked=True)
 )
-_NEXT = _RUNNABLE.order_by(runs.c.urgency, runs.c.due, runs.c.queued_at, runs.c.id)
-_OLDEST = _RUNNABLE.order_by(runs.c.queued_at, runs.c.id)
-_CLAIM = runs.update().where(in_keys(runs.c.id))
-_WANTED_BY = sa.select(renders.c.recipe, renders.c.document, renders.c.item, renders.c.slot).where(
-    in_keys(renders.c.recipe), UNFINISHED
+_NEXT = Prepared(_RUNNABLE.order_by(runs.c.urgency, runs.c.due, runs.c.queued_at, runs.c.id))
+_OLDEST = Prepared(_RUNNABLE.order_by(runs.c.queued_at, runs.c.id))
+_ANY_RUNNABLE = Prepared(sa.select(runs.c.id).where(*_IS_RUNNABLE).limit(sa.bindparam("most")))
+_CLAIM = Prepared(runs.update().where(in_keys(runs.c.id)))
+_WANTED_BY = Prepared(
+    sa.select(*renders.c["recipe", "document", "item", "slot"]).where(
+        in_keys(renders.c.recipe), UNFINISHED
+    )
 )
 _OF_WORKER = runs.c.worker == sa.bindparam("holder")
-_HELD = sa.select(runs.c.id, runs.c.token, runs.c.urgency).where(_OF_WORKER)
-_RENEW = runs.update().where(_OF_WORKER)
+_HELD = Prepared(sa.select(runs.c.id, runs.c.token, runs.c.urgency).where(_OF_WORKER))
+_UNLOCKED = sa.select(runs.c.id).where(_OF_WORKER).with_for_update(skip_locked=True)
+_RENEW = runs.update().where(runs.c.id.in_(_UNLOCKED.correlate(None)))
 
 
-def align_runs(transaction: Transaction, recipes: Mapping[str, Recipe | None]) -> bool:
+def align_runs(
+    transaction: Transaction, wanted: Mapping[str, RunRequest], formerly_wanted: Collection[str]
+) -> bool:
     """Give each wanted recipe one run, as urgent as its most urgent render, and drop the rest.
 
-    Returns whether anything changed.
+    Other documents may share a run, so it is locked before its renders are counted. Returns
+    whether the queue may have changed.
     """
-    demand = {
-        recipe: {"urgency": urgency, "due": deadline or NO_DEADLINE, "queued_at": asked_at}
-        for recipe, urgency, deadline, asked_at in transaction.among(_DEMAND, recipes)
-    }
+    requests = {**dict.fromkeys(formerly_wanted, _LOCK_ONLY), **wanted}
+    in_order = [*wanted, *(key for key in requests if key not in wanted)]
+    rows = [_run_row(key, requests[key]) for key in in_order]
+    transaction.upsert(runs, rows, "recipe", _AS_URGENT_AS_EITHER)
     unwanted, changed = [], []
-    for recipe_hash, run_id, urgency, due in transaction.among(_EXISTING, recipes):
-        wanted = demand.pop(recipe_hash, None)
-        if wanted is None:
+    for run_id, urgency, due, least, deadline in transaction.among(_AS_WANTED, formerly_wanted):
+        if least is None:
             unwanted.append(run_id)
-        elif (wanted["urgency"], wanted["due"]) != (urgency, due):
-            changed.append({"run_id": run_id, "urgency": wanted["urgency"], "due": wanted["due"]})
-    fresh = {"losses": 0, "counted_losses": 0}
-    added = [
-        {"recipe": key, "spec": recipe.to_json(), "lane": recipe.lane.key, **demand[key], **fresh}
-        for key, recipe in recipes.items()
-        if recipe and key in demand
-    ]
+        elif (least, deadline or NO_DEADLINE) != (urgency, due):
+            changed.append({"run_id": run_id, "urgency": least, "due": deadline or NO_DEADLINE})
     transaction.among(DELETE, unwanted)
     transaction.each(UPDATE, changed)
-    transaction.insert(runs, added)
-    return bool(unwanted or changed or added)
+    return bool(wanted or unwanted or changed)
+
+
+def _run_row(recipe_hash: str, request: RunRequest) -> dict[str, Any]:
+    recipe, urgency, due, queued_at = request
+    terms = {"urgency": urgency, "due": due, "queued_at": queued_at}
+    fresh = {"losses": 0, "counted_losses": 0}
+    return {
+        "recipe": recipe_hash,
+        "spec": recipe.to_json(),
+        "lane": recipe.lane.key,
+        **terms,
+        **fresh,
+    }
 
 
 def queued_lanes(transaction: Transaction) -> list[Lane]:
-    return [Lane.from_key(key) for key in transaction.execute(_LANES).scalars()]
+    return [Lane.from_key(key) for (key,) in transaction.run(_LANES)]
 
 
 def runnable(transaction: Transaction, lane: Lane, most: int, *, by_age: bool = False) -> list[Run]:
     statement = _OLDEST if by_age else _NEXT
-    rows = transaction.execute(statement, key=lane.key, now=transaction.now, most=most)
+    rows = transaction.run(statement, key=lane.key, now=transaction.now, most=most)
     return [Run(run_id, lane, Urgency(urgency), *rest) for run_id, urgency, *rest in rows]
+
+
+def count_runnable(transaction: Transaction, lane: Lane, most: int) -> int:
+    """Unlike `runnable`, it includes the runs that other writes have locked."""
+    return len(transaction.run(_ANY_RUNNABLE, key=lane.key, now=transaction.now, most=most))
 
 
 def claim(transaction: Transaction, worker: str, chosen: Sequence[Run]) -> str:
@@ -139,6 +191,8 @@ def claim(transaction: Transaction, worker: str, chosen: Sequence[Run]) -> str:
 
 def may_preempt(transaction: Transaction, worker: str, urgent: Run) -> bool:
     """One worker at a time pre-empts for a run. If that is slow to stop, another may."""
+    if transaction.locks.try_take([f"/{_PREEMPTING}"]):
+        return False
     turns, now = get_fact(transaction, _PREEMPTING) or {}, transaction.now
     holder, until = turns.get(str(urgent.id), (None, now))
     if holder == worker or now < until:
@@ -157,7 +211,7 @@ def wanted_by(transaction: Transaction, recipes: Iterable[str]) -> dict[str, lis
 
 
 def held_by(transaction: Transaction, worker: str) -> dict[Claim, Urgency]:
-    rows = transaction.execute(_HELD, holder=worker)
+    rows = transaction.run(_HELD, holder=worker)
     return {Claim(run_id, token): Urgency(urgency) for run_id, token, urgency in rows}
 
 

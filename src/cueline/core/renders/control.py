@@ -10,6 +10,7 @@ from cueline.core.renders.records import (
     Address,
     Render,
     RenderState,
+    documents_with,
     latest_of_each_slot,
     select_renders,
     under,
@@ -21,6 +22,7 @@ from cueline.core.write import Write
 from cueline.store.schema import renders, runs
 
 BY_A_PERSON = "cancelled by a person"
+_ENDED_BADLY = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
 
 # Running is the run's state, and is not stored with the render.
 _IN_STATE = {state: renders.c.state == state.value for state in RenderState} | {
@@ -50,16 +52,19 @@ def list_renders(
 
 
 def cancel(write: Write, prefix: str, *, running: bool = True) -> list[Address]:
-    found = select_renders(write.transaction, SELECT.where(under(prefix), UNFINISHED))
+    write.lock(*(names := documents_with(write.transaction, under(prefix), UNFINISHED)))
+    statement = SELECT.where(under(prefix), UNFINISHED, renders.c.document.in_(names))
+    found = select_renders(write.transaction, statement)
     unfinished = [each for each in found if running or each.state is not RenderState.RUNNING]
-    write.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
+    write.renders.end(unfinished, RenderState.CANCELLED, BY_A_PERSON)
     return [render.address for render in unfinished]
 
 
 def failures(view: View, prefix: str) -> list[Render]:
     """The renders whose slots still show as failed, oldest first."""
-    ended_badly = renders.c.state.in_([RenderState.FAILED.value, RenderState.EXPIRED.value])
-    statement = SELECT.where(latest_of_each_slot(under(prefix)), ended_badly).order_by(renders.c.id)
+    statement = SELECT.where(latest_of_each_slot(under(prefix)), _ENDED_BADLY).order_by(
+        renders.c.id
+    )
     found = []
     for render in select_renders(view.transaction, statement):
         item = view.document(render.document, deleted=True).stored(render.item)
@@ -71,9 +76,10 @@ def failures(view: View, prefix: str) -> list[Render]:
 
 def retry(write: Write, prefix: str) -> list[Address]:
     """Ask again for the slots that show as failed, with the same recipes and fresh attempts."""
+    write.lock(*documents_with(write.transaction, under(prefix), _ENDED_BADLY))
     failed = failures(write, prefix)
     for render in failed:
-        write.wish(render.address, RenderRequest(render.urgency))
+        write.planner.request(render.address, RenderRequest(render.urgency))
     return [render.address for render in failed]
 
 

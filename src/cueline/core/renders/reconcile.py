@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import MAX_NAME_LENGTH, ROOT
 from cueline.core.documents.kinds import UnknownKind
+from cueline.core.environment import UNPLANNED
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.records import (
     CANCELLED_BY_EDIT,
@@ -28,13 +29,10 @@ from cueline.core.renders.slots import (
     slot_key,
 )
 from cueline.core.renders.takes import Take, already_rendered, forget_replaced
-from cueline.core.view import UNPLANNED
+from cueline.core.renders.updates import RenderUpdates
 from cueline.errors import InvalidInput
 from cueline.store.facts import set_fact
 from cueline.store.files import Media
-
-if TYPE_CHECKING:
-    from cueline.core.write import Write
 
 # Past this many slots, reading the whole document is quicker than reading what each one needs.
 _MANY_SLOTS = 500
@@ -68,25 +66,39 @@ class RenderRequest:
         )
 
 
-def reconcile(
-    write: "Write", name: str, touched: Collection[str], asked: Mapping[Address, RenderRequest]
-) -> None:
-    """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
-    document = write.document(name, deleted=True)
-    slots = _loaded(document, touched, asked, forgiving=write.forgiving)
-    if slots is None:
-        set_fact(write.transaction, UNPLANNED + name, document.kind.name)
-        return
+@dataclass(slots=True)
+class FollowUp:
+    """The inputs that must be asked for next, and whether a render awaits a worker's model."""
 
-    plans = [_Plan.of(write, document, address, asked.get(address)) for address in slots]
+    inputs: list[tuple[Address, RenderRequest]] = field(default_factory=list)
+    awaits_model: bool = False
+
+
+def reconcile(
+    document: Document,
+    updates: RenderUpdates,
+    touched: Collection[str],
+    asked: Mapping[Address, RenderRequest],
+    *,
+    forgiving: bool,
+) -> FollowUp:
+    """Plan the slots that were asked for, and those whose unfinished render read a touched key."""
+    transaction, files = document.view.transaction, document.view.files
+    slots = _loaded(document, touched, asked, forgiving=forgiving)
+    if slots is None:
+        set_fact(transaction, UNPLANNED + document.name, document.kind.name)
+        return FollowUp()
+
+    plans = [_Plan.of(document, address, asked.get(address), forgiving) for address in slots]
     recipes = [plan.recipe.hash for plan in plans if plan.recipe]
-    batch = _Batch(write, asked, already_rendered(write.transaction, write.files, recipes))
+    batch = _Batch(document, updates, asked, already_rendered(transaction, files, recipes))
     for plan in plans:
         batch.apply(plan)
-    write.save_renders(batch.renders)
+    updates.save(batch.renders)
     if any(plan.held and plan.held.lost for plan in plans):
-        forget_replaced(write.transaction, write.files, batch.takes)
-    write.attach(batch.takes)
+        forget_replaced(transaction, files, batch.takes)
+    updates.attach(batch.takes)
+    return batch.follow_up
 
 
 def _loaded(
@@ -113,7 +125,7 @@ class _Plan:
     """One slot as it now stands. `held` is None if its item is deleted."""
 
     address: Address
-    wish: RenderRequest
+    request: RenderRequest
     old: Render | None
     held: Contents | None
     reads: tuple[str, ...] = ()
@@ -121,28 +133,28 @@ class _Plan:
 
     @classmethod
     def of(
-        cls, write: "Write", document: Document, address: Address, wish: RenderRequest | None
+        cls, document: Document, address: Address, request: RenderRequest | None, forgiving: bool
     ) -> "_Plan":
         _, item_id, slot = address
         latest = document.render_of(item_id, slot)
         old = latest if latest and latest.unfinished else None
         if old:
-            wish = RenderRequest.of(old).joined(wish or RenderRequest.of(old))
+            request = RenderRequest.of(old).joined(request or RenderRequest.of(old))
         item = document.stored(item_id)
         if not item.alive:
-            return cls(address, wish or RenderRequest(), old, None)
+            return cls(address, request or RenderRequest(), old, None)
         try:
             with noting_reads() as keys:
                 held = contents(item, slot).checked()
         except Exception as error:
             # A slot that its kind has dropped is no fault of the edit that finds its render.
-            forgiven = write.forgiving or slot not in item.spec.slots
+            forgiven = forgiving or slot not in item.spec.slots
             if not forgiven or isinstance(error, SQLAlchemyError):
                 raise
-            return cls(address, wish or RenderRequest(), old, None, error=recipe_fault(error))
+            return cls(address, request or RenderRequest(), old, None, error=recipe_fault(error))
         keys -= {ROOT, item_id, slot_key(item_id, slot)}
         return cls(
-            address, wish or RenderRequest(), old, held, tuple(sorted(filter(_can_change, keys)))
+            address, request or RenderRequest(), old, held, tuple(sorted(filter(_can_change, keys)))
         )
 
     @property
@@ -153,9 +165,15 @@ class _Plan:
 
 class _Batch:
     def __init__(
-        self, write: "Write", asked: Collection[Address], rendered: Mapping[str, Media]
+        self,
+        document: Document,
+        updates: RenderUpdates,
+        asked: Collection[Address],
+        rendered: Mapping[str, Media],
     ) -> None:
-        self._write = write
+        self._document = document
+        self._updates = updates
+        self.follow_up = FollowUp()
         self._asked = asked
         self._rendered = rendered
         self.renders: list[tuple[Render | None, Render]] = []
@@ -165,23 +183,23 @@ class _Batch:
         old, held, recipe = plan.old, plan.held, plan.recipe
         if held is None or not held.wants_render:
             if old:
-                self.renders.append((old, _unwanted(self._write, old, plan)))
+                self.renders.append((old, _unwanted(self._updates, old, plan)))
             return
 
         if old and old.recipe not in (None, recipe and recipe.hash):
-            self.renders.append((old, _cancelled(self._write, old, ReasonCode.EDITED)))
+            self.renders.append((old, _cancelled(self._updates, old, ReasonCode.EDITED)))
             old = None
-        wish = plan.wish
+        request = plan.request
         terms: dict[str, Any] = {
-            "urgency": wish.urgency,
-            "deadline": wish.deadline,
-            "implied": wish.implied,
+            "urgency": request.urgency,
+            "deadline": request.deadline,
+            "implied": request.implied,
             "reads": plan.reads,
         }
         if old:
             new = replace(old, **terms)
         else:
-            terms |= {"asked_at": self._write.now, "attempts": wish.attempts}
+            terms |= {"asked_at": self._document.view.now, "attempts": request.attempts}
             new = Render(0, *plan.address, RenderState.WAITING, **terms)
         if recipe:
             new = self._with_recipe(new, recipe)
@@ -189,19 +207,21 @@ class _Batch:
             new = self._pending(new, held.plan)
         if new != old:
             self.renders.append((old, new))
+            if recipe and new.unfinished:
+                self._updates.want_run(new, recipe)
 
     def _with_recipe(self, render: Render, recipe: Recipe) -> Render:
         render = replace(render, recipe=recipe.hash, needs=(), awaits=None)
         if media := self._rendered.get(recipe.hash):
-            take = Take.of(media, self._write.now, recipe.hash, placeholder=recipe.placeholder)
+            take = Take.of(
+                media, self._document.view.now, recipe.hash, placeholder=recipe.placeholder
+            )
             self.takes.append((render.address, take.saying(recipe.to_json())))
-            return self._write.ended(render, RenderState.DONE)
-        self._write.want_run(recipe)
+            return self._updates.ended(render, RenderState.DONE)
         return render
 
     def _pending(self, render: Render, pending: Pending) -> Render:
-        write = self._write
-        document = write.document(render.document)
+        document, updates = self._document, self._updates
         inputs = [Address(render.document, *slot_id) for slot_id in pending.needs]
         awaited = {
             address: document.render_of(address.item, address.slot)
@@ -211,22 +231,22 @@ class _Batch:
         for address in inputs:
             if (last := awaited.get(address)) and (last.ended_badly or last.withdrawn):
                 cause = f"its input {address.owner} {last.state}: {last.reason}"
-                return write.ended(render, last.state, cause)
+                return updates.ended(render, last.state, cause)
             if contents(document.stored(address.item), address.slot).plan is None:
                 cause = f"its input {address.owner} is empty, and cannot be rendered"
-                return write.ended(render, RenderState.FAILED, cause)
-        wish = RenderRequest(render.urgency, render.deadline, implied=True)
+                return updates.ended(render, RenderState.FAILED, cause)
+        request = RenderRequest(render.urgency, render.deadline, implied=True)
         for address in inputs:
             # Asking again for one that is coming would revive it, if it ends in this batch.
             last = awaited.get(address)
             if not (
                 last
                 and last.unfinished
-                and RenderRequest.of(last).joined(wish) == RenderRequest.of(last)
+                and RenderRequest.of(last).joined(request) == RenderRequest.of(last)
             ):
-                write.wish(address, wish)
+                self.follow_up.inputs.append((address, request))
         if pending.awaits:
-            write.queue_changed = True
+            self.follow_up.awaits_model = True
         return replace(render, needs=pending.needs, awaits=pending.awaits)
 
 
@@ -235,18 +255,18 @@ def _can_change(key: str) -> bool:
     return len(key.partition("/")[0]) <= MAX_NAME_LENGTH
 
 
-def _unwanted(write: "Write", render: Render, plan: _Plan) -> Render:
+def _unwanted(updates: RenderUpdates, render: Render, plan: _Plan) -> Render:
     held = plan.held
     if plan.error:
-        return write.ended(render, RenderState.FAILED, plan.error)
+        return updates.ended(render, RenderState.FAILED, plan.error)
     if held is None:
-        return _cancelled(write, render, ReasonCode.REMOVED)
+        return _cancelled(updates, render, ReasonCode.REMOVED)
     if held.pinned:
-        return _cancelled(write, render, ReasonCode.PINNED)
+        return _cancelled(updates, render, ReasonCode.PINNED)
     if held.take and render.recipe in (None, held.take.recipe):
-        return write.ended(render, RenderState.DONE)
-    return _cancelled(write, render, ReasonCode.EDITED)
+        return updates.ended(render, RenderState.DONE)
+    return _cancelled(updates, render, ReasonCode.EDITED)
 
 
-def _cancelled(write: "Write", render: Render, code: ReasonCode) -> Render:
-    return write.ended(replace(render, code=code), RenderState.CANCELLED, CANCELLED_BY_EDIT[code])
+def _cancelled(updates: RenderUpdates, render: Render, code: ReasonCode) -> Render:
+    return updates.ended(replace(render, code=code), RenderState.CANCELLED, CANCELLED_BY_EDIT[code])

@@ -177,6 +177,12 @@ def select_renders(transaction: Transaction, statement: sa.Executable) -> list[R
     return [Render.from_row(row) for row in transaction.execute(statement)]
 
 
+def documents_with(transaction: Transaction, *conditions: sa.ColumnElement[bool]) -> list[str]:
+    """The names of the documents that have such renders."""
+    names = sa.select(renders.c.document).where(*conditions).distinct()
+    return list(transaction.execute(names).scalars())
+
+
 def renders_wanting(transaction: Transaction, recipes: Iterable[str]) -> list[Render]:
     return [Render.from_row(row) for row in transaction.among(_BY_RECIPE, recipes)]
 

@@ -5,19 +5,40 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from cueline.core.documents.kinds import ItemKind
+from cueline.core.environment import Environment
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.takes import Take
 from cueline.errors import CuelineError, RecipeCycle
-
-if TYPE_CHECKING:
-    from cueline.core.documents.items import Item
 
 SlotId = tuple[str, str]
 
 _reads: ContextVar[set[str] | None] = ContextVar("reads", default=None)
 _planning: ContextVar[tuple[SlotId, ...]] = ContextVar("planning", default=())
+
+
+class TakeSource(Protocol):
+    """What a slot can ask of its `Document`."""
+
+    view: Environment
+
+    def takes_of(self, item_id: str, slot: str) -> Sequence[Take]: ...
+
+
+class SlotOwner(Protocol):
+    """What a slot can ask of its `Item`."""
+
+    id: str
+    spec: ItemKind
+    values: dict[str, Any]
+
+    @property
+    def document(self) -> TakeSource: ...
+
+    @property
+    def root(self) -> "SlotOwner": ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +115,7 @@ def noting_reads() -> Iterator[set[str]]:
         _reads.reset(token)
 
 
-def contents(item: "Item", slot: str) -> Contents:
+def contents(item: SlotOwner, slot: str) -> Contents:
     note_read(item.id)
     note_read(slot_key(item.id, slot))
     plan, takes = _plan(item, slot), item.document.takes_of(item.id, slot)
@@ -107,7 +128,7 @@ def contents(item: "Item", slot: str) -> Contents:
 
 
 def _chosen(
-    item: "Item", slot: str, plan: Recipe | Pending | None, takes: Sequence[Take]
+    item: SlotOwner, slot: str, plan: Recipe | Pending | None, takes: Sequence[Take]
 ) -> Contents:
     if pin := item.values.get(pin_field(slot)):
         if pin["take"] is None:
@@ -131,7 +152,7 @@ def _chosen(
 
 
 def earlier_plans(
-    item: "Item", slot: str, plan: Recipe | Pending | None
+    item: SlotOwner, slot: str, plan: Recipe | Pending | None
 ) -> Iterator[Recipe | Pending]:
     """What earlier releases would ask of the document as it stands, in place of `plan`."""
     for make in item.spec.slots[slot].earlier:
@@ -140,7 +161,7 @@ def earlier_plans(
             yield earlier
 
 
-def need(wanted: Iterable[tuple["Item", str]]) -> list[Take]:
+def need(wanted: Iterable[tuple[SlotOwner, str]]) -> list[Take]:
     found = [((item.id, slot), contents(item, slot)) for item, slot in wanted]
     # What was made from an outdated take stands with it, until a render is planned.
     planning = _reads.get() is not None
@@ -153,7 +174,7 @@ def need(wanted: Iterable[tuple["Item", str]]) -> list[Take]:
     return [held.take for _, held in found if held.take]
 
 
-def pin_for(item: "Item", slot: str, sha256: str) -> dict[str, Any]:
+def pin_for(item: SlotOwner, slot: str, sha256: str) -> dict[str, Any]:
     """A pin remembers the recipe of its time, as far as that was fixed."""
     plan = _plan(item, slot)
     return {
@@ -193,13 +214,13 @@ def _unpinned(
     return Contents(plan, newest)
 
 
-def _plan(item: "Item", slot: str) -> Recipe | Pending | None:
+def _plan(item: SlotOwner, slot: str) -> Recipe | Pending | None:
     make = item.spec.slot(slot).recipe
     return _planned(make, item, slot) if make else None
 
 
 def _planned(
-    make: Callable[["Item"], Recipe | None], item: "Item", slot: str
+    make: Callable[[SlotOwner], Recipe | None], item: SlotOwner, slot: str
 ) -> Recipe | Pending | None:
     path = (*_planning.get(), (item.id, slot))
     if path[-1] in path[:-1]:
@@ -225,5 +246,5 @@ def _planned(
     return replace(recipe, model=model, options=options, seed=_seed(item, slot))
 
 
-def _seed(item: "Item", slot: str) -> int:
+def _seed(item: SlotOwner, slot: str) -> int:
     return item.values.get(seed_field(slot)) or 0

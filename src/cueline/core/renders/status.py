@@ -9,16 +9,16 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import Item
+from cueline.core.environment import Environment
 from cueline.core.policy import ATTEMPTS
 from cueline.core.queue.fleet import EngineState, EngineStatus, route
 from cueline.core.renders.recipes import Lane, Recipe
 from cueline.core.renders.records import Address, ReasonCode, Render, RenderState
 from cueline.core.renders.slots import Contents, contents, recipe_fault
 from cueline.core.renders.takes import Take
-from cueline.core.view import View
 
 _LOST = "its take's file is missing or damaged"
-QUEUED = "queued"
+_QUEUED = "queued"
 NO_WORKER = "no worker is running; start one with `cueline worker`"
 
 
@@ -33,7 +33,10 @@ class SlotState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SlotStatus:
-    """`wants_render` is False when the slot is up to date or pinned, or has nothing to render."""
+    """`wants_render` is False when the slot is up to date or pinned, or has nothing to render.
+
+    `reason` is for people. A slot that waits only for its turn has the `code` for that.
+    """
 
     address: Address
     state: SlotState
@@ -42,6 +45,7 @@ class SlotStatus:
     take: Take | None = None
     pinned: bool = False
     wants_render: bool = False
+    code: ReasonCode | None = None
 
     @property
     def unfinished(self) -> bool:
@@ -57,6 +61,7 @@ class SlotStatus:
         return {
             "state": self.state.value,
             "reason": self.reason,
+            "code": self.code,
             "attempts": self.attempts,
             "pinned": self.pinned,
             "take": self.take and self.take.to_json(),
@@ -78,7 +83,9 @@ def slot_status(item: Item, slot: str) -> SlotStatus:
     state, reason = _state(item.document.view, held, render)
     attempts = render.attempts if render else 0
     take = None if held.lost and held.pinned else held.take
-    return SlotStatus(address, state, reason, attempts, take, held.pinned, held.wants_render)
+    code = ReasonCode.QUEUED if state is SlotState.WAITING and reason is None else None
+    reason = _QUEUED if code else reason
+    return SlotStatus(address, state, reason, attempts, take, held.pinned, held.wants_render, code)
 
 
 def item_json(item: Item) -> dict[str, Any]:
@@ -97,17 +104,19 @@ def item_json(item: Item) -> dict[str, Any]:
     return own
 
 
-def explained(view: View, render: Render) -> Render:
+def explained(view: Environment, render: Render) -> Render:
     """A render whose `reason`, if it waits, says what for."""
     if render.state is RenderState.RUNNING:
         return replace(render, reason=None)
     if render.state is RenderState.WAITING:
         reason = _why_waiting(view, render)
-        return replace(render, reason=reason, code=ReasonCode.QUEUED if reason is QUEUED else None)
+        return replace(render, reason=reason or _QUEUED, code=None if reason else ReasonCode.QUEUED)
     return render
 
 
-def _state(view: View, held: Contents, render: Render | None) -> tuple[SlotState, str | None]:
+def _state(
+    view: Environment, held: Contents, render: Render | None
+) -> tuple[SlotState, str | None]:
     if render and render.state is RenderState.RUNNING:
         return SlotState.RENDERING, None
     if render and render.unfinished:
@@ -132,7 +141,8 @@ def _is_about(render: Render, held: Contents) -> bool:
     return bool(held.plan.needs) or not render.needs
 
 
-def _why_waiting(view: View, render: Render) -> str:
+def _why_waiting(view: Environment, render: Render) -> str | None:
+    """None if it waits only for its turn."""
     if not render.recipe and view.workers and (kind := view.unplanned.get(render.document)):
         return f"needs a worker that knows {kind!r} documents, as a plugin or from its `kinds`"
     if render.needs:
@@ -145,13 +155,13 @@ def _why_waiting(view: View, render: Render) -> str:
         if any(engine.offer.models or not engine.state.in_service for engine in defaults):
             return _why_out_of_service(defaults)
         return _no_model(defaults[0]) if defaults else _no_engine(render.awaits)
-    reason = _why_not_claimed(render.lane, view.engines) if render.lane else QUEUED
-    if reason == QUEUED and render.not_before and render.not_before > view.now:
+    reason = _why_not_claimed(render.lane, view.engines) if render.lane else None
+    if reason is None and render.not_before and render.not_before > view.now:
         return f"attempt {render.attempts} of {ATTEMPTS} failed, and is retried: {render.reason}"
     return reason
 
 
-def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str:
+def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str | None:
     if routed := route(lane, engines):
         return _why_out_of_service(routed)
     alike = [engine for engine in engines if engine.capability == lane.capability]
@@ -171,9 +181,9 @@ def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str:
     )
 
 
-def _why_out_of_service(engines: Sequence[EngineStatus]) -> str:
+def _why_out_of_service(engines: Sequence[EngineStatus]) -> str | None:
     if any(engine.state.in_service for engine in engines):
-        return QUEUED
+        return None
     return "; ".join(dict.fromkeys(f"{e.name}: {e.reason or e.state}" for e in engines))
 
 

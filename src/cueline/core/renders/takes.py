@@ -12,11 +12,13 @@ from cueline.store.database import Transaction
 from cueline.store.files import TEXT_TYPE, Files, Media
 from cueline.store.keys import in_keys
 from cueline.store.schema import takes
+from cueline.store.statements import Prepared
 
 _DETAILS = ("media_type", "size", "seconds", "width", "height", "text")
 _details = attrgetter(*_DETAILS)
 
-_BY_RECIPE = takes.select().where(in_keys(takes.c.recipe)).order_by(takes.c.sha256.desc())
+_BY_RECIPE = Prepared(takes.select().where(in_keys(takes.c.recipe)).order_by(takes.c.sha256.desc()))
+_DELETE = takes.delete().where(in_keys(takes.c.id))
 _BY_CONTENT = takes.select().where(takes.c.sha256 == sa.bindparam("sha256")).limit(1)
 
 
@@ -98,7 +100,7 @@ def already_rendered(
 def forget_replaced(
     transaction: Transaction, files: Files, landing: Iterable[tuple[Address, Take]]
 ) -> None:
-    """Make way for takes that stand in for lost ones. Equal bytes have mended the old one."""
+    """Forget the lost takes that these replace. One with equal bytes is replaced too."""
     new = {(*address, take.recipe): take.sha256 for address, take in landing}
     replaced = [
         row.id
@@ -106,7 +108,7 @@ def forget_replaced(
         if (sha256 := new.get((row.document, row.item, row.slot, row.recipe)))
         and (row.sha256 == sha256 or Take.from_row(row).is_lost(files))
     ]
-    transaction.among(takes.delete().where(in_keys(takes.c.id)), replaced)
+    transaction.among(_DELETE, replaced)
 
 
 def find_take(transaction: Transaction, sha256: str) -> Take | None:

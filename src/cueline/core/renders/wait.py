@@ -17,11 +17,14 @@ from cueline.core.view import View
 from cueline.errors import RenderFailed, StoreRefused, StoreUnavailable, WaitTimeout
 from cueline.store.keys import in_keys
 from cueline.store.schema import renders
+from cueline.store.statements import Prepared
 
 # A signal may be dropped.
 POLL_SECONDS = 0.25
 
-_UNFINISHED_OWNERS = sa.select(renders.c.owner).where(in_keys(renders.c.owner), UNFINISHED)
+_UNFINISHED_OWNERS = Prepared(
+    sa.select(renders.c.owner).where(in_keys(renders.c.owner), UNFINISHED)
+)
 
 log = logging.getLogger(__name__)
 

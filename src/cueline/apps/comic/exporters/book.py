@@ -10,8 +10,7 @@ from cueline.apps.comic.kind import VOLUME
 from cueline.apps.comic.letterer import Lettered, letter
 from cueline.apps.comic.parts import FINAL, PROOF, part_name, sheet_name
 from cueline.apps.comic.volumes import collected
-from cueline.core.documents.document import Document
-from cueline.core.documents.items import Item
+from cueline.core.documents.items import Item, ItemSource
 from cueline.core.renders.slots import contents
 from cueline.errors import InvalidInput, NotFound, RenderFailed, StaleTarget
 from cueline.formats.exporting import Export
@@ -51,7 +50,7 @@ def sheets_of(export: Export) -> list[Sheet]:
     ]
 
 
-def title_of(document: Document) -> str:
+def title_of(document: ItemSource) -> str:
     return str(document["title"] or document["series"] or document.name)
 
 
@@ -114,6 +113,6 @@ def _require_room(export: Export, lettered: Sequence[Lettered]) -> None:
     export.notes += problems
 
 
-def _named(export: Export, document: Document, text: str) -> str:
+def _named(export: Export, document: ItemSource, text: str) -> str:
     """A volume has covers of its own, as well as its comics'."""
     return f"{document.name}: {text}" if export.document.kind.name == VOLUME.name else text

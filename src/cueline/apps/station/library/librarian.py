@@ -116,13 +116,13 @@ class Librarian:
         loudness = measure_song(file, go_on=lambda: not self._stop.is_set())
         if not self._stop.is_set():
             seconds = loudness.audible_until - loudness.audible_from
-            with self._store.write() as write:
+            with self._store.write(lock=[self._station]) as write:
                 Catalog(write.transaction, self._station).measured(file, asdict(loudness), seconds)
 
     def _blame(self, file: SongFile, problem: str) -> None:
         if not self._stop.is_set():
             lasting = file.is_as_scanned()
-            with self._store.write() as write:
+            with self._store.write(lock=[self._station]) as write:
                 Catalog(write.transaction, self._station).blame(file, problem, lasting=lasting)
-                write.record("library", self._station)
+                write.events.record("library", self._station)
             self._tell([replace(file, problem=problem).note])

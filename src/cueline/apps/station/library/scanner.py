@@ -62,7 +62,7 @@ class Scan:
                 pause_at = time.monotonic() + _SLICE_SECONDS
         if not positions:
             raise no_music(self.source, self.left_out)
-        with self.store.write() as write:
+        with self.store.write(lock=[self.station]) as write:
             catalog = Catalog(write.transaction, self.station)
             catalog.forget(gone := known.keys() - positions.keys())
             catalog.reposition(moved)
@@ -79,9 +79,9 @@ class Scan:
             unread.rotate(self.random.randrange(len(unread)) if self.shuffle else 0)
             files.append(_read(*unread.popleft()))
         if files:
-            with self.store.write() as write:
+            with self.store.write(lock=[self.station]) as write:
                 Catalog(write.transaction, self.station).put(files, self.random)
-                write.record("library", self.station)
+                write.events.record("library", self.station)
             self.read += len(files)
 
 

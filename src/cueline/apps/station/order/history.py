@@ -101,7 +101,7 @@ def whole_log(transaction: Transaction, station: str) -> Iterator[Logged]:
 
 def prune(store: Store, station: str, grace_seconds: float = gc.GRACE_SECONDS) -> None:
     """Forget what was shelved or deleted over a day ago, with its renders, takes and media."""
-    with store.write() as write:
+    with store.write(lock=[station]) as write:
         lapsed = cooldowns.delete().where(cooldowns.c.until < write.now)
         write.transaction.execute(lapsed)
         items = write.document(station).everything()

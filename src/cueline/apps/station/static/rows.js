@@ -29,7 +29,7 @@ export function described(item) {
   const words = item.words ? spokenWords(item.words) : h("p.quiet", {}, "Its words are written nearer the time.");
   const kind = [nameOf(item.type), URGENCIES[item.urgency], item.note && `from a template: ${item.note}`].filter(Boolean).join(" · ");
   const facts = h("p.row", {}, item.words && badge(item), h("span.quiet.small", {}, kind));
-  return [icon("speech"), h(".grow", {}, words, facts, aside(item.dropped ?? (item.reason !== "queued" && item.reason)))];
+  return [icon("speech"), h(".grow", {}, words, facts, aside(item.dropped ?? (item.code !== "queued" && item.reason)))];
 }
 
 function badge({ state, dropped }) {

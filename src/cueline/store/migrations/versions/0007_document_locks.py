@@ -21,6 +21,24 @@ _AT_COMMIT = """
     CREATE CONSTRAINT TRIGGER cueline_publish AFTER INSERT ON cueline_outbox
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION cueline_publish()
 """
+# The SET clause puts the caller's own timeout back on return.
+_LOCK = """
+    CREATE FUNCTION cueline_lock(key bigint, shared boolean, wait_ms integer) RETURNS boolean
+    LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
+        IF (CASE WHEN shared THEN pg_try_advisory_xact_lock_shared(key)
+            ELSE pg_try_advisory_xact_lock(key) END) THEN RETURN true;
+        ELSIF wait_ms = 0 THEN RETURN false;
+        END IF;
+        BEGIN
+            PERFORM set_config('lock_timeout', wait_ms::text, true);
+            IF shared THEN PERFORM pg_advisory_xact_lock_shared(key);
+            ELSE PERFORM pg_advisory_xact_lock(key);
+            END IF;
+            RETURN true;
+        EXCEPTION WHEN lock_not_available THEN RETURN false;
+        END;
+    END $$
+"""
 
 
 def upgrade() -> None:
@@ -30,3 +48,4 @@ def upgrade() -> None:
         op.execute("CREATE UNLOGGED TABLE cueline_outbox (events json NOT NULL, signal text)")
         op.execute(_PUBLISH)
         op.execute(_AT_COMMIT)
+        op.execute(_LOCK)

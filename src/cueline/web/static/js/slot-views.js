@@ -100,7 +100,7 @@ export function slotReasons(doc, id, slots = Object.keys(doc.spec(id).slots)) {
   }
 
   return doc.watch(id, element, (item) => {
-    const told = slots.filter((slot) => ![undefined, null, "queued"].includes(item.slots[slot]?.reason));
+    const told = slots.filter((slot) => item.slots[slot]?.reason && item.slots[slot].code !== "queued");
     redraw(element, told.map((slot) => [slot, item.slots[slot]]), (rows) => rows.map(reason));
   });
 }
