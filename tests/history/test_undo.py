@@ -1,8 +1,8 @@
 import pytest
-import sqlalchemy as sa
 from support.imports import png
 from support.notes import NOTES, add_notes
 from support.peers import import_notes, lost, outline
+from support.statements import recorded_statements
 
 from cueline import ROOT, Address
 from cueline.core.history.origin import author
@@ -51,10 +51,13 @@ def test_each_write_is_one_entry_that_says_what_it_did(workspace, history, stepp
     assert [entry.number for entry in history.entries(before=4, most=2)] == [3, 2]
 
 
-def test_an_edit_costs_one_statement_and_a_render_none(workspace, history, stepper):
-    statements = []
-    sa.event.listen(workspace.sql, "before_cursor_execute", lambda *a: statements.append(a[2]))
+@pytest.fixture
+def statements(workspace, history):
+    with recorded_statements(workspace) as recorded:
+        yield recorded
 
+
+def test_an_edit_costs_one_statement_and_a_render_none(workspace, stepper, statements):
     def on_history():
         return sum("INTO history" in each or "FROM history" in each for each in statements)
 

@@ -10,7 +10,7 @@ import pytest
 from support.notes import NOTES, add_notes
 from support.postgres import free_port, missing
 
-from cueline.store.dialects import IDLE_TRANSACTION_SECONDS
+from cueline.store.locks import IDLE_TRANSACTION_SECONDS
 
 
 def test_a_slow_read_and_a_slow_write_finish_while_another_writer_waits(
@@ -22,12 +22,12 @@ def test_a_slow_read_and_a_slow_write_finish_while_another_writer_waits(
     with ThreadPoolExecutor(1) as thread, slow.read() as view:
         assert view.names() == ["doc"]
         with slow.edit("slow", NOTES) as editor:
-            waiting = thread.submit(add_notes, other, "wind")
+            waiting = thread.submit(other.rename, "slow", "late")
             time.sleep(IDLE_TRANSACTION_SECONDS + 2)
             editor.add("note")
         waiting.result()
         assert view.names() == ["doc"]
-    assert len(other.document("slow").children()) == 1
+    assert len(other.document("late").children()) == 1
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def test_a_claim_whose_commit_was_never_answered_runs(workspace, stepper, clock,
     write = workspace.store.database.write
 
     @contextmanager
-    def unanswered():
+    def unanswered(*arguments, **options):
         monkeypatch.undo()
         with write() as transaction:
             yield transaction

@@ -7,6 +7,7 @@ import orjson
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from cueline.core.renders.records import ReasonCode
 from cueline.core.renders.status import SlotState
 
 T = TypeVar("T")
@@ -54,6 +55,7 @@ class TakeInfo(BaseModel):
 class SlotInfo(BaseModel):
     state: SlotState
     reason: str | None
+    code: ReasonCode | None = None
     attempts: int
     pinned: bool
     take: TakeInfo | None
