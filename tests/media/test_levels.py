@@ -22,6 +22,6 @@ def test_hours_of_music_that_never_play_are_not_read(monkeypatch, tmp_path):
             yield second
 
     monkeypatch.setattr(mixdown, "decode_sound", three_hours)
-    layer = mixdown.Layer(tmp_path / "music", 0, 24 * RATE, lufs=-20, loops=True)
+    layer = mixdown.Layer(tmp_path / "music", 0, 24 * RATE, decibels=-4, loop=3 * 3600 * RATE)
     assert measure(mixdown.mix([layer], layer.count, 1), 1).lufs == approx(-23, abs=0.1)
     assert max(read) < 300

@@ -5,14 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from cueline.media.loudness import from_db
+from cueline.media.levels import (
+    CEILING_DB,
+    DUCK_ATTACK_SECONDS,
+    DUCK_RELEASE_SECONDS,
+    DUCKED_DB,
+    from_db,
+)
 from cueline.media.sound import RATE, Samples
 
-DUCKED_DB = -12.0
-DUCK_ATTACK = RATE // 4
-DUCK_RELEASE = RATE * 3 // 4
-# Lossy codecs overshoot, so peaks are kept below full scale.
-CEILING = from_db(-1.5)
+DUCK_ATTACK = round(DUCK_ATTACK_SECONDS * RATE)
+DUCK_RELEASE = round(DUCK_RELEASE_SECONDS * RATE)
+CEILING = from_db(CEILING_DB)
 
 _LIMITER_ATTACK = 1 / (0.005 * RATE)
 _LIMITER_RELEASE = 1 / (0.2 * RATE)

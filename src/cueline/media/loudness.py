@@ -1,5 +1,6 @@
 """How loud a recording is, by ITU-R BS.1770, and where its sound starts and ends."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,10 +9,13 @@ import av
 import numpy as np
 from av.filter import Graph
 
+from cueline.media.levels import TARGET_LUFS, from_db
 from cueline.media.sound import LAYOUTS, RATE, Samples, Tape, as_frame, release
 
-# What streaming services and podcasts are mixed to.
-TARGET_LUFS = -16.0
+__all__ = ["MEASURED_SECONDS", "TARGET_LUFS", "Loudness", "from_db", "measure", "target_for"]
+
+# A song is levelled whole, so that a quiet opening stays quiet. Hours that never play are not read.
+MEASURED_SECONDS = 300
 # More than this would only raise a recording's noise.
 MOST_GAIN_DB = 30.0
 
@@ -36,8 +40,9 @@ class Loudness:
         return 1.0 if self.lufs is None else from_db(min(target_lufs - self.lufs, MOST_GAIN_DB))
 
 
-def from_db(decibels: float) -> float:
-    return float(10 ** (decibels / 20))
+def target_for(channels: int) -> float:
+    """One channel is heard from both speakers, which doubles its power."""
+    return TARGET_LUFS - 10 * math.log10(2 / channels)
 
 
 def measure(blocks: Iterable[Samples], channels: int = 2) -> Loudness:

@@ -1,6 +1,5 @@
 """Lays recordings on a soundtrack, each at its own loudness. Positions are counted in samples."""
 
-import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -9,24 +8,26 @@ from itertools import islice
 from pathlib import Path
 
 from cueline.media.dynamics import Limiter, ducking, ramp
-from cueline.media.loudness import TARGET_LUFS, Loudness, measure
+from cueline.media.levels import from_db
+from cueline.media.loudness import MEASURED_SECONDS, Loudness, measure, target_for
 from cueline.media.sound import RATE, Samples, Tape, decode_sound, silence
-
-# A song is levelled whole, so that a quiet opening stays quiet. Hours that never play are not read.
-_LEAST_MEASURED_SECONDS = 300
 
 
 @dataclass(frozen=True, slots=True)
 class Layer:
-    """A file that never changes, played for `count` samples. `ducks_under` counts from `start`."""
+    """A file that never changes, levelled and played for `count` samples, from its sample `skip`.
+
+    With `loop`, that many samples go round. `ducks_under` counts from `start`.
+    """
 
     path: Path
     start: int
     count: int
-    lufs: float = TARGET_LUFS
+    decibels: float = 0
+    skip: int = 0
     fade_in: int = 0
     fade_out: int = 0
-    loops: bool = False
+    loop: int = 0
     ducks_under: tuple[range, ...] = ()
 
     @property
@@ -57,9 +58,7 @@ def mix(layers: Iterable[Layer], count: int, channels: int) -> Iterator[Samples]
 
 
 def _played(layer: Layer, channels: int) -> Iterator[Samples]:
-    # One channel is heard from both speakers, which doubles its power.
-    target = layer.lufs - 10 * math.log10(2 / channels)
-    gain = _loudness(layer, channels).gain(target)
+    gain = _loudness(layer.path, channels).gain(target_for(channels)) * from_db(layer.decibels)
     tape = Tape(_repeated(layer, channels), channels)
     for start in range(0, layer.count, RATE):
         samples = tape.read(min(RATE, layer.count - start)) * gain
@@ -73,18 +72,21 @@ def _played(layer: Layer, channels: int) -> Iterator[Samples]:
         yield samples
 
 
-def _loudness(layer: Layer, channels: int) -> Loudness:
-    return _measured(layer.path, channels, max(-(-layer.count // RATE), _LEAST_MEASURED_SECONDS))
-
-
 @lru_cache(maxsize=256)
-def _measured(path: Path, channels: int, seconds: int) -> Loudness:
-    return measure(islice(decode_sound(path, channels), seconds), channels)
+def _loudness(path: Path, channels: int) -> Loudness:
+    return measure(islice(decode_sound(path, channels), MEASURED_SECONDS), channels)
 
 
 def _repeated(layer: Layer, channels: int) -> Iterator[Samples]:
-    yield from decode_sound(layer.path, channels)
-    while layer.loops:
-        # At most one turn a second, or a file of a few samples would be opened without end.
-        yield silence(max(round((1 - _loudness(layer, channels).seconds) * RATE), 0), channels)
-        yield from decode_sound(layer.path, channels)
+    # At most one turn a second, or a file of a few samples would be opened without end.
+    turn = max(layer.loop, RATE)
+    while True:
+        tape = Tape(decode_sound(layer.path, channels), channels)
+        tape.skip(layer.skip)
+        left = played = layer.loop or layer.count
+        while left and (samples := tape.read(min(left, RATE))).size:
+            left -= samples.shape[1]
+            yield samples
+        if not layer.loop:
+            return
+        yield silence(turn - played + left, channels)

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from cueline.apps.storyboard.cut_fields import EFFECTS, mix_of, narration_choice
+from cueline.apps.storyboard.trims import Trimmed, trimmed
 from cueline.core.documents.items import Item
 from cueline.core.renders.slots import Contents, contents
 from cueline.core.renders.takes import Take
+from cueline.media.measurements import Measurements
 from cueline.media.screen import Screen
 from cueline.speech.markup import plain_text
 
@@ -27,19 +30,26 @@ _PAUSES = " \n.,;:"
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """A line's `voice` or a shot's `narration`. With no take, it is a silence of that length.
+    """A line's `voice` or a shot's `narration`. With nothing `played`, it is a silence.
 
-    If it is `cut_short`, `text` is only the part that is heard.
+    `offset` is how far it has been slid from its turn. If it is `cut_short`, `text` is only the
+    part that is heard. While it is `pending`, its take is missing or stale.
     """
 
     item: Item
     slot: str
-    take: Take | None
+    played: Trimmed | None
     speaker: str
     text: str
     start: int
     frames: int
+    offset: int = 0
+    pending: bool = False
     cut_short: bool = False
+
+    @property
+    def take(self) -> Take | None:
+        return self.played.take if self.played else None
 
     @property
     def end(self) -> int:
@@ -48,61 +58,80 @@ class Speech:
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    """Only a length that was set can hold part of a frame. Speeches start from 0."""
+    """Only a length that was set can hold part of a frame. Speeches are in their turns, from 0.
+
+    `busy` is how long the next shot's speech must wait for this one's.
+    """
 
     frames: Fraction
     speeches: Sequence[Speech]
     overruns: bool = False
+    busy: int = 0
 
 
-def time_shot(shot: Item, screen: Screen) -> Timing:
+def time_shot(shot: Item, screen: Screen, measurements: Measurements, busy: int = 0) -> Timing:
     """A length that was set cuts narration short, but is itself stretched to hold dialogue."""
-    narration, dialogue = _narration(shot, screen), _dialogue(shot, screen)
-    speeches = _in_turn(narration, dialogue, screen)
-    if not shot["seconds"]:
-        return Timing(_natural_length(shot, speeches, screen), speeches)
-    wanted = max(Fraction(str(shot["seconds"])) * screen.fps, Fraction(1))
-    room = math.ceil(wanted)
-    if (excess := _end_of(speeches) - room) <= 0:
-        return Timing(wanted, speeches)
-    speeches = _in_turn(_shortened(narration, excess, screen), dialogue, screen)
-    fits = _end_of(speeches) <= room
-    return Timing(wanted if fits else _natural_length(shot, speeches, screen), speeches, True)
+    narration = _narration(shot, screen, measurements)
+    dialogue = _dialogue(shot, screen, measurements)
+    speeches = _in_turn(narration, dialogue, busy, screen)
+    wanted, overruns = None, False
+    if shot["seconds"]:
+        wanted = max(Fraction(str(shot["seconds"])) * screen.fps, Fraction(1))
+        if (excess := _room_for(speeches) - math.ceil(wanted)) > 0 and not shot["runs_over"]:
+            speeches = _in_turn(_shortened(narration, excess, screen), dialogue, busy, screen)
+            wanted, overruns = wanted if _room_for(speeches) <= math.ceil(wanted) else None, True
+    frames = wanted or Fraction(_natural_length(shot, speeches, screen, measurements))
+    if speeches and shot["runs_over"]:
+        busy = _end_of(speeches) + screen.frames(BETWEEN_SPEECHES)
+    return Timing(frames, speeches, overruns, max(busy - math.ceil(frames), 0))
 
 
-def _narration(shot: Item, screen: Screen) -> Speech | None:
+def _narration(shot: Item, screen: Screen, measurements: Measurements) -> Speech | None:
     held = contents(shot, "narration")
-    if not (held.take or held.plan):
+    if not (held.take or held.plan) or narration_choice(shot) is False:
         return None
-    text = plain_text(shot["description"])
-    frames = screen.frames(_seconds(held, text))
-    return Speech(shot, "narration", held.take, "", text, 0, frames)
+    return _speech(shot, "narration", held, shot["description"], screen, measurements)
 
 
-def _dialogue(shot: Item, screen: Screen) -> list[Speech]:
+def _dialogue(shot: Item, screen: Screen, measurements: Measurements) -> list[Speech]:
     said: list[Speech] = []
     start = end = 0
     for line in shot.children():
         if said and not line["dual"]:
             start = end + screen.frames(BETWEEN_SPEECHES)
-        held, text = contents(line, "voice"), plain_text(line["text"])
-        frames = screen.frames(_seconds(held, text))
-        said.append(Speech(line, "voice", held.take, line["character"], text, start, frames))
-        end = max(end, start + frames)
+        start += _whole_frames(line["pause"], screen)
+        held = contents(line, "voice")
+        said.append(_speech(line, "voice", held, line["text"], screen, measurements, start))
+        end = max(end, said[-1].end)
     return said
 
 
-def _seconds(held: Contents, text: str) -> float:
-    if held.take:
-        return held.take.seconds or PAUSE
-    return max(len(text) / _LETTERS_SAID_A_SECOND, PAUSE) if held.plan else PAUSE
+def _speech(
+    item: Item,
+    slot: str,
+    held: Contents,
+    text: str,
+    screen: Screen,
+    measurements: Measurements,
+    start: int = 0,
+) -> Speech:
+    text = plain_text(text)
+    played = trimmed(item, slot, held.take, measurements) if held.take else None
+    if played:
+        seconds = played.seconds or PAUSE
+    else:
+        seconds = max(len(text) / _LETTERS_SAID_A_SECOND, PAUSE) if held.plan else PAUSE
+    speaker = item["character"] if slot == "voice" else ""
+    frames, offset = screen.frames(seconds), _whole_frames(mix_of(item, slot).offset, screen)
+    return Speech(item, slot, played, speaker, text, start, frames, offset, held.wants_render)
 
 
-def _in_turn(narration: Speech | None, dialogue: list[Speech], screen: Screen) -> list[Speech]:
-    if narration is None:
-        return dialogue
-    delay = narration.frames + screen.frames(BETWEEN_SPEECHES)
-    return [narration, *(replace(line, start=line.start + delay) for line in dialogue)]
+def _in_turn(
+    narration: Speech | None, dialogue: list[Speech], busy: int, screen: Screen
+) -> list[Speech]:
+    first = [replace(narration, start=busy) if busy else narration] if narration else []
+    delay = first[0].end + screen.frames(BETWEEN_SPEECHES) if first else busy
+    return first + [replace(line, start=line.start + delay) if delay else line for line in dialogue]
 
 
 def _shortened(narration: Speech | None, excess: int, screen: Screen) -> Speech | None:
@@ -122,19 +151,35 @@ def _heard(text: str, share: float) -> str:
     return f"{words[0].rstrip(_PAUSES)}…"
 
 
-def _natural_length(shot: Item, speeches: Sequence[Speech], screen: Screen) -> Fraction:
+def _natural_length(
+    shot: Item, speeches: Sequence[Speech], screen: Screen, measurements: Measurements
+) -> int:
+    pause = _whole_frames(shot["pause"], screen)
     if speeches:
-        return Fraction(_end_of(speeches) + screen.frames(AFTER_SPEECH))
-    return Fraction(screen.frames(_silent_seconds(shot)))
+        return _end_of(speeches) + screen.frames(AFTER_SPEECH) + pause
+    return screen.frames(_silent_seconds(shot, measurements)) + pause
 
 
-def _silent_seconds(shot: Item) -> float:
-    """Long enough to play its clip, or else to read its description and hear its sound."""
+def _silent_seconds(shot: Item, measurements: Measurements) -> float:
+    """Long enough to play its clip, or else to read its words and hear its sounds."""
     if (clip := shot.take("clip")) and clip.seconds:
-        return clip.seconds
-    reading = len(shot["description"]) / _LETTERS_READ_A_SECOND
-    hearing = (sound.seconds or 0) if (sound := shot.take("sound")) else 0
-    return min(max(reading, hearing, SHORTEST_SILENT_SHOT), LONGEST_SILENT_SHOT)
+        return trimmed(shot, "clip", clip, measurements).seconds
+    reading = len(shot["description"] + "".join(shot["titles"])) / _LETTERS_READ_A_SECOND
+    hearing = [
+        trimmed(item, "sound", take, measurements).seconds
+        for item in (shot, *shot.children(EFFECTS))
+        if (take := item.take("sound"))
+    ]
+    return min(max(reading, *hearing, SHORTEST_SILENT_SHOT), LONGEST_SILENT_SHOT)
+
+
+def _whole_frames(seconds: float | None, screen: Screen) -> int:
+    return round(seconds * screen.fps) if seconds else 0
+
+
+def _room_for(speeches: Sequence[Speech]) -> int:
+    """A speech that is slid earlier needs less, and one that is slid later may cross the cut."""
+    return max((speech.end + min(speech.offset, 0) for speech in speeches), default=0)
 
 
 def _end_of(speeches: Sequence[Speech]) -> int:

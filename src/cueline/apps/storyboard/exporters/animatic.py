@@ -15,7 +15,7 @@ CACHE_FOLDER = "film"
 def export(export: Export) -> None:
     staged, files = stage(export, HEARD_AND_SEEN), export.files
     timeline = staged.timeline
-    sound = Soundtrack(timeline, files)
+    sound = Soundtrack(timeline, staged.tracks, files)
     film = Film(
         staged.title,
         timeline.screen,

@@ -13,14 +13,12 @@ from cueline.apps.storyboard.exporters.animatic import CACHE_FOLDER, footage_of
 from cueline.apps.storyboard.exporters.editors_media import Assets
 from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, Staged, stage
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
-from cueline.apps.storyboard.shot_length import Speech
-from cueline.apps.storyboard.timeline import Sound
+from cueline.apps.storyboard.tracks import Track
 from cueline.core.documents.items import Item
 from cueline.core.documents.numbers import number_of
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.media.captions import one_line
-from cueline.media.mixdown import Layer
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen, frame_rate
 from cueline.media.sound import RATE
@@ -77,19 +75,16 @@ def _pictures(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
 
 def _sounds(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
     timeline = staged.timeline
-    soundtrack = Soundtrack(timeline, files)
-
-    def clip(track: str, name: str, heard: Speech | Sound, layer: Layer) -> _Clip:
-        frames = min(heard.frames, timeline.frames - heard.start)
+    soundtrack = Soundtrack(timeline, staged.tracks, files)
+    said = {id(sound): speech for speech, sound in staged.tracks.speeches}
+    for sound in staged.tracks.sounds:
+        name = track = sound.track.title()
+        if speech := said.get(id(sound)):
+            name = f"{speech.speaker or track}: {speech.text[:60]}"
+        frames = min(sound.frames, timeline.frames - sound.start)
         count = math.ceil(frames * RATE / timeline.screen.fps)
-        path = assets.sound(heard.item, layer, count, soundtrack.channels)
-        return _Clip(track, heard.item, name, heard.start, frames, path)
-
-    for speech, layer in soundtrack.speeches:
-        track = "Dialogue" if speech.slot == "voice" else "Narration"
-        yield clip(track, f"{speech.speaker or track}: {speech.text[:60]}", speech, layer)
-    yield from (clip("Effects", "Effect", *effect) for effect in soundtrack.effects)
-    yield from (clip("Music", "Music", *music) for music in soundtrack.music)
+        path = assets.sound(sound.item, soundtrack.layer(sound), count, soundtrack.channels)
+        yield _Clip(track, sound.item, name, sound.start, frames, path)
 
 
 def _timeline(staged: Staged, clips: list[_Clip]) -> Any:
@@ -98,7 +93,7 @@ def _timeline(staged: Staged, clips: list[_Clip]) -> Any:
     # Without this, an editor that opens the XML has to guess the size of the picture.
     size = {"width": str(screen.width), "height": str(screen.height), "pixelaspectratio": "square"}
     timeline.metadata["fcp_xml"] = {"media": {"video": {"format": {"samplecharacteristics": size}}}}
-    for name in (PICTURE, "Dialogue", "Narration", "Effects", "Music"):
+    for name in (PICTURE, *(track.title() for track in Track)):
         for number, lane in enumerate(_lanes(each for each in clips if each.track == name), 1):
             timeline.tracks.append(
                 _track(name if number == 1 else f"{name} {number}", lane, screen)

@@ -1,10 +1,12 @@
 """What a timed export starts from: a timeline whose takes are there, or whose gaps are known."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from cueline.apps.storyboard.notices import Notice
 from cueline.apps.storyboard.timeline import Shot, Timeline, timeline_of
+from cueline.apps.storyboard.tracks import Tracks
 from cueline.core.renders.status import SlotStatus
 from cueline.errors import InvalidInput, TooLarge
 from cueline.formats.exporting import Export, described
@@ -15,7 +17,7 @@ MAX_HOURS = 6
 HEARD = ("narration", "voice")
 HEARD_AND_SEEN = (*HEARD, "frame", "clip")
 
-_OVERRUNS_NAMED = 10
+_NOTICES_NAMED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Staged:
 
     title: str
     timeline: Timeline
+    tracks: Tracks
     gaps: dict[str, list[SlotStatus]]
 
     def mark(self, shot: Shot) -> str:
@@ -48,33 +51,23 @@ def stage(export: Export, slots: Collection[str]) -> Staged:
         for slot in item.wanted_slots()
         if slot in slots
     )
-    timeline = timeline_of(board, export.selection)
+    timeline = timeline_of(board, export.selection, export.store.cache)
     if not timeline.frames:
         raise InvalidInput(f"There are no shots to export in {board.name}.")
     if timeline.screen.seconds(timeline.frames) > MAX_HOURS * 3600:
         raise TooLarge(f"An export is limited to {MAX_HOURS} hours. Choose some --scenes.")
     if missing:
         export.notes.append(f"This is a draft. These takes are missing:\n{described(missing)}")
-    export.notes += _overruns(timeline)
+    tracks = Tracks(timeline)
+    export.notes += _notes([*timeline.notices, *tracks.notices])
     gaps = defaultdict(list)
     for gap in missing:
         gaps[gap.address.item].append(gap)
-    return Staged(one_line(plain_text(board.root["title"])) or board.name, timeline, gaps)
+    return Staged(one_line(plain_text(board.root["title"])) or board.name, timeline, tracks, gaps)
 
 
-def _overruns(timeline: Timeline) -> list[str]:
-    notes = [_overrun(shot, timeline) for shot in timeline.shots if shot.overruns]
-    if (more := len(notes) - _OVERRUNS_NAMED) > 0:
-        notes[_OVERRUNS_NAMED:] = [f"{more} more shots are set shorter than their speech"]
+def _notes(notices: Sequence[Notice]) -> list[str]:
+    notes = [f"{notice.item.id}: {notice.message}" for notice in notices]
+    if (more := len(notes) - _NOTICES_NAMED) > 0:
+        notes[_NOTICES_NAMED:] = [f"{more} more lengths, trims or transitions did not fit."]
     return notes
-
-
-def _overrun(shot: Shot, timeline: Timeline) -> str:
-    wanted, screen = shot.item["seconds"], timeline.screen
-    held = shot.frames > screen.frames(wanted)
-    outcome = (
-        f"it is held for {screen.seconds(shot.frames):.1f} s, to finish its dialogue"
-        if held
-        else "its narration is cut short"
-    )
-    return f"{shot.item.id} is set to {wanted:g} s, which is less than its speech, so {outcome}"

@@ -1,6 +1,6 @@
 """Subtitles as SRT or WebVTT, timed as the animatic is."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 
 from cueline.apps.storyboard.exporters.preflight import HEARD, stage
 from cueline.apps.storyboard.shot_length import AFTER_SPEECH
@@ -18,11 +18,17 @@ def subtitles_of(timeline: Timeline) -> list[Cue]:
     """Each speech stays up a moment after it is said, but not over the next speech or a cut."""
     screen, cues = timeline.screen, []
     linger = screen.frames(AFTER_SPEECH)
-    for shot in timeline.shots:
-        starts = [*(speech.start for speech in shot.speeches), shot.end]
-        for speech in shot.speeches:
-            following = starts[bisect_right(starts, speech.start, hi=len(starts) - 1)]
-            end = min(max(speech.end, min(speech.end + linger, following)), shot.end)
-            span = (round(screen.seconds(frame) * 1000) for frame in (speech.start, end))
-            cues += cues_for(speech.text, speech.speaker, *span)
+    speeches = timeline.speeches
+    starts, cuts = [each.start for each in speeches], [shot.end for shot in timeline.shots]
+    for speech in speeches:
+        following = (
+            starts[index]
+            if (index := bisect_right(starts, speech.start)) < len(starts)
+            else cuts[-1]
+        )
+        # A length that is part of a frame may be rounded down under its last word.
+        cut = cuts[min(bisect_left(cuts, speech.end - 1), len(cuts) - 1)]
+        end = min(max(speech.end, min(speech.end + linger, following)), cut)
+        span = (round(screen.seconds(frame) * 1000) for frame in (speech.start, end))
+        cues += cues_for(speech.text, speech.speaker, *span)
     return one_at_a_time(cues)

@@ -11,7 +11,7 @@ from cueline.media.sound import Samples, write_sound
 
 def export(export: Export) -> None:
     staged = stage(export, HEARD)
-    sound = Soundtrack(staged.timeline, export.files)
+    sound = Soundtrack(staged.timeline, staged.tracks, export.files)
 
     def blocks() -> Iterator[Samples]:
         done = 0
