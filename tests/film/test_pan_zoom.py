@@ -10,7 +10,7 @@ from cueline.core.renders.recipes import Recipe
 from cueline.engines.faults import Rejected, Stopped
 from cueline.engines.job import Job
 from cueline.errors import RenderFailed
-from cueline.media.camera import move_for
+from cueline.media.moves import move_for
 from cueline.media.stills import open_still
 from cueline.testing import ScriptedEngine, Stepper
 

@@ -14,12 +14,12 @@ import av
 from av.subtitles.codeccontext import SubtitleCodecContext
 
 from cueline.media.captions import Cue, inert
-from cueline.media.footage import Footage, shot_packets
 from cueline.media.mixdown import Layer
 from cueline.media.passages import PACKET_SAMPLES, aac_track, passages_of
 from cueline.media.pieces import Pieces, fingerprint
 from cueline.media.screen import Screen
 from cueline.media.sound import LAYOUTS, RATE, Chapter, set_chapters
+from cueline.media.stretches import Stretch
 from cueline.media.video import add_video_stream, as_packet
 
 _ENCODING_SHARE = 0.85
@@ -37,11 +37,9 @@ Timed = tuple[float, "av.Packet[av.stream.Stream]"]
 
 @dataclass(frozen=True, slots=True)
 class Film:
-    """Each shot comes with its length in frames."""
-
     title: str
     screen: Screen
-    shots: Sequence[tuple[Footage, int]]
+    stretches: Sequence[Stretch]
     layers: Sequence[Layer]
     channels: int
     subtitles: Sequence[Cue]
@@ -49,7 +47,7 @@ class Film:
 
     @property
     def frames(self) -> int:
-        return sum(frames for _, frames in self.shots)
+        return sum(stretch.frames for stretch in self.stretches)
 
     @property
     def samples(self) -> int:
@@ -60,10 +58,10 @@ def write_film(film: Film, path: Path, cache: Path, progress: Callable[[float], 
     pieces = Pieces(cache)
     passages = passages_of(film.layers, film.channels)
     pieces.prepare(
-        [*(passage for _, passage in passages), *(footage for footage, _ in film.shots)],
+        [*(passage for _, passage in passages), *(each.piece for each in film.stretches)],
         lambda done: progress(done * _ENCODING_SHARE),
     )
-    pictures = chain.from_iterable(shot_packets(*shot, pieces) for shot in film.shots)
+    pictures = chain.from_iterable(each.packets(pieces) for each in film.stretches)
     sound = aac_track(passages, film.samples, film.channels, pieces)
     length = film.screen.seconds(film.frames)
     # With its index first, a film can start to play while it is still downloading.

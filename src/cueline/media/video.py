@@ -8,9 +8,8 @@ from typing import BinaryIO
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace
-from PIL import Image
 
+from cueline.media.planes import Planes, as_video
 from cueline.media.screen import Screen
 
 KEYFRAME_INTERVAL = 240
@@ -26,9 +25,9 @@ _X264 = {
 _FRAME_NUMBERS = 16
 
 
-def encode_pictures(pictures: Iterable[Image.Image], screen: Screen) -> Iterator[bytes]:
+def encode_pictures(pictures: Iterable[Planes], screen: Screen) -> Iterator[bytes]:
     """A packet for each picture. A keyframe comes first, and after each `KEYFRAME_INTERVAL`."""
-    return _encoded(map(_as_video, pictures), screen)
+    return _encoded(map(as_video, pictures), screen)
 
 
 def held(keyframe: bytes, frames: int, screen: Screen) -> Iterator[bytes]:
@@ -79,16 +78,6 @@ def _unchanged(screen: Screen) -> list[bytes]:
     planes = np.full((screen.height * 3 // 2, screen.width), 128, np.uint8)
     greys = (av.VideoFrame.from_ndarray(planes, "yuv420p") for _ in range(_FRAME_NUMBERS + 1))
     return list(_encoded(greys, screen))[1:]
-
-
-def _as_video(picture: Image.Image) -> av.VideoFrame:
-    return av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24").reformat(
-        format="yuv420p",
-        dst_colorspace=Colorspace.ITU709,
-        dst_color_range=ColorRange.MPEG,
-        interpolation="AREA",
-        threads=1,
-    )
 
 
 def _encoded(frames: Iterable[av.VideoFrame], screen: Screen) -> Iterator[bytes]:

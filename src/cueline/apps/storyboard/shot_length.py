@@ -99,9 +99,11 @@ def _dialogue(shot: Item, screen: Screen, measurements: Measurements) -> list[Sp
     for line in shot.children():
         if said and not line["dual"]:
             start = end + screen.frames(BETWEEN_SPEECHES)
-        start += _whole_frames(line["pause"], screen)
-        held = contents(line, "voice")
-        said.append(_speech(line, "voice", held, line["text"], screen, measurements, start))
+        held, pause = contents(line, "voice"), _whole_frames(line["pause"], screen)
+        speech = _speech(line, "voice", held, line["text"], screen, measurements, start + pause)
+        # A line with nothing to say is its pause.
+        is_pause = pause and not (held.take or held.plan)
+        said.append(replace(speech, start=start, frames=pause) if is_pause else speech)
         end = max(end, said[-1].end)
     return said
 

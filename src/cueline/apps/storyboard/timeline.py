@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from cueline.apps.storyboard import pan_zoom
 from cueline.apps.storyboard.notices import Notice, NoticeCode
 from cueline.apps.storyboard.picture import frame_size
 from cueline.apps.storyboard.shot_length import Speech, Timing, time_shot
@@ -25,7 +26,6 @@ from cueline.media.moves import AT_REST, Crop, Move, move_for, move_named
 from cueline.media.screen import Screen, frame_rate
 from cueline.speech.markup import plain_text
 
-PAN_ZOOM_MODEL = "pan-zoom"
 _LONGEST_TITLE = 200
 
 
@@ -213,7 +213,7 @@ def _shot(
     if item.document.takes_of(item.id, "clip") and (held := contents(item, "clip")).take:
         # A built-in move was rendered for an estimated length. Made here, it lasts the whole shot.
         model = held.plan.model if isinstance(held.plan, Recipe) else None
-        is_a_move = model == PAN_ZOOM_MODEL and bool(held.take.recipe) and held.fresh
+        is_a_move = model == pan_zoom.MODEL and bool(held.take.recipe) and held.fresh
         clip = None if is_a_move else held.take
     move = None if clip else move_of(item, asked_for=is_a_move)
     first = _first_frame(item, clip, screen, measurements, notices) if clip else 0

@@ -92,7 +92,7 @@ class Tracks:
     def _clips(self) -> Iterator[Sound | None]:
         """A clip's own sound lasts while its picture is shown."""
         for scene in self._timeline.scenes:
-            for item, run in groupby(scene.shots, lambda shot: _heard_clip_holder(scene, shot)):
+            for item, run in groupby(scene.shots, _heard_clip_holder):
                 if item:
                     yield self._clip(item, list(run))
 
@@ -189,10 +189,10 @@ def _in_order(sounds: Iterator[Sound | None]) -> list[Sound]:
     return sorted(filter(None, sounds), key=lambda sound: sound.start)
 
 
-def _heard_clip_holder(scene: Scene, shot: Shot) -> Item | None:
+def _heard_clip_holder(shot: Shot) -> Item | None:
     if not shot.clip:
         return None
-    holder = shot.item if shot.item.take("clip") else scene.item
+    holder = shot.item if shot.item.take("clip") else shot.item.parent
     return holder if holder["clip_sound"] else None
 
 

@@ -1,36 +1,28 @@
 """The animatic: an MP4 with H.264, AAC, subtitles and a chapter for each scene."""
 
-from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, Staged, stage
+from cueline.apps.storyboard.exporters.picture_track import Burn, burns_in, burnt, stretches_of
+from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, stage
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
 from cueline.apps.storyboard.exporters.subtitles import subtitles_of
-from cueline.apps.storyboard.timeline import Shot
 from cueline.formats.exporting import Export
 from cueline.media.film import Film, update_film
-from cueline.media.footage import Excerpt, Footage, Still
-from cueline.store.files import Files
 
 CACHE_FOLDER = "film"
 
 
 def export(export: Export) -> None:
-    staged, files = stage(export, HEARD_AND_SEEN), export.files
-    timeline = staged.timeline
-    sound = Soundtrack(timeline, staged.tracks, files)
+    burns = burns_in(export.options.get("burn", ""))
+    staged = stage(export, HEARD_AND_SEEN)
+    timeline, stretches = staged.timeline, stretches_of(staged, export.files)
+    sound, cues = Soundtrack(timeline, staged.tracks, export.files), subtitles_of(timeline)
     film = Film(
         staged.title,
         timeline.screen,
-        [(footage_of(shot, staged, files), shot.frames) for shot in timeline.shots],
+        list(burnt(stretches, timeline, cues, burns)) if burns else stretches,
         sound.layers,
         sound.channels,
-        subtitles_of(timeline),
+        # A player would draw its track over the burnt ones.
+        [] if Burn.SUBTITLES in burns else cues,
         sound.chapters,
     )
-    cache = export.cache / CACHE_FOLDER
-    update_film(film, export.partial, export.output, cache, export.progress)
-
-
-def footage_of(shot: Shot, staged: Staged, files: Files) -> Footage:
-    screen, mark = staged.timeline.screen, staged.mark(shot)
-    if shot.clip:
-        return Excerpt(files.path(shot.clip.sha256), screen, shot.clip_from, shot.frames, mark)
-    return Still(files.path(shot.frame.sha256) if shot.frame else None, screen, mark)
+    update_film(film, export.partial, export.output, export.cache / CACHE_FOLDER, export.progress)

@@ -9,8 +9,9 @@ from typing import Any
 
 import opentimelineio as otio
 
-from cueline.apps.storyboard.exporters.animatic import CACHE_FOLDER, footage_of
+from cueline.apps.storyboard.exporters.animatic import CACHE_FOLDER
 from cueline.apps.storyboard.exporters.editors_media import Assets
+from cueline.apps.storyboard.exporters.picture_track import footage_of
 from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, Staged, stage
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
 from cueline.apps.storyboard.tracks import Track
@@ -22,6 +23,7 @@ from cueline.media.captions import one_line
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen, frame_rate
 from cueline.media.sound import RATE
+from cueline.media.stretches import Stretch
 from cueline.store.files import Files
 
 PICTURE = "Picture"
@@ -69,7 +71,7 @@ def _pictures(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
     for scene in staged.timeline.scenes:
         for shot in scene.shots:
             name = f"{scene.title}, shot {number_of(shot.item)}"
-            path = assets.picture(shot.item, footage_of(shot, staged, files))
+            path = assets.picture(shot.item, Stretch(footage_of(shot, staged, files), shot.frames))
             yield _Clip(PICTURE, shot.item, name, shot.start, shot.frames, path)
 
 

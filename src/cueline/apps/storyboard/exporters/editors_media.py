@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from cueline.core.documents.items import Item
-from cueline.media.footage import Excerpt, Footage, Still
+from cueline.media.footage import Still
 from cueline.media.mixdown import Layer, mix
 from cueline.media.parallel import Batch
 from cueline.media.pieces import Pieces, fingerprint
 from cueline.media.sound import write_sound
+from cueline.media.stretches import Stretch
 from cueline.media.video import write_silent_mp4
 from cueline.store.files import make_folder, replacing
 from cueline.store.scratch import sweep_partials
@@ -28,10 +29,10 @@ class Assets:
         self._batch = Batch()
         self._writers: dict[Path, Callable[[Path], None]] = {}
 
-    def picture(self, item: Item, footage: Footage) -> Path:
-        if isinstance(footage, Still):
-            return self._add(item, footage, ".png", partial(_write_still, footage))
-        return self._add(item, footage, ".mp4", partial(self._write_clip, footage))
+    def picture(self, item: Item, stretch: Stretch) -> Path:
+        if isinstance(still := stretch.piece, Still):
+            return self._add(item, still, ".png", partial(_write_still, still))
+        return self._add(item, stretch, ".mp4", partial(self._write_clip, stretch))
 
     def sound(self, item: Item, layer: Layer, count: int, channels: int) -> Path:
         """A layer alone, at its level in the film, filled out with silence to `count` samples."""
@@ -61,10 +62,10 @@ class Assets:
         with replacing(path) as unfinished:
             self._writers[path](unfinished)
 
-    def _write_clip(self, excerpt: Excerpt, path: Path) -> None:
-        packets = self._batch.until_stopped(self._pieces.packets(excerpt))
+    def _write_clip(self, stretch: Stretch, path: Path) -> None:
+        packets = self._batch.until_stopped(stretch.packets(self._pieces))
         with path.open("wb") as file:
-            write_silent_mp4(file, packets, excerpt.screen)
+            write_silent_mp4(file, packets, stretch.source.screen)
 
 
 def _write_still(still: Still, path: Path) -> None:

@@ -51,7 +51,7 @@ def stage(export: Export, slots: Collection[str]) -> Staged:
         for slot in item.wanted_slots()
         if slot in slots
     )
-    timeline = timeline_of(board, export.selection, export.store.cache)
+    timeline = timeline_of(board, export.selection, export.cache)
     if not timeline.frames:
         raise InvalidInput(f"There are no shots to export in {board.name}.")
     if timeline.screen.seconds(timeline.frames) > MAX_HOURS * 3600:

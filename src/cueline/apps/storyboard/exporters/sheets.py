@@ -64,7 +64,7 @@ class _Grid:
 
 
 def export(export: Export) -> None:
-    timeline = timeline_of(export.document, export.selection, export.store.cache)
+    timeline = timeline_of(export.document, export.selection, export.cache)
     screen, shots, options = timeline.screen, timeline.shots, export.options
     aspect = screen.width / screen.height
     grid = _Grid.of(options.get("panels", "6"), options.get("paper", "a4"), aspect)

@@ -19,13 +19,10 @@ def subtitles_of(timeline: Timeline) -> list[Cue]:
     screen, cues = timeline.screen, []
     linger = screen.frames(AFTER_SPEECH)
     speeches = timeline.speeches
-    starts, cuts = [each.start for each in speeches], [shot.end for shot in timeline.shots]
+    starts = [*(speech.start for speech in speeches), timeline.frames]
+    cuts = [shot.end for shot in timeline.shots]
     for speech in speeches:
-        following = (
-            starts[index]
-            if (index := bisect_right(starts, speech.start)) < len(starts)
-            else cuts[-1]
-        )
+        following = starts[bisect_right(starts, speech.start, hi=len(speeches))]
         # A length that is part of a frame may be rounded down under its last word.
         cut = cuts[min(bisect_left(cuts, speech.end - 1), len(cuts) - 1)]
         end = min(max(speech.end, min(speech.end + linger, following)), cut)

@@ -1,0 +1,108 @@
+"""The timeline, and what a player or a timeline page needs beside it."""
+
+from typing import Annotated
+
+import fastapi
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from cueline.apps.storyboard.ahead import ask_ahead
+from cueline.apps.storyboard.kind import SHOT, require_storyboard
+from cueline.apps.storyboard.playlist import Playlist, playlist_of
+from cueline.apps.storyboard.shot_length import time_shot
+from cueline.apps.storyboard.timeline import screen_of, timeline_of, titles_of
+from cueline.core.renders.takes import find_take
+from cueline.errors import NotFound
+from cueline.formats.exporting import select
+from cueline.media.measurements import PEAKS_A_SECOND, Measurements
+from cueline.web.context import ThisWorkspace
+
+router = APIRouter(prefix="/api", tags=["storyboard"])
+
+
+class Waveform(BaseModel):
+    seconds: float
+    levelling: float = Field(description="The factor that brings it to the film's loudness.")
+    rate: int = Field(PEAKS_A_SECOND, description="Peaks to the second.")
+    peaks: str = Field(description="Base64, with a byte for each peak. 255 is full scale.")
+
+
+class Ahead(BaseModel):
+    shot: str
+    seconds: float = Field(60, gt=0, le=600)
+    confirm: bool = False
+
+
+class Lacking(BaseModel):
+    asked: list[str] = Field(description="The slots that are still to come, in playing order.")
+
+
+@router.get("/documents/{name}/timeline")
+def read_timeline(
+    workspace: ThisWorkspace,
+    name: str,
+    only: str | None = None,
+    at: Annotated[float, Query(ge=0, le=10**7)] = 0,
+) -> Playlist:
+    """What an export would show and play, with the takes that there are now."""
+    board = require_storyboard(workspace.document(name))
+    timeline = timeline_of(board, select(board, only), workspace.store.cache)
+    return playlist_of(timeline, board.revision, at)
+
+
+@router.get("/documents/{name}/overruns")
+def read_overruns(
+    workspace: ThisWorkspace,
+    name: str,
+    ids: Annotated[list[str], Query(alias="id", max_length=500)],
+) -> dict[str, float]:
+    """Of these shots, those set shorter than their speech, with the seconds that each lasts."""
+    with workspace.read() as view:
+        board = require_storyboard(view.document(name))
+        board.load_items(ids)
+        screen, measurements = screen_of(board), Measurements(view.files, workspace.store.cache)
+        shots = [item for item in map(board.root.find, ids) if item and item.kind == SHOT.name]
+        timings = {shot.id: time_shot(shot, screen, measurements) for shot in shots}
+    return {
+        shot: float(each.frames / screen.fps) for shot, each in timings.items() if each.overruns
+    }
+
+
+@router.post("/documents/{name}/ahead")
+def render_ahead(workspace: ThisWorkspace, name: str, body: Ahead) -> Lacking:
+    """Ask urgently for what is missing in the next `seconds`, from the start of a shot."""
+    asked = ask_ahead(workspace, name, body.shot, body.seconds, confirm=body.confirm)
+    return Lacking(asked=[address.owner for address in asked])
+
+
+@router.get(
+    "/documents/{name}/items/{item}/titles",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}},
+)
+def read_titles(workspace: ThisWorkspace, name: str, item: str) -> Response:
+    """A shot's titles as the film prints them, on a clear picture of the film's size."""
+    from cueline.media.overlays import titles_overlay
+
+    with workspace.read() as view:
+        board = require_storyboard(view.document(name))
+        shot, screen = board.item(item), screen_of(board)
+    if shot.kind != SHOT.name or not (titles := titles_of(shot)):
+        raise NotFound(f"{name}/{shot.id} has no titles.")
+    return Response(titles_overlay(titles).png(screen), media_type="image/png")
+
+
+@router.get("/media/{sha256}/waveform")
+def read_waveform(
+    workspace: ThisWorkspace,
+    sha256: Annotated[str, fastapi.Path(pattern="^[0-9a-f]{64}$")],
+    response: Response,
+) -> Waveform:
+    """A take's peaks, before any trim or gain."""
+    with workspace.read() as view:
+        take = find_take(view.transaction, sha256)
+    measurements = Measurements(workspace.store.files, workspace.store.cache)
+    if not (take and take.seconds and (measured := measurements.of(sha256))):
+        raise NotFound(f"There is no sound {sha256}.")
+    response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
+    return Waveform(seconds=take.seconds, levelling=measured.levelling, peaks=measured.peaks)
