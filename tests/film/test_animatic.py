@@ -30,8 +30,9 @@ from support.films import (
 )
 
 from cueline.errors import DiskFull, InvalidInput, RenderFailed, TooLarge
-from cueline.media.footage import Excerpt, Still
+from cueline.media.footage import Still
 from cueline.media.passages import Passage
+from cueline.media.stretches import Stretch
 from cueline.testing import Stepper
 
 
@@ -47,7 +48,7 @@ def three_scenes(studio):
 def encoded(monkeypatch):
     """The kind of each piece that is encoded."""
     kinds = []
-    for piece in (Still, Excerpt, Passage):
+    for piece in (Still, Stretch, Passage):
 
         def encode(self, real=piece.encode):
             kinds.append(type(self))
@@ -243,7 +244,7 @@ def test_an_edit_encodes_only_what_it_touched(studio, encoded):
 
     studio.set(moving, clip=clip([BLUE] * 3, fps=24))
     studio.export()
-    assert encoded == [Passage, Excerpt]
+    assert encoded == [Passage, Stretch]
 
     studio.set(moving, clip=clip([GREEN] * 3, fps=24))
     studio.workspace.gc()

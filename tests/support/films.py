@@ -69,6 +69,9 @@ class Studio:
     def line(self, shot, text="Hello.", **values):
         return self._add("line", shot, {"character": "ADA", "text": text, **values})
 
+    def effect(self, shot, **values):
+        return self._add("effect", shot, values)
+
     def export(self, name="film.mp4", **options):
         self.notes = self.workspace.export("film", self.folder / name, **options)
         return self.folder / name
