@@ -119,7 +119,8 @@ def test_a_player_sounds_the_exports_samples(studio, api, with_music):
 
 def test_a_waveform_has_the_peaks_and_the_levelling_of_a_far_take(studio, api):
     scene = studio.scene()
-    frame = studio.workspace.document("film").item(studio.shot(scene, seconds=100)).take("frame")
+    studio.shot(scene, seconds=100)
+    frame = studio.workspace.document("film").item("scene 1 shot 1").take("frame")
     studio.shot(scene, sound=wav(np.concatenate([sine(1, level=0.5), np.zeros(RATE)])))
     (far,) = api.get(f"{FILM}/timeline").json()["effects"]
     assert far["levelling"] is None

@@ -38,7 +38,7 @@ APPLICATION = Application(
     },
     engines=_ENGINES,
     default_engines=_ENGINES,
-    routes=["routes:router"],
+    routes=["routes:router", "cut_routes:router"],
     details="details:details",
     blank={"storyboard": "Storyboard"},
 )

@@ -7,13 +7,14 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from cueline.apps.storyboard.ahead import ask_ahead
-from cueline.apps.storyboard.kind import SHOT, require_storyboard
+from cueline.apps.storyboard.kind import SHOT
 from cueline.apps.storyboard.playlist import Playlist, playlist_of
+from cueline.apps.storyboard.routes import require_storyboard
 from cueline.apps.storyboard.shot_length import time_shot
 from cueline.apps.storyboard.timeline import screen_of, timeline_of, titles_of
 from cueline.core.renders.takes import find_take
 from cueline.errors import NotFound
-from cueline.formats.exporting import select
+from cueline.formats.selection import select
 from cueline.media.measurements import PEAKS_A_SECOND, Measurements
 from cueline.web.context import ThisWorkspace
 

@@ -17,6 +17,7 @@ from cueline.apps.storyboard.transitions import CUT, Transition, transitions_of
 from cueline.apps.storyboard.trims import trimmed
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
+from cueline.core.documents.numbers import number_of
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.slots import contents
 from cueline.core.renders.takes import Take
@@ -56,8 +57,7 @@ class Shot:
     @property
     def label(self) -> str:
         """Such as `12.3`."""
-        scene = self.item.parent
-        return f"{scene['number'] or scene.position}.{self.item['number'] or self.item.position}"
+        return f"{number_of(self.item.parent)}.{number_of(self.item)}"
 
     @property
     def titles(self) -> list[str]:
