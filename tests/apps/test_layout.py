@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 import zipfile
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from cueline.plugins import application_parts, applications, load_plugin, plugin
 
 PROJECT = Path(__file__).parents[2]
 SOURCE = PROJECT / "src" / "cueline"
+# The manual shows these by name.
+MAY_END_IN_ING = {"importing", "exporting", "testing", "staging"}
 
 
 @cache
@@ -34,6 +37,20 @@ def test_the_command_and_the_pages_never_reach_the_store():
         if isinstance(node, ast.Attribute) and node.attr in ("store", "transaction", "sql")
     ]
     assert reaching == []
+
+
+def test_no_class_name_is_defined_twice():
+    homes = defaultdict(list)
+    for path, tree in modules().items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(str(path))
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
+
+
+def test_no_module_is_a_gerund():
+    names = {part for path in modules() for part in path.with_suffix("").parts}
+    assert {name for name in names if name.endswith("ing")} - MAY_END_IN_ING == set()
 
 
 @pytest.mark.parametrize("group", ["kinds", "importers", "exporters", "engines", "default_engines"])

@@ -6,7 +6,7 @@ from support.statements import recorded_statements
 
 from cueline import ROOT, Address
 from cueline.core.history.origin import author
-from cueline.core.history.pruning import KEPT_ENTRIES, KEPT_SECONDS
+from cueline.core.history.retention import KEPT_ENTRIES, KEPT_SECONDS
 from cueline.core.renders.records import Urgency
 from cueline.errors import Conflict, NotFound
 
@@ -234,7 +234,7 @@ def test_gc_keeps_a_take_that_an_undo_would_pin(workspace, history, stepper):
 
 def test_old_entries_are_pruned_and_versions_outlast_them(workspace, history, clock, monkeypatch):
     assert KEPT_ENTRIES > 2
-    monkeypatch.setattr("cueline.core.history.pruning.KEPT_ENTRIES", 2)
+    monkeypatch.setattr("cueline.core.history.retention.KEPT_ENTRIES", 2)
     for step in ("one", "v1", "two", "three", "v2", "four", "five", "six", "seven"):
         history.name_version(step) if step[0] == "v" else change(workspace, "a", text=step)
     workspace.gc()

@@ -58,7 +58,11 @@ def test_off_loopback_every_route_but_health_needs_the_token(workspace):
         asked += [("get", page) for page in ("/", "/documents/pilot", "/api/openapi.json")]
         wrong = {"Authorization": "Bearer wrong"}
         opened = {each for each in asked if client.request(*each, headers=wrong).status_code != 401}
-        assert opened == {("get", "/api/health"), ("post", "/api/session")}
+        assert opened == {
+            ("get", "/api/health"),
+            ("post", "/api/session"),
+            ("delete", "/api/session"),
+        }
 
         assert client.post("/api/session", json={"token": "wrong"}).status_code == 401
         cookie = client.post("/api/session", json={"token": at.token}).headers["set-cookie"]

@@ -104,6 +104,7 @@ def test_a_wrong_file_or_a_taken_name_replaces_nothing(open_page, url, workspace
         type_into(page.get_by_role("dialog", name=title).get_by_label("Name", exact=True), name)
         page.keyboard.press("Enter")
     expect(page).to_have_url(f"{url}/documents/list")
+    expect(page.locator(".shot").first).to_be_visible()
     assert [workspace.document(name).revision for name in ("hut", "pilot")] == before
 
 

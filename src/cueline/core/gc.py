@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from cueline.core.documents.document import Document
-from cueline.core.history.pruning import prune, takes_in_history
+from cueline.core.history.retention import prune, takes_in_history
 from cueline.core.renders.records import (
     latest_of_each_slot,
 )

@@ -13,7 +13,7 @@ from cueline.core.documents.document import Document, Target
 from cueline.core.documents.editor import Editor, Placed
 from cueline.core.documents.ids import rank_between
 from cueline.core.documents.items import DELETED, PLACE, UNPLACED, Item
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.history.summary import excerpt, named
 from cueline.core.renders.slots import pin_field, seed_field, undone_field
 from cueline.core.renders.takes import Take
@@ -141,7 +141,7 @@ def _copy_work(editor: Editor, item: Item, onto: Item) -> None:
 
 def _leave_tray(editor: Editor, item: Item, summary: str) -> None:
     editor.changes.put(item, UNPLACED, None)
-    editor.changes.recorder.describe(Action.EDIT, summary)
+    editor.changes.recorder.describe(HistoryAction.EDIT, summary)
     # The conflict that told of the removal has nothing more to offer.
     waiting = {each for other in editor.document.items_with(UNPLACED) for each in other.lineage()}
     settled = set(item.lineage()) - waiting

@@ -5,7 +5,7 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from cueline.core.documents.names import present_name
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.history.origin import coming_from
 from cueline.core.queue.fleet import EngineStatus
 from cueline.core.store import Store
@@ -49,7 +49,7 @@ def run_import(
     def run(into: Store) -> Sequence[ImportReport]:
         own = source if into is store else changed(source, files=into.files, notes=[*source.notes])
         # A URL may hold a password.
-        with coming_from(Action.IMPORT, scheme if is_url else path.name or stem):
+        with coming_from(HistoryAction.IMPORT, scheme if is_url else path.name or stem):
             reports = importer.run(Destination(into.read, into.write), own)
         with into.read() as view:
             for report in reports:

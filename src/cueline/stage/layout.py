@@ -12,7 +12,7 @@ import numpy as np
 from cueline.errors import InvalidInput, suggest
 from cueline.stage.geometry import about_y, ahead
 from cueline.stage.picture import Point, Scenery, Spot
-from cueline.stage.props import Part, read_parts
+from cueline.stage.props import PropPart, read_parts
 from cueline.stage.tables import table
 
 CROWD = "crowd"
@@ -26,7 +26,7 @@ Footprint = tuple[float, float, float, float]
 
 class Placement(NamedTuple):
     name: str
-    parts: tuple[Part, ...]
+    parts: tuple[PropPart, ...]
     at: Spot
     turn: float
     scale: float

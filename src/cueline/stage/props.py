@@ -17,7 +17,7 @@ _ROUND = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Part:
+class PropPart:
     """`points` are a box's or a drum's lower corners and then its upper ones, a disc's rim, or
     the middles of balls that have `radii`. `panes` lie on a box's front, as tones and corners.
     """
@@ -33,17 +33,17 @@ class Part:
         reach = self.radii[:, None] * (self.shape != "glow")
         return np.array([(self.points - reach).min(axis=0), (self.points + reach).max(axis=0)])
 
-    def placed(self, x: float, z: float, turn: float, scale: float) -> "Part":
+    def placed(self, x: float, z: float, turn: float, scale: float) -> "PropPart":
         turned = about_y(turn) * scale
         panes = tuple((tone, corners @ turned + (x, 0, z)) for tone, corners in self.panes)
-        return Part(
+        return PropPart(
             self.shape, self.tone, self.points @ turned + (x, 0, z), self.radii * scale, panes
         )
 
 
 @lru_cache(maxsize=512)
-def read_parts(text: str) -> tuple[Part, ...]:
-    parts: list[Part] = []
+def read_parts(text: str) -> tuple[PropPart, ...]:
+    parts: list[PropPart] = []
     last = 0
     for line in filter(str.strip, text.splitlines()):
         try:
@@ -65,7 +65,7 @@ def read_parts(text: str) -> tuple[Part, ...]:
     return tuple(parts)
 
 
-def _repeated(shape: str, tone: str, words: list[str]) -> list[Part]:
+def _repeated(shape: str, tone: str, words: list[str]) -> list[PropPart]:
     plain, _, repeat = " ".join(word for word in words if word not in ("mx", "mz")).partition("*")
     numbers = [float(word) for word in plain.split()]
     if not np.isfinite(numbers).all():
@@ -85,7 +85,7 @@ def _repeated(shape: str, tone: str, words: list[str]) -> list[Part]:
                 each + middle * flip - middle if shape == "box" else each * flip
                 for each, middle in zip(copies, middles, strict=True)
             ]
-    return [Part(shape, tone, each, radii) for each in copies]
+    return [PropPart(shape, tone, each, radii) for each in copies]
 
 
 def _level(outline: Points, x: float, y: float, z: float) -> Points:
@@ -118,7 +118,7 @@ def _balls(*numbers: float) -> tuple[Points, Points]:
 
 
 def _with_panes(
-    box: Part,
+    box: PropPart,
     tone: str,
     x: float,
     y: float,
@@ -126,7 +126,7 @@ def _with_panes(
     high: float,
     columns: float = 1,
     rows: float = 1,
-) -> Part:
+) -> PropPart:
     if box.shape != "box" or not (columns >= 1 <= rows and columns * rows <= _MOST_PARTS):
         raise ValueError(box.shape)
     cell = np.array([wide / columns, high / rows])

@@ -11,7 +11,7 @@ from cueline.stage.figure_view import Sighting
 from cueline.stage.geometry import NEAR, Camera, Points
 from cueline.stage.layout import Layout, layout
 from cueline.stage.picture import Picture
-from cueline.stage.props import Part
+from cueline.stage.props import PropPart
 from cueline.stage.skeleton import HEAD, NECK, PELVIS
 
 
@@ -19,14 +19,14 @@ from cueline.stage.skeleton import HEAD, NECK, PELVIS
 class SeenPart:
     """`flat` is its points' pixels and depths."""
 
-    part: Part
+    part: PropPart
     flat: Points
     depth: float
 
 
 @dataclass(frozen=True, slots=True)
 class _Built:
-    parts: list[Part]
+    parts: list[PropPart]
     owners: list[int]
     points: Points
     radii: Points

@@ -1,4 +1,4 @@
-"""The calling side of a sync. Media goes first; then each side merges in one transaction."""
+"""The client's side of a sync. Media goes first; then each side merges in one transaction."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cueline.core.documents.conflicts import losses
 from cueline.core.documents.names import make_room
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.core.view import View
@@ -92,7 +92,7 @@ def sync(
             if not listing.opens(name):
                 raise NotShared(name)
             require_one_name(store, name, renames, listing)
-            with coming_from(Action.SYNC, peer.name if peer else ""):
+            with coming_from(HistoryAction.SYNC, peer.name if peer else ""):
                 _Call(store, partner, media, listing.peer, outcome).run(theirs.get(name))
         except PeerUnreachable:
             raise

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.names import make_room, require_portable
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.renders.reconcile import RenderRequest
 from cueline.core.write import Write
 from cueline.sync.changeset import gather
@@ -20,6 +20,6 @@ def duplicate(write: Write, name: str, new_name: str) -> None:
     bundle = gather(original, with_last_import=True)
     identity = secrets.token_hex(32)
     absorb(write, replace(bundle, name=new_name, identity=identity, edited_at=write.now))
-    write.editor(new_name).changes.recorder.describe(Action.START, f"Copied from “{name}”")
+    write.editor(new_name).changes.recorder.describe(HistoryAction.START, f"Copied from “{name}”")
     for render in original.readers([ROOT]):
         write.planner.request(render.address._replace(document=new_name), RenderRequest.of(render))

@@ -1,10 +1,10 @@
-"""The called side of a sync. It keeps no positions, only the receipts that it gave with them."""
+"""The server's side of a sync. The client keeps the cursors; this keeps a receipt for each."""
 
 import secrets
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.kinds import UnknownKind
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.history.origin import coming_from
 from cueline.core.store import Store
 from cueline.core.view import View
@@ -64,7 +64,7 @@ class Answerer:
         if theirs and (lacking := self._media.lacking(theirs.media)):
             raise InvalidInput(f"The media {lacking[0]} must be sent before its take. Sync again.")
 
-        with coming_from(Action.SYNC, self._caller), self._store.write(lock=[name]) as write:
+        with coming_from(HistoryAction.SYNC, self._caller), self._store.write(lock=[name]) as write:
             key = f"sync/receipts/{offer.peer}/{name}"
             receipts = get_fact(write.transaction, key) or []
             # If this database was put back from a backup, the caller's positions are not in it.

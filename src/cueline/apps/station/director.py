@@ -19,7 +19,7 @@ from cueline.apps.station.order.lineup import (
     outline_of,
     surroundings,
 )
-from cueline.apps.station.order.planner import Planner
+from cueline.apps.station.order.planner import OrderPlanner
 from cueline.apps.station.order.presenter import Presenter, Schedule
 from cueline.cast.characters import narrator_voice
 from cueline.core.documents.editor import Editor
@@ -137,7 +137,7 @@ class Director:
     def _plan(
         self, editor: Editor, cued: Mapping[str, Clip], audience: Audience, on_air: bool
     ) -> _Outlook:
-        planner = Planner(editor, self._lease.memory, cued, self._random)
+        planner = OrderPlanner(editor, self._lease.memory, cued, self._random)
         presenter = Presenter(editor, self._lease.memory, self._random)
         planner.follow_settings()
         _weed(editor, [*self._tray(editor, cued), *planner.upcoming()[:WINDOW]])

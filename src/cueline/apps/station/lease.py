@@ -45,7 +45,7 @@ class Lease:
 
     @property
     def is_held(self) -> bool:
-        """Judged here, so that a holder that is cut off from the database stops by itself."""
+        """Decided without the database, so that a holder that is cut off from it stops."""
         return self.clock() < self.renewed_at + LEASE_SECONDS - _MARGIN_SECONDS
 
     def is_free(self, dead: Collection[str] = ()) -> bool:
@@ -95,7 +95,7 @@ class Lease:
                 raise LeaseLost(f"Another process has taken over the station {self.station!r}.")
 
     def release(self) -> None:
-        """So that whoever comes next need not wait, even after a shift that ended badly."""
+        """Release the lease, even after an error, so that the next process need not wait."""
         if self.is_held:
             with suppress(CuelineError), self.write(release=True):
                 pass

@@ -7,10 +7,10 @@ from pydantic import BaseModel, Field
 
 from cueline.apps.storyboard.notices import NoticeCode
 from cueline.apps.storyboard.script_terms import Change
-from cueline.apps.storyboard.shot_length import Speech
-from cueline.apps.storyboard.timeline import Scene, Shot, Timeline
+from cueline.apps.storyboard.shot_length import TimedSpeech
+from cueline.apps.storyboard.timeline import Scene, TimedShot, Timeline
 from cueline.apps.storyboard.tracks import Sound, Track, Tracks
-from cueline.apps.storyboard.transitions import Transition
+from cueline.apps.storyboard.transitions import ShotTransition
 from cueline.core.renders.takes import Take
 from cueline.media import levels
 
@@ -18,7 +18,7 @@ from cueline.media import levels
 _MEASURED_SECONDS = 60
 
 
-class Cue(BaseModel):
+class PlaylistCue(BaseModel):
     """Times are in seconds. `media` is a take's hash, or null while there is none."""
 
     item: str
@@ -45,7 +45,7 @@ class MoveCue(BaseModel):
     easing: Literal["smoothstep"] = "smoothstep"
 
 
-class ShotCue(Cue):
+class ShotCue(PlaylistCue):
     scene: str
     heading: str
     description: str
@@ -58,7 +58,7 @@ class ShotCue(Cue):
     titles: list[str]
 
 
-class SoundCue(Cue):
+class SoundCue(PlaylistCue):
     slot: str
     offset: float
     skip: float = 0
@@ -156,7 +156,9 @@ def _measure_ahead(timeline: Timeline, sounds: Sequence[Sound], at: float) -> No
             left -= 0 if sound.track is Track.MUSIC else take.seconds or 0
 
 
-def _place(timeline: Timeline, part: Shot | Speech | Sound, take: Take | None) -> dict[str, Any]:
+def _place(
+    timeline: Timeline, part: TimedShot | TimedSpeech | Sound, take: Take | None
+) -> dict[str, Any]:
     seconds = timeline.screen.seconds
     return {
         "item": part.item.id,
@@ -191,13 +193,13 @@ def _shots(timeline: Timeline, scene: Scene) -> list[ShotCue]:
     ]
 
 
-def _move(shot: Shot) -> MoveCue | None:
+def _move(shot: TimedShot) -> MoveCue | None:
     if not (move := shot.move):
         return None
     return MoveCue(start=CropCue(**move.start._asdict()), end=CropCue(**move.end._asdict()))
 
 
-def _transition(timeline: Timeline, transition: Transition) -> TransitionCue | None:
+def _transition(timeline: Timeline, transition: ShotTransition) -> TransitionCue | None:
     if not transition.frames:
         return None
     before, after = map(timeline.screen.seconds, (transition.before, transition.after))
@@ -219,7 +221,7 @@ def _sound(timeline: Timeline, sound: Sound) -> dict[str, Any]:
     }
 
 
-def _speech(timeline: Timeline, speech: Speech, sound: Sound | None) -> SpeechCue:
+def _speech(timeline: Timeline, speech: TimedSpeech, sound: Sound | None) -> SpeechCue:
     if sound:
         heard = _sound(timeline, sound)
     else:

@@ -11,7 +11,7 @@ from cueline.apps.storyboard.breakdown.board import (
     shot_breakdown,
     speakers_seen,
 )
-from cueline.apps.storyboard.breakdown.coverage import Setup
+from cueline.apps.storyboard.breakdown.coverage import CoverageShot
 from cueline.apps.storyboard.breakdown.directions import directed
 from cueline.apps.storyboard.breakdown.locations import place_of
 from cueline.apps.storyboard.cut_fields import is_narrated
@@ -84,7 +84,7 @@ def _subject(shot: Item, prompt: str) -> Subject:
     return Subject(action, _place(scene), setup.framing, seen, [prompt], location)
 
 
-def _without_action(shot: Item, setup: Setup) -> str:
+def _without_action(shot: Item, setup: CoverageShot) -> str:
     speaking = {name for line in shot.children() for name in speakers_seen(line)}
     talkers = [name for name in setup.subjects if name in speaking]
     if talkers:

@@ -29,7 +29,7 @@ _PAUSES = " \n.,;:"
 
 
 @dataclass(frozen=True, slots=True)
-class Speech:
+class TimedSpeech:
     """A line's `voice` or a shot's `narration`. With nothing `played`, it is a silence.
 
     `offset` is how far it has been slid from its turn. If it is `cut_short`, `text` is only the
@@ -64,7 +64,7 @@ class Timing:
     """
 
     frames: Fraction
-    speeches: Sequence[Speech]
+    speeches: Sequence[TimedSpeech]
     overruns: bool = False
     busy: int = 0
 
@@ -86,15 +86,15 @@ def time_shot(shot: Item, screen: Screen, measurements: Measurements, busy: int 
     return Timing(frames, speeches, overruns, max(busy - math.ceil(frames), 0))
 
 
-def _narration(shot: Item, screen: Screen, measurements: Measurements) -> Speech | None:
+def _narration(shot: Item, screen: Screen, measurements: Measurements) -> TimedSpeech | None:
     held = contents(shot, "narration")
     if not (held.take or held.plan) or narration_choice(shot) is False:
         return None
     return _speech(shot, "narration", held, shot["description"], screen, measurements)
 
 
-def _dialogue(shot: Item, screen: Screen, measurements: Measurements) -> list[Speech]:
-    said: list[Speech] = []
+def _dialogue(shot: Item, screen: Screen, measurements: Measurements) -> list[TimedSpeech]:
+    said: list[TimedSpeech] = []
     start = end = 0
     for line in shot.children():
         if said and not line["dual"]:
@@ -116,7 +116,7 @@ def _speech(
     screen: Screen,
     measurements: Measurements,
     start: int = 0,
-) -> Speech:
+) -> TimedSpeech:
     text = plain_text(text)
     played = trimmed(item, slot, held.take, measurements) if held.take else None
     if played:
@@ -125,18 +125,18 @@ def _speech(
         seconds = max(len(text) / _LETTERS_SAID_A_SECOND, PAUSE) if held.plan else PAUSE
     speaker = item["character"] if slot == "voice" else ""
     frames, offset = screen.frames(seconds), _whole_frames(mix_of(item, slot).offset, screen)
-    return Speech(item, slot, played, speaker, text, start, frames, offset, held.wants_render)
+    return TimedSpeech(item, slot, played, speaker, text, start, frames, offset, held.wants_render)
 
 
 def _in_turn(
-    narration: Speech | None, dialogue: list[Speech], busy: int, screen: Screen
-) -> list[Speech]:
+    narration: TimedSpeech | None, dialogue: list[TimedSpeech], busy: int, screen: Screen
+) -> list[TimedSpeech]:
     first = [replace(narration, start=busy) if busy else narration] if narration else []
     delay = first[0].end + screen.frames(BETWEEN_SPEECHES) if first else busy
     return first + [replace(line, start=line.start + delay) if delay else line for line in dialogue]
 
 
-def _shortened(narration: Speech | None, excess: int, screen: Screen) -> Speech | None:
+def _shortened(narration: TimedSpeech | None, excess: int, screen: Screen) -> TimedSpeech | None:
     if narration is None or narration.frames - excess < screen.frames(_LEAST_NARRATION):
         return None
     frames = narration.frames - excess
@@ -154,7 +154,7 @@ def _heard(text: str, share: float) -> str:
 
 
 def _natural_length(
-    shot: Item, speeches: Sequence[Speech], screen: Screen, measurements: Measurements
+    shot: Item, speeches: Sequence[TimedSpeech], screen: Screen, measurements: Measurements
 ) -> int:
     pause = _whole_frames(shot["pause"], screen)
     if speeches:
@@ -179,10 +179,10 @@ def _whole_frames(seconds: float | None, screen: Screen) -> int:
     return round(seconds * screen.fps) if seconds else 0
 
 
-def _room_for(speeches: Sequence[Speech]) -> int:
+def _room_for(speeches: Sequence[TimedSpeech]) -> int:
     """A speech that is slid earlier needs less, and one that is slid later may cross the cut."""
     return max((speech.end + min(speech.offset, 0) for speech in speeches), default=0)
 
 
-def _end_of(speeches: Sequence[Speech]) -> int:
+def _end_of(speeches: Sequence[TimedSpeech]) -> int:
     return max((speech.end for speech in speeches), default=0)

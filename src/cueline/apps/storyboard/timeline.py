@@ -12,8 +12,8 @@ from pathlib import Path
 from cueline.apps.storyboard import pan_zoom
 from cueline.apps.storyboard.notices import Notice, NoticeCode
 from cueline.apps.storyboard.picture import frame_size
-from cueline.apps.storyboard.shot_length import Speech, Timing, time_shot
-from cueline.apps.storyboard.transitions import CUT, Transition, transitions_of
+from cueline.apps.storyboard.shot_length import TimedSpeech, Timing, time_shot
+from cueline.apps.storyboard.transitions import CUT, ShotTransition, transitions_of
 from cueline.apps.storyboard.trims import trimmed
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
@@ -31,7 +31,7 @@ _LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Shot:
+class TimedShot:
     """It shows `clip`, from the clip's frame `clip_from`, and otherwise `frame` under `move`.
 
     `into` and `out` are the transitions at its ends. While it is `pending`, its frame is missing
@@ -41,14 +41,14 @@ class Shot:
     item: Item
     start: int
     frames: int
-    speeches: Sequence[Speech]
+    speeches: Sequence[TimedSpeech]
     frame: Take | None
     pending: bool
     move: Move | None
     clip: Take | None = None
     clip_from: int = 0
-    into: Transition = CUT
-    out: Transition = CUT
+    into: ShotTransition = CUT
+    out: ShotTransition = CUT
 
     @property
     def end(self) -> int:
@@ -67,7 +67,7 @@ class Shot:
 @dataclass(frozen=True, slots=True)
 class Scene:
     item: Item
-    shots: Sequence[Shot]
+    shots: Sequence[TimedShot]
 
     @property
     def start(self) -> int:
@@ -97,11 +97,11 @@ class Timeline:
         return self.scenes[-1].end if self.scenes else 0
 
     @property
-    def shots(self) -> list[Shot]:
+    def shots(self) -> list[TimedShot]:
         return [shot for scene in self.scenes for shot in scene.shots]
 
     @property
-    def speeches(self) -> list[Speech]:
+    def speeches(self) -> list[TimedSpeech]:
         """In the order that they start."""
         spoken = (speech for shot in self.shots for speech in shot.speeches)
         return sorted(spoken, key=lambda speech: speech.start)
@@ -151,7 +151,7 @@ def move_of(shot: Item, asked_for: bool = False) -> Move | None:
     return None if (move := Move(start, end)) == AT_REST else move
 
 
-_Span = tuple[int, int, list[Speech]]
+_Span = tuple[int, int, list[TimedSpeech]]
 
 
 def _spans(
@@ -176,7 +176,7 @@ def _spans(
         yield start, end - start, speeches
 
 
-def _placed(speech: Speech, shot_start: int, notices: list[Notice]) -> Speech:
+def _placed(speech: TimedSpeech, shot_start: int, notices: list[Notice]) -> TimedSpeech:
     turn = shot_start + speech.start
     if speech.played and speech.played.notice:
         notices.append(speech.played.notice)
@@ -204,11 +204,11 @@ def _overrun(shot: Item, timing: Timing, screen: Screen) -> Notice:
 def _shot(
     item: Item,
     span: _Span,
-    ends: Sequence[Transition],
+    ends: Sequence[ShotTransition],
     screen: Screen,
     measurements: Measurements,
     notices: list[Notice],
-) -> Shot:
+) -> TimedShot:
     frame, clip, is_a_move = contents(item, "frame"), None, False
     if item.document.takes_of(item.id, "clip") and (held := contents(item, "clip")).take:
         # A built-in move was rendered for an estimated length. Made here, it lasts the whole shot.
@@ -217,16 +217,16 @@ def _shot(
         clip = None if is_a_move else held.take
     move = None if clip else move_of(item, asked_for=is_a_move)
     first = _first_frame(item, clip, screen, measurements, notices) if clip else 0
-    return Shot(item, *span, frame.take, frame.wants_render, move, clip, first, *ends)
+    return TimedShot(item, *span, frame.take, frame.wants_render, move, clip, first, *ends)
 
 
 def _under_clip(
     scene: Item,
-    shots: list[Shot],
+    shots: list[TimedShot],
     screen: Screen,
     measurements: Measurements,
     notices: list[Notice],
-) -> list[Shot]:
+) -> list[TimedShot]:
     """A scene's clip covers the shots that start while it runs, unless they have their own."""
     if not scene.document.takes_of(scene.id, "clip") or not (clip := scene.take("clip")):
         return shots

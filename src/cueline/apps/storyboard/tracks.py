@@ -8,8 +8,8 @@ from itertools import groupby
 
 from cueline.apps.storyboard.cut_fields import EFFECTS, mix_of
 from cueline.apps.storyboard.notices import Notice, NoticeCode
-from cueline.apps.storyboard.shot_length import Speech
-from cueline.apps.storyboard.timeline import Scene, Shot, Timeline, too_early
+from cueline.apps.storyboard.shot_length import TimedSpeech
+from cueline.apps.storyboard.timeline import Scene, TimedShot, Timeline, too_early
 from cueline.apps.storyboard.trims import Trimmed, trimmed
 from cueline.core.documents.items import Item
 
@@ -74,7 +74,7 @@ class Tracks:
     def sounds(self) -> list[Sound]:
         return [*(sound for _, sound in self.speeches), *self.effects, *self.clips, *self.music]
 
-    def _speech(self, speech: Speech) -> Sound:
+    def _speech(self, speech: TimedSpeech) -> Sound:
         assert speech.played
         track = Track.DIALOGUE if speech.slot == "voice" else Track.NARRATION
         place = speech.start, speech.frames, speech.offset
@@ -96,7 +96,7 @@ class Tracks:
                 if item:
                     yield self._clip(item, list(run))
 
-    def _clip(self, item: Item, shots: Sequence[Shot]) -> Sound | None:
+    def _clip(self, item: Item, shots: Sequence[TimedShot]) -> Sound | None:
         first, timeline = shots[0], self._timeline
         assert first.clip
         if not timeline.measurements.of(first.clip.sha256):
@@ -189,7 +189,7 @@ def _in_order(sounds: Iterator[Sound | None]) -> list[Sound]:
     return sorted(filter(None, sounds), key=lambda sound: sound.start)
 
 
-def _heard_clip_holder(shot: Shot) -> Item | None:
+def _heard_clip_holder(shot: TimedShot) -> Item | None:
     if not shot.clip:
         return None
     holder = shot.item if shot.item.take("clip") else shot.item.parent

@@ -13,7 +13,7 @@ DEFAULT_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Transition:
+class ShotTransition:
     """The frames that it takes from the shots `before` and `after` the cut."""
 
     kind: Change = Change.CUT
@@ -25,12 +25,12 @@ class Transition:
         return self.before + self.after
 
 
-CUT = Transition()
+CUT = ShotTransition()
 
 
 def transitions_of(
     shots: Sequence[tuple[Item, int]], screen: Screen
-) -> tuple[list[Transition], list[Notice]]:
+) -> tuple[list[ShotTransition], list[Notice]]:
     """One for each cut between these shots and lengths, and for the film's start and end."""
     items = [None, *(item for item, _ in shots), None]
     wanted = [_wanted(*pair, screen) for pair in pairwise(items)]
@@ -42,7 +42,7 @@ def transitions_of(
     for index, asked in enumerate(wanted):
         before = shares[index - 1][1] if index else 0
         after = shares[index][0] if index < len(shares) else 0
-        fitted.append(Transition(asked.kind, before, after) if before + after else CUT)
+        fitted.append(ShotTransition(asked.kind, before, after) if before + after else CUT)
         if before + after < asked.frames:
             item = items[index + 1] or items[index]
             assert item
@@ -59,7 +59,7 @@ def shared(frames: int, head: int, tail: int) -> tuple[int, int]:
     return head, min(tail, frames - head)
 
 
-def _wanted(earlier: Item | None, shot: Item | None, screen: Screen) -> Transition:
+def _wanted(earlier: Item | None, shot: Item | None, screen: Screen) -> ShotTransition:
     kind = Change(shot["transition"]) if shot else Change.CUT
     fades_out = bool(earlier and earlier["fade_out"])
     if kind is Change.CUT and not fades_out:
@@ -69,7 +69,7 @@ def _wanted(earlier: Item | None, shot: Item | None, screen: Screen) -> Transiti
     seconds = timed["transition_seconds"]
     frames = round((DEFAULT_SECONDS if seconds is None else seconds) * screen.fps)
     if kind is Change.CUT:
-        return Transition(Change.FADE, frames, 0)
+        return ShotTransition(Change.FADE, frames, 0)
     if earlier is None:
-        return Transition(Change.FADE, 0, frames)
-    return Transition(Change.FADE if fades_out else kind, frames // 2, frames - frames // 2)
+        return ShotTransition(Change.FADE, 0, frames)
+    return ShotTransition(Change.FADE if fades_out else kind, frames // 2, frames - frames // 2)

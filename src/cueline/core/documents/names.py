@@ -8,7 +8,7 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.editor import UnitOfWork
 from cueline.core.documents.ids import MAX_NAME_LENGTH, check_name
 from cueline.core.environment import UNPLANNED
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 from cueline.core.renders.records import Address
 from cueline.core.view import View
 from cueline.errors import Conflict, InvalidInput
@@ -94,7 +94,7 @@ def rename(write: UnitOfWork, old: str, new: str, *, at: float | None = None) ->
     _move_facts(write, document, new, at)
 
     editor = write.editor(new)
-    editor.changes.recorder.describe(Action.RENAME, f"Renamed from “{old}”")
+    editor.changes.recorder.describe(HistoryAction.RENAME, f"Renamed from “{old}”")
     editor.changes.recorder.save()
     write.events.record("renamed", old, items=[], to=new)
     write.events.record("edited", new, items=[])

@@ -7,7 +7,7 @@ from cueline.core.documents.editor import Editor
 from cueline.core.history import undo, versions
 from cueline.core.history.deleted import Deleted, deleted_items
 from cueline.core.history.diff import Difference, compare
-from cueline.core.history.entries import LAST_NUMBER, Entry, newest
+from cueline.core.history.entries import LAST_NUMBER, HistoryEntry, newest
 from cueline.core.history.undo import Reversed
 from cueline.core.history.versions import Point, entry_at, state_at
 from cueline.core.store import Store
@@ -22,13 +22,13 @@ class History:
         self._store = store
         self._name = name
 
-    def entries(self, *, before: int | None = None, most: int | None = None) -> list[Entry]:
+    def entries(self, *, before: int | None = None, most: int | None = None) -> list[HistoryEntry]:
         """Newest first. `before` is the number that the previous page ended on."""
         earlier = history.c.number < max(0, min(before or LAST_NUMBER, LAST_NUMBER))
         with self._read() as view:
             return newest(view.transaction, self._name, earlier, most=most)
 
-    def upcoming(self) -> tuple[Entry | None, Entry | None]:
+    def upcoming(self) -> tuple[HistoryEntry | None, HistoryEntry | None]:
         """The entries that `undo` and `redo` would take back."""
         with self._read() as view:
             return undo.next_undo(view, self._name), undo.next_redo(view, self._name)
@@ -42,11 +42,11 @@ class History:
         with self._edit() as editor:
             return undo.redo(editor)
 
-    def versions(self) -> list[Entry]:
+    def versions(self) -> list[HistoryEntry]:
         with self._read() as view:
             return versions.versions(view, self._name)
 
-    def name_version(self, label: str) -> Entry:
+    def name_version(self, label: str) -> HistoryEntry:
         with self._edit() as editor:
             editor.write.document(self._name)
             return versions.name_version(editor, label)

@@ -18,7 +18,7 @@ TYPING_PAUSE_SECONDS = 60
 LAST_NUMBER = 2**31 - 1
 
 
-class Action(StrEnum):
+class HistoryAction(StrEnum):
     START = "start"
     EDIT = "edit"
     IMPORT = "import"
@@ -32,25 +32,31 @@ class Action(StrEnum):
     FOLDED = "folded"
 
 
-UNDOABLE = (Action.EDIT, Action.IMPORT, Action.SYNC, Action.REDO, Action.REVERT)
+UNDOABLE = (
+    HistoryAction.EDIT,
+    HistoryAction.IMPORT,
+    HistoryAction.SYNC,
+    HistoryAction.REDO,
+    HistoryAction.REVERT,
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class HistoryEntry:
     """`author` is empty unless one was given. An undo's or redo's `summary` is its subject's."""
 
     number: int
     at: float
-    action: Action
+    action: HistoryAction
     author: str
     summary: str
     undone: bool
     label: str | None
 
     @classmethod
-    def from_row(cls, row: Any) -> "Entry":
+    def from_row(cls, row: Any) -> "HistoryEntry":
         number, at, action, *rest = row
-        return cls(number, at, Action(action), *rest)
+        return cls(number, at, HistoryAction(action), *rest)
 
     @property
     def undoable(self) -> bool:
@@ -58,13 +64,13 @@ class Entry:
 
     @property
     def sentence(self) -> str:
-        lead = {Action.UNDO: "Undid: ", Action.REDO: "Redid: "}
+        lead = {HistoryAction.UNDO: "Undid: ", HistoryAction.REDO: "Redid: "}
         return lead.get(self.action, "") + self.summary
 
 
 OF_DOCUMENT = history.c.document == sa.bindparam("name")
 _ENTRIES = (
-    sa.select(*(history.c[each.name] for each in fields(Entry)))
+    sa.select(*(history.c[each.name] for each in fields(HistoryEntry)))
     .where(OF_DOCUMENT)
     .order_by(history.c.number.desc())
 )
@@ -96,7 +102,7 @@ _APPEND = Prepared(
 def append(
     transaction: Transaction,
     document: str,
-    action: Action,
+    action: HistoryAction,
     author: str,
     summary: str,
     delta: Delta,
@@ -122,9 +128,9 @@ def append(
 
 def newest(
     transaction: Transaction, name: str, *conditions: sa.ColumnElement[bool], most: int | None = 1
-) -> list[Entry]:
+) -> list[HistoryEntry]:
     rows = transaction.execute(_ENTRIES.where(*conditions).limit(most), name=name)
-    return [Entry.from_row(row) for row in rows]
+    return [HistoryEntry.from_row(row) for row in rows]
 
 
 def deltas(

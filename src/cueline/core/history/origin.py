@@ -6,14 +6,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 from cueline.core.documents.ids import check_name
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
     """`source` names the file of an import, or the peer of a sync."""
 
-    action: Action = Action.EDIT
+    action: HistoryAction = HistoryAction.EDIT
     source: str = ""
     author: str = ""
 
@@ -32,7 +32,7 @@ def author(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def coming_from(action: Action, source: str) -> Iterator[None]:
+def coming_from(action: HistoryAction, source: str) -> Iterator[None]:
     # A file's name need not be valid text.
     readable = source.encode(errors="replace").decode()
     with _set(replace(current_origin(), action=action, source=readable)):

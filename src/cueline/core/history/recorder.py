@@ -5,7 +5,7 @@ from typing import Any
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, REWRITES, UNDONE, Item
 from cueline.core.history.delta import Delta, FieldChange
-from cueline.core.history.entries import Action, append
+from cueline.core.history.entries import HistoryAction, append
 from cueline.core.history.last_import import changed_parts, read_parts
 from cueline.core.history.origin import current_origin
 from cueline.core.history.summary import summarise
@@ -30,13 +30,13 @@ class Recorder:
 
     def added(self, item: Item, *, derived: bool) -> None:
         if item.parent_id is None:
-            self.action, self._wanted = Action.START, True
+            self.action, self._wanted = HistoryAction.START, True
         self.changed(item.id, DELETED, UNDONE, item.values.get(DELETED), derived=derived)
         self._added.add(item.id)
 
     def changed(self, item_id: str, field: str, before: Any, after: Any, *, derived: bool) -> None:
         is_kept = field == DELETED or (item_id not in self._added and field != REWRITES)
-        if is_kept and self.action is not Action.START:
+        if is_kept and self.action is not HistoryAction.START:
             self._delta.add(FieldChange(item_id, field, before, after, derived))
             self._wanted |= not derived
 
@@ -52,20 +52,20 @@ class Recorder:
         self._wanted = True
 
     def from_a_peer(self) -> None:
-        if self.action is Action.EDIT:
-            self.action = Action.SYNC
+        if self.action is HistoryAction.EDIT:
+            self.action = HistoryAction.SYNC
 
     def from_a_file(self) -> None:
         """Call it before an import replaces the document's baseline."""
-        if self.action is Action.EDIT:
-            self.action = Action.IMPORT
+        if self.action is HistoryAction.EDIT:
+            self.action = HistoryAction.IMPORT
         self.watch_last_import()
 
     def watch_last_import(self) -> None:
         if self._last_import is None:
             self._last_import = read_parts(self._document.view.transaction, self._document.name)
 
-    def describe(self, action: Action, summary: str) -> None:
+    def describe(self, action: HistoryAction, summary: str) -> None:
         """Say what the entry is, where that does not follow from its changes."""
         self.action, self.summary, self._wanted = action, summary, True
 
@@ -75,12 +75,16 @@ class Recorder:
         if self._last_import is not None:
             now = read_parts(transaction, document.name)
             self._delta.imported = changed_parts(self._last_import, now)
-        delta = Delta() if self.action is Action.START else self._delta
-        is_marker = self.action in (Action.START, Action.VERSION, Action.RENAME)
+        delta = Delta() if self.action is HistoryAction.START else self._delta
+        is_marker = self.action in (
+            HistoryAction.START,
+            HistoryAction.VERSION,
+            HistoryAction.RENAME,
+        )
         if delta.imported or (self._wanted and (is_marker or delta)):
-            author = "" if self.action is Action.SYNC else self._origin.author
+            author = "" if self.action is HistoryAction.SYNC else self._origin.author
             summary = self.summary or summarise(document, self.action, self._origin.source, delta)
-            typing = _typed_field(delta) if author and self.action is Action.EDIT else None
+            typing = _typed_field(delta) if author and self.action is HistoryAction.EDIT else None
             append(
                 transaction,
                 document.name,

@@ -5,7 +5,7 @@ from itertools import pairwise
 import sqlalchemy as sa
 
 from cueline.core.history.delta import combined
-from cueline.core.history.entries import OF_DOCUMENT, Action, deltas, newest
+from cueline.core.history.entries import OF_DOCUMENT, HistoryAction, deltas, newest
 from cueline.core.history.versions import state_at, versions
 from cueline.core.renders.slots import pin_field
 from cueline.core.view import View
@@ -67,5 +67,5 @@ def _fold(write: Write, name: str, first: int, last: int) -> None:
     transaction.execute(history.delete().where(OF_DOCUMENT, earlier), name=name)
     folding = history.update().where(OF_DOCUMENT, history.c.number == last)
     values = {"before": whole.before, "after": whole.after, "extras": whole.extras}
-    told = {"action": Action.FOLDED.value, "summary": "Earlier changes", "author": ""}
+    told = {"action": HistoryAction.FOLDED.value, "summary": "Earlier changes", "author": ""}
     transaction.execute(folding.values(**values, **told, undone=False, typing=None), name=name)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.history.delta import Delta, FieldChange
-from cueline.core.history.entries import Action
+from cueline.core.history.entries import HistoryAction
 
 _EXCERPT_CHARACTERS = 40
 # Of all that happened to an item, the first of these is told.
@@ -17,14 +17,14 @@ _SLOT_DEEDS = {
 }
 
 
-def summarise(document: Document, action: Action, source: str, delta: Delta) -> str:
-    if action is Action.START:
+def summarise(document: Document, action: HistoryAction, source: str, delta: Delta) -> str:
+    if action is HistoryAction.START:
         return f"Created from {source}" if source else "Created"
     deeds = "; ".join(_deeds(document, delta))
     deeds = deeds or ("decided a conflict" if delta.conflicts else "changed nothing")
-    if action is Action.IMPORT:
+    if action is HistoryAction.IMPORT:
         return f"Imported {source or 'a file'}: {deeds}"
-    if action is Action.SYNC:
+    if action is HistoryAction.SYNC:
         return f"From {source or 'a peer'}: {deeds}"
     return deeds[0].upper() + deeds[1:]
 

@@ -9,8 +9,8 @@ from cueline.core.history.delta import combined
 from cueline.core.history.entries import (
     LAST_NUMBER,
     OF_DOCUMENT,
-    Action,
-    Entry,
+    HistoryAction,
+    HistoryEntry,
     deltas,
     newest,
 )
@@ -20,7 +20,9 @@ from cueline.core.view import View
 from cueline.errors import Conflict, NotFound
 from cueline.store.history_schema import history
 
-_NEW_WORK = history.c.action.in_([Action.EDIT.value, Action.IMPORT.value, Action.REVERT.value])
+_NEW_WORK = history.c.action.in_(
+    [HistoryAction.EDIT.value, HistoryAction.IMPORT.value, HistoryAction.REVERT.value]
+)
 _STANDING = ~history.c.undone
 
 
@@ -43,19 +45,19 @@ class Reversed:
         return cls(summary + stop, list(reversal.changed), kept)
 
 
-def next_undo(view: View, name: str) -> Entry | None:
+def next_undo(view: View, name: str) -> HistoryEntry | None:
     """A peer's change is never next: it is taken back only by its number."""
-    doing = _NEW_WORK | (history.c.action == Action.REDO.value)
+    doing = _NEW_WORK | (history.c.action == HistoryAction.REDO.value)
     # Typing that ended where it began has nothing to take back.
     effective = history.c.typing.is_(None) | (history.c.before != history.c.after)
     return next(iter(newest(view.transaction, name, _own(), _STANDING, doing, effective)), None)
 
 
-def next_redo(view: View, name: str) -> Entry | None:
+def next_redo(view: View, name: str) -> HistoryEntry | None:
     """New work ends the chance to redo."""
-    undoing = (history.c.action == Action.UNDO.value) & _STANDING
+    undoing = (history.c.action == HistoryAction.UNDO.value) & _STANDING
     found = newest(view.transaction, name, _own(), undoing | _NEW_WORK)
-    return found[0] if found and found[0].action is Action.UNDO else None
+    return found[0] if found and found[0].action is HistoryAction.UNDO else None
 
 
 def undo(editor: Editor, number: int | None = None) -> Reversed:
@@ -68,18 +70,18 @@ def undo(editor: Editor, number: int | None = None) -> Reversed:
     if not entry.undoable:
         why = "has been undone already" if entry.undone else "is not a change that can be undone"
         raise Conflict(f"Entry {entry.number} of {name!r} {why}.")
-    reversal = _take_back(editor, entry, Action.UNDO)
+    reversal = _take_back(editor, entry, HistoryAction.UNDO)
     return Reversed.of(reversal, f"Undid: {entry.summary}", f"Did not undo: {entry.summary}")
 
 
 def redo(editor: Editor) -> Reversed:
     if not (entry := next_redo(editor.write, editor.document.name)):
         raise Conflict(f"There is nothing to redo in {editor.document.name!r}.")
-    reversal = _take_back(editor, entry, Action.REDO)
+    reversal = _take_back(editor, entry, HistoryAction.REDO)
     return Reversed.of(reversal, f"Redid: {entry.summary}", f"Did not redo: {entry.summary}")
 
 
-def numbered(view: View, name: str, number: int) -> Entry:
+def numbered(view: View, name: str, number: int) -> HistoryEntry:
     is_it = history.c.number == number
     if 0 < number <= LAST_NUMBER and (found := newest(view.transaction, name, is_it)):
         return found[0]
@@ -90,11 +92,11 @@ def _own() -> sa.ColumnElement[bool]:
     """An author's own entries, and imports that are nobody's, such as those of a watched file."""
     if not (author := current_origin().author):
         return sa.true()
-    nobodys_import = (history.c.author == "") & (history.c.action == Action.IMPORT.value)
+    nobodys_import = (history.c.author == "") & (history.c.action == HistoryAction.IMPORT.value)
     return (history.c.author == author) | nobodys_import
 
 
-def _take_back(editor: Editor, entry: Entry, action: Action) -> Reversal:
+def _take_back(editor: Editor, entry: HistoryEntry, action: HistoryAction) -> Reversal:
     transaction, name = editor.write.transaction, editor.document.name
     delta, *later = deltas(transaction, name, entry.number)
     reversal = Reversal(editor, delta, combined(later))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from cueline.core.history.deleted import Deleted
 from cueline.core.history.diff import Difference
-from cueline.core.history.entries import Entry
+from cueline.core.history.entries import HistoryEntry
 from cueline.core.history.undo import Reversed
 from cueline.web.context import ThisWorkspace
 from cueline.web.shapes import Body, Limit, Page, paged
@@ -18,8 +18,8 @@ _POINT = "A version's label, or an entry's number as `#12`."
 
 
 class Upcoming(BaseModel):
-    undo: Entry | None
-    redo: Entry | None
+    undo: HistoryEntry | None
+    redo: HistoryEntry | None
 
 
 class Undo(Body):
@@ -41,7 +41,7 @@ class Named(Body):
 @router.get("/history")
 def list_entries(
     workspace: ThisWorkspace, name: str, after: int | None = None, limit: Limit = 50
-) -> Page[Entry]:
+) -> Page[HistoryEntry]:
     """Newest first."""
     return paged(workspace.history(name).entries(before=after, most=limit + 1), limit, "number")
 
@@ -70,12 +70,12 @@ def redo(workspace: ThisWorkspace, name: str) -> Reversed:
 
 
 @router.get("/versions")
-def list_versions(workspace: ThisWorkspace, name: str) -> list[Entry]:
+def list_versions(workspace: ThisWorkspace, name: str) -> list[HistoryEntry]:
     return workspace.history(name).versions()
 
 
 @router.post("/versions", status_code=201)
-def name_version(workspace: ThisWorkspace, name: str, body: NewVersion) -> Entry:
+def name_version(workspace: ThisWorkspace, name: str, body: NewVersion) -> HistoryEntry:
     return workspace.history(name).name_version(body.label)
 
 

@@ -1,4 +1,4 @@
-"""The slow work beside the broadcast: scanning, and measuring tracks before they are needed."""
+"""Scans the music and measures tracks' loudness in the background, before they are needed."""
 
 import logging
 import threading
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Librarian:
-    """It looks for work each time that `nudge` is set, and tells the lease's report."""
+    """It looks for work whenever `nudge` is set, and writes its state to the lease's report."""
 
     def __init__(self, lease: Lease, source: Path, stop: threading.Event) -> None:
         self.nudge = threading.Event()
@@ -82,7 +82,7 @@ class Librarian:
         self._tell([*notes, *(file.note for file in problems)])
 
     def _tell(self, notes: Iterable[str]) -> None:
-        """Each once, however many scans find it."""
+        """Each is reported once, however many scans find it."""
         for note in notes:
             if note not in self._told:
                 self._told.add(note)

@@ -14,7 +14,7 @@ from cueline.core.documents.clocks import stamp
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, Item
-from cueline.core.history.pruning import prune_before
+from cueline.core.history.retention import prune_before
 from cueline.core.store import Store
 from cueline.store.database import Transaction
 
@@ -63,7 +63,7 @@ def provide_holders(editor: Editor) -> None:
 
 
 def retire(editor: Editor, ending: Ending) -> None:
-    """Log an item and shelve it, which cancels the renders of a break that did not air."""
+    """Log an item and take it out of the order, cancelling any renders that it still has."""
     entry, transaction = ending.entry, editor.write.transaction
     song = entry.song or Song("", "")
     texts = map(one_line, (song.title, song.artist, song.album, entry.words, ending.reason))
@@ -100,7 +100,7 @@ def whole_log(transaction: Transaction, station: str) -> Iterator[Logged]:
 
 
 def prune(store: Store, station: str, grace_seconds: float = gc.GRACE_SECONDS) -> None:
-    """Forget what was shelved or deleted over a day ago, with its renders, takes and media."""
+    """Prune items that aired or were deleted over a day ago, with its renders, takes and media."""
     with store.write(lock=[station]) as write:
         lapsed = cooldowns.delete().where(cooldowns.c.until < write.now)
         write.transaction.execute(lapsed)

@@ -28,7 +28,7 @@ _CANDIDATES = 200
 _SHAPING = ("breaks", "templates", "title", "timezone", "persona")
 
 
-class Planner:
+class OrderPlanner:
     """For one write. The items in `cued` are with the mixer, and are left alone."""
 
     def __init__(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cueline.apps.storyboard.breakdown.coverage import Setup, ShotFacts, cover
+from cueline.apps.storyboard.breakdown.coverage import CoverageShot, ShotFacts, cover
 from cueline.apps.storyboard.breakdown.directions import directed, title_in
 from cueline.apps.storyboard.breakdown.headings import time_in, weather_in
 from cueline.apps.storyboard.breakdown.locations import location_of
@@ -37,7 +37,7 @@ class ShotBreakdown:
 
     action: str
     present: tuple[str, ...]
-    setup: Setup
+    setup: CoverageShot
 
 
 @dataclass(frozen=True, slots=True)

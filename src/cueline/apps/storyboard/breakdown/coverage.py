@@ -40,7 +40,7 @@ _WORDS_TO_A_THING = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Setup:
+class CoverageShot:
     """A shot is of its `subjects`, or else of a `thing`, or else of the place.
 
     `in_frame` are all who can be seen.
@@ -64,7 +64,7 @@ class ShotFacts:
     thing: str = ""
 
 
-def cover(shots: Sequence[ShotFacts]) -> Iterator[Setup]:
+def cover(shots: Sequence[ShotFacts]) -> Iterator[CoverageShot]:
     talked = 0
     for index, shot in enumerate(shots):
         talked = 0 if shot.action.shown or not index else talked + 1
@@ -117,7 +117,7 @@ def _seen(shot: ShotFacts) -> tuple[str, ...]:
     return tuple(name for name in shot.speakers if name in shot.company.present)
 
 
-def _setup(shot: ShotFacts, framing: str) -> Setup:
+def _setup(shot: ShotFacts, framing: str) -> CoverageShot:
     company, size = shot.company, framing.lower()
     subjects = shot.subjects or tuple(dict.fromkeys(company.acting + _seen(shot)))
     thing, action = shot.thing, shot.action
@@ -128,11 +128,11 @@ def _setup(shot: ShotFacts, framing: str) -> Setup:
             thing = small_thing(action.target or action.shown)
             thing = thing or ("" if company.acting else action.target.lower())
     if thing:
-        return Setup(framing, thing=thing)
+        return CoverageShot(framing, thing=thing)
     partner = (company.partner,) if company.partner and len(subjects) == 1 else ()
     if "two" in size:
         subjects = tuple(dict.fromkeys(subjects + partner))
     if is_wide(framing) or not subjects:
-        return Setup(framing, subjects, "", tuple(dict.fromkeys(subjects + company.present)))
+        return CoverageShot(framing, subjects, "", tuple(dict.fromkeys(subjects + company.present)))
     near = partner if "shoulder" in size else ()
-    return Setup(framing, subjects, "", tuple(dict.fromkeys(subjects + near)))
+    return CoverageShot(framing, subjects, "", tuple(dict.fromkeys(subjects + near)))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from cueline.apps.storyboard.exporters.preflight import Staged
 from cueline.apps.storyboard.script_terms import Change
-from cueline.apps.storyboard.timeline import Shot, Timeline
+from cueline.apps.storyboard.timeline import TimedShot, Timeline
 from cueline.errors import InvalidInput
 from cueline.media.captions import Cue
 from cueline.media.footage import Excerpt, Footage, Moving, Still
@@ -35,7 +35,7 @@ def burns_in(option: str) -> set[Burn]:
         ) from None
 
 
-def footage_of(shot: Shot, staged: Staged, files: Files) -> Footage:
+def footage_of(shot: TimedShot, staged: Staged, files: Files) -> Footage:
     screen, mark = staged.timeline.screen, staged.mark(shot)
     titles = (titles_overlay(texts),) if (texts := shot.titles) else ()
     if shot.clip:

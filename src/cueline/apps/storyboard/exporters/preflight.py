@@ -1,11 +1,11 @@
-"""What a timed export starts from: a timeline whose takes are there, or whose gaps are known."""
+"""Builds the timeline for a timed export, and checks which of its takes are missing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cueline.apps.storyboard.notices import Notice
-from cueline.apps.storyboard.timeline import Shot, Timeline, timeline_of
+from cueline.apps.storyboard.timeline import TimedShot, Timeline, timeline_of
 from cueline.apps.storyboard.tracks import Tracks
 from cueline.core.renders.status import SlotStatus
 from cueline.errors import InvalidInput, TooLarge
@@ -29,7 +29,7 @@ class Staged:
     tracks: Tracks
     gaps: dict[str, list[SlotStatus]]
 
-    def mark(self, shot: Shot) -> str:
+    def mark(self, shot: TimedShot) -> str:
         """What a draft says across a shot, such as `DRAFT: no frame, old voice`."""
         items = (shot.item.parent, shot.item, *shot.item.children())
         lacks = Counter(

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from cueline.apps.storyboard.timeline import Shot, timeline_of
+from cueline.apps.storyboard.timeline import TimedShot, timeline_of
 from cueline.core.documents.items import Item
 from cueline.core.documents.numbers import number_of
 from cueline.core.renders.slots import contents
@@ -78,7 +78,7 @@ def export(export: Export) -> None:
         factor = max(1, min(still.width // size[0], still.height // size[1]))
         return jpeg(fitted(still.reduce(factor), size), quality=80)
 
-    def panel(shot: Shot, names: dict[str, str]) -> dict[str, Any]:
+    def panel(shot: TimedShot, names: dict[str, str]) -> dict[str, Any]:
         picture = shot.frame and names[shot.frame.sha256]
         return _words(shot, screen) | {"picture": picture, "gap": shot.item.id in gaps}
 
@@ -100,7 +100,7 @@ def export(export: Export) -> None:
     book.write(export.partial)
 
 
-def _words(shot: Shot, screen: Screen) -> dict[str, Any]:
+def _words(shot: TimedShot, screen: Screen) -> dict[str, Any]:
     item, scene = shot.item, shot.item.parent
     seconds = float(screen.seconds(shot.frames)) if _is_timed(item) else item["seconds"]
     length = seconds and f"{seconds:.1f} s"

@@ -59,10 +59,10 @@ class _Paragraph:
 
 def printed_elements(pages: Sequence[Page]) -> list[Element]:
     lines = list(without_marks(chain.from_iterable(pages)))
-    return _Reader(lines).read() if lines else []
+    return _PrintedReader(lines).read() if lines else []
 
 
-class _Reader:
+class _PrintedReader:
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines, self._next = lines, 0
         self._margins = Margins.of(lines)

@@ -1,4 +1,4 @@
-"""Boards a screenplay, whatever format it was read from."""
+"""Turns a screenplay's elements into scenes, shots and lines, whatever its format was."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

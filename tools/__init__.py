@@ -1,0 +1,1 @@
+"""What the checks need besides the tests."""
