@@ -12,7 +12,6 @@ from cueline.apps.storyboard.playlist import Playlist, playlist_of
 from cueline.apps.storyboard.routes import require_storyboard
 from cueline.apps.storyboard.shot_length import time_shot
 from cueline.apps.storyboard.timeline import screen_of, timeline_of, titles_of
-from cueline.core.renders.takes import find_take
 from cueline.errors import NotFound
 from cueline.formats.selection import select
 from cueline.media.measurements import PEAKS_A_SECOND, Measurements
@@ -24,7 +23,7 @@ router = APIRouter(prefix="/api", tags=["storyboard"])
 class Waveform(BaseModel):
     seconds: float
     levelling: float = Field(description="The factor that brings it to the film's loudness.")
-    rate: int = Field(PEAKS_A_SECOND, description="Peaks to the second.")
+    rate: int = Field(default=PEAKS_A_SECOND, description="Peaks to the second.")
     peaks: str = Field(description="Base64, with a byte for each peak. 255 is full scale.")
 
 
@@ -47,7 +46,7 @@ def read_timeline(
 ) -> Playlist:
     """What an export would show and play, with the takes that there are now."""
     board = require_storyboard(workspace.document(name))
-    timeline = timeline_of(board, select(board, only), workspace.store.cache)
+    timeline = timeline_of(board, select(board, only), workspace.cache)
     return playlist_of(timeline, board.revision, at)
 
 
@@ -61,7 +60,7 @@ def read_overruns(
     with workspace.read() as view:
         board = require_storyboard(view.document(name))
         board.load_items(ids)
-        screen, measurements = screen_of(board), Measurements(view.files, workspace.store.cache)
+        screen, measurements = screen_of(board), Measurements(view.files, workspace.cache)
         shots = [item for item in map(board.root.find, ids) if item and item.kind == SHOT.name]
         timings = {shot.id: time_shot(shot, screen, measurements) for shot in shots}
     return {
@@ -100,9 +99,9 @@ def read_waveform(
     response: Response,
 ) -> Waveform:
     """A take's peaks, before any trim or gain."""
+    take = workspace.find_take(sha256)
     with workspace.read() as view:
-        take = find_take(view.transaction, sha256)
-    measurements = Measurements(workspace.store.files, workspace.store.cache)
+        measurements = Measurements(view.files, workspace.cache)
     if not (take and take.seconds and (measured := measurements.of(sha256))):
         raise NotFound(f"There is no sound {sha256}.")
     response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
