@@ -146,6 +146,14 @@ def test_the_board_plays_in_the_page_and_exports(board, workspace, stepper):
     expect(player.locator(".caption")).to_have_text("Rain on the roof.")
 
 
+def test_the_script_is_downloaded_from_the_export_dialog(board):
+    press(board, "Export")
+    board.get_by_role("radio", name="Script .fountain").click()
+    with board.expect_download() as download:
+        press(board.get_by_role("dialog"), "Export")
+    assert "Rain on the roof." in download.value.path().read_text()
+
+
 def test_what_lost_to_an_import_is_shown_and_restored(board, workspace):
     with workspace.edit("pilot") as editor:
         editor.change(RAIN, {"description": "Snow on the roof."})

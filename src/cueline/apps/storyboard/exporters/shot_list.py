@@ -6,9 +6,11 @@ from typing import Any
 
 import orjson
 
+from cueline.apps.storyboard.exporters.breakdown_sheet import breakdown_rows
 from cueline.apps.storyboard.importers.column_names import EXTRA_PREFIX, KNOWN, board_mark, key_of
 from cueline.apps.storyboard.importers.dialogue_cells import write_lines
 from cueline.core.documents.items import Item
+from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.formats.spreadsheet_writer import Cell, write_csv, write_xlsx
 
@@ -27,6 +29,17 @@ _MOST_EXTRA_COLUMNS = 100
 
 
 def export(job: Export) -> None:
+    sheet = job.options.get("sheet", "shots")
+    if sheet not in ("shots", "breakdown"):
+        raise InvalidInput(f"The option `sheet` is shots or breakdown, not {sheet!r}.")
+    rows = _shot_rows(job) if sheet == "shots" else breakdown_rows(job.selection)
+    if job.output.suffix.lower() == ".xlsx":
+        write_xlsx(job.partial, sheet.capitalize(), rows)
+    else:
+        write_csv(job.partial, rows)
+
+
+def _shot_rows(job: Export) -> list[Sequence[Cell]]:
     extras = _extra_columns([shot for scene in job.selection for shot in scene.children()])
     shot_id = f"Shot ID (board {board_mark(job.document)})"
     header = [
@@ -41,10 +54,7 @@ def export(job: Export) -> None:
         records[0]["Cueline data"][root.kind] = settings
     rows: list[Sequence[Cell]] = [header]
     rows += [[_cell(record.get(label)) for label in header] for record in records]
-    if job.output.suffix.lower() == ".xlsx":
-        write_xlsx(job.partial, "Shots", rows)
-    else:
-        write_csv(job.partial, rows)
+    return rows
 
 
 def _records(scene: Item, extras: Mapping[str, str], shot_id: str) -> Iterator[dict[str, Any]]:

@@ -10,6 +10,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
+from cueline.apps.storyboard.importers.elements import unguarded
 from cueline.apps.storyboard.importers.screenplay import board
 from cueline.apps.storyboard.importers.styled import Styled, styled_elements
 from cueline.apps.storyboard.importers.title_page import title_and_author
@@ -25,7 +26,7 @@ MAX_TAGS = 500_000
 def read(source: Source) -> Draft:
     script = _parse(source.text, source.path.name)
     paragraphs = (each for body in script.iterfind("Content") for each in _paragraphs(body))
-    return board(styled_elements(paragraphs), _title_page(script), source.path.name)
+    return board(map(unguarded, styled_elements(paragraphs)), _title_page(script), source.path.name)
 
 
 IMPORTER = DraftImporter("storyboard", read)

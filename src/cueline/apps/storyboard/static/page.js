@@ -19,8 +19,10 @@ import { fillToolbar, openDocument } from "/static/js/toolbar.js";
 const FORMATS = {
   mp4: "Animatic",
   pdf: "Storyboard sheets",
-  xlsx: "Shot list",
-  csv: "Shot list",
+  xlsx: "Shot list or breakdown",
+  csv: "Shot list or breakdown",
+  fountain: "Script",
+  fdx: "Script for Final Draft",
   srt: "Subtitles",
   vtt: "Subtitles",
   mp3: "Table read",
@@ -35,6 +37,7 @@ const SHEETS = {
   panels: { label: "Shots on a page", choices: ["6", "1", "2", "3", "4", "8", "9", "12"] },
   paper: { label: "Paper", choices: ["a4", "letter", "a3"] },
 };
+const LISTS = { sheet: { label: "Sheet", choices: ["shots", "breakdown"] } };
 
 const main = document.getElementById("main");
 const doc = await openDocument();
@@ -57,7 +60,7 @@ fillToolbar(
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
-  button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { pdf: SHEETS } }), { glyph: "download" }),
+  button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { pdf: SHEETS, xlsx: LISTS, csv: LISTS } }), { glyph: "download" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
 

@@ -1,0 +1,1 @@
+"""Stories: read by rule as scenes, narration and dialogue, or adapted with a text engine."""
