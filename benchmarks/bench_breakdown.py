@@ -32,11 +32,20 @@ def checks(board: Document, labels: dict[str, Any]) -> Iterator[tuple[str, str, 
         first, _, last = span.partition("-")
         for number in range(int(first), int(last or first) + 1):
             found = set(shot_breakdown(shots[number - 1]).present)
-            yield "present", f"shot {number}", found, set(names_in_list(listed))
+            wanted = {_in_cast(board, name) for name in names_in_list(listed)}
+            yield "shots exactly right", f"shot {number}", found, wanted
+            for name in wanted:
+                yield "people there who were found", "", name in found, True
+            for name in found:
+                yield "people found who were there", "", name in wanted, True
     for gender, names in (("woman", labels["women"]), ("man", labels["men"])):
         for name in names:
             character = member(board.root, name)
             yield "gender", name, character and character["gender"], gender
+
+
+def _in_cast(board: Document, name: str) -> str:
+    return str(character["name"]) if (character := member(board.root, name)) else name
 
 
 def main(path: Path, *, misses: bool) -> None:
@@ -47,7 +56,7 @@ def main(path: Path, *, misses: bool) -> None:
             for measure, where, found, wanted in checks(workspace.document(name), labels):
                 total[measure] += 1
                 right[measure] += found == wanted
-                if misses and found != wanted:
+                if misses and where and found != wanted:
                     print(f"{script}, {where}: {found}, not {wanted}")
     for measure, count in total.items():
         print(f"{measure}: {right[measure]} of {count}, {right[measure] / count:.0%}")

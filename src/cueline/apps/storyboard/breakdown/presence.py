@@ -118,17 +118,22 @@ def _there_from_the_start(moments: Sequence[Moment], events: Sequence[_Events]) 
 
 
 def _mentions(moments: Sequence[Moment], names: Names) -> dict[str, list[Mention]]:
-    """By action. Somebody who is only ever named after a photograph is in that."""
-    named = {each.action: list(_seen(each.action, names)) for each in moments}
+    """By action. Somebody who is named after a photograph is taken to be in that."""
+    named: dict[str, list[Mention]] = {}
     real = {name for each in moments for name in each.speakers}
-    for action, found in named.items():
+    for action in dict.fromkeys(each.action for each in moments):
+        found = list(_seen(action, names))
         picture = PICTURE.search(action) if found else None
-        real.update(
-            each.name
-            for each in found
-            if not picture
-            or each.start < picture.start()
-            or action[each.start : each.end].isupper()
+        sure = [
+            e
+            for e in found
+            if not picture or e.start < picture.start() or action[e.start : e.end].isupper()
+        ]
+        real.update(each.name for each in sure)
+        # One who starts a sentence is in the room, if anything else says so too.
+        starts = {each.end() for each in SENTENCE_END.finditer(action)} if picture else ()
+        named[action] = sorted(
+            {*sure, *(e for e in found if e.start in starts)}, key=lambda e: e.start
         )
     return {action: [e for e in found if e.name in real] for action, found in named.items()}
 

@@ -199,7 +199,9 @@ class _Cutter:
             last.action, last.company = f"{ending}\n{text}", replace(company, acting=acting)
             self._awaits_action = False
         else:
-            self._open(company, text)
+            # A beat that came first stays first. It is in the description, and is not read out.
+            beats, self._coming.lines = [e.fields["direction"] for e in self._coming.lines], []
+            self._open(company, "\n".join([*beats, text]))
 
     def _joins(self, last: _Cut, text: str, company: Company) -> bool:
         """A fragment joins the action beside it, and so does the rest of a broken sentence."""
