@@ -25,6 +25,8 @@ _PRONOUNS: dict[Gender, re.Pattern[str]] = {
     "man": _words("he|himself|his"),
 }
 _OWN_BODY = re.compile(rf"\b(?:(?:him|her)self|(?:his|her) (?:{'|'.join(BODY_PARTS)}))\b")
+# As in `(40s, F)`.
+_LETTER = re.compile(r"\d['’]?s?[,/]? ?[MF](?:,|$)|^[MF][,/] ?\d")
 _LEADING_PRONOUN = re.compile(r"(?:She|He|His|Her)\b")
 # What follows these is somebody else: `a friend of the bride`.
 _ANOTHER = word_set("of with to for and who like than")
@@ -38,6 +40,8 @@ def of_voice(voice: str) -> Gender | None:
 
 def of_words(text: str) -> Gender | None:
     """From a name or a look: `WOMAN'S VOICE`, `BAKER'S WIFE`, `40s, a tall man`."""
+    if letter := _LETTER.search(text):
+        return "woman" if "F" in letter[0] else "man"
     for part in text.split(","):
         words = words_of(re.sub(r"['’]S VOICE$", "", part, flags=re.I))
         for word in words:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cueline.cast import gender
 from cueline.cast.looks import age_in, age_suggested, look_around
@@ -52,6 +53,7 @@ def read_cast(
     said = [(name, aside) for cue, aside in speeches for name in speakers_in(cue) if name]
     people = {name: list(aliases) for name, aliases in (known or {}).items()}
     _add_speakers(people, dict.fromkeys(name for name, _ in said))
+    _join_full_names(people, [name for name, _ in said], known or {})
     _add_introduced(people, dict.fromkeys(name for text in texts for name in _introduced(text)))
 
     names = Names(people)
@@ -79,11 +81,27 @@ def _add_speakers(people: dict[str, list[str]], cues: Iterable[str]) -> None:
         people.setdefault(owner, []).extend([cue] if cue != owner else [])
 
 
+def _join_full_names(
+    people: dict[str, list[str]], cues: Sequence[str], known: Collection[str]
+) -> None:
+    """`ANN LEE` is the `ANN` of other cues, unless there are more Anns or they talk together."""
+    talking = {frozenset(pair) for pair in pairwise(cues)}
+    by_first = defaultdict[str, list[str]](list)
+    for name in people:
+        if proper_words(name) == list(words_of(name)) and len(words_of(name)) == 2:
+            by_first[name.split()[0]].append(name)
+    for first, (full, *more) in by_first.items():
+        is_apart = more or full in known or frozenset((first, full)) in talking
+        if first in people and first != full and not is_apart:
+            people[first] += [full, *people.pop(full)]
+
+
 def _add_introduced(people: dict[str, list[str]], found: Iterable[tuple[str, bool]]) -> None:
     """`WILL BLOOM` is the `WILL` who speaks, and `DR. ANN LEE` the `LEE`."""
     names, added = Names(people), dict[tuple[str, ...], str]()
+    shared = {(word,) for name in people for word in proper_words(name)}
     for name, is_someone in found:
-        if names.owner(name) or words_of(name) in added:
+        if names.owner(name) or words_of(name) in added or words_of(name) in shared:
             continue
         # `VERY TALL MAN` is the `TALL MAN` who speaks.
         if is_role(name) and name.count(" ") > 1 and (owner := names.owner(name.split(" ", 1)[1])):

@@ -35,6 +35,9 @@ _VERB = re.compile(
 )
 _LEADS_A_LOOK = re.compile(r"(?:an?|in|with|wearing|his|her) ")
 _BARE_AGE = re.compile(r"(?:^|(?<=, ))(?:(?:now|also|age) )?(\d\d?)(?=,|$| with| and)", re.I)
+_SOMEONE_ELSE = re.compile(
+    r"(?:and )?[A-Z]{2}|and (?:an?|the|his|her) |(?:and )?[A-Z]\w+(?: \(| and |$)"
+)
 _FURTHEST = 300
 
 
@@ -92,7 +95,7 @@ def _after(rest: str) -> Iterator[str]:
 
 def _appositions(parts: list[str], *, only_looks: bool = False) -> Iterator[str]:
     for index, part in enumerate(parts):
-        if _VERB.match(part) or (part[:1].isupper() and age_in(part) is None):
+        if _VERB.match(part) or (_SOMEONE_ELSE.match(part) and not _BARE_AGE.match(part)):
             return
         enclosed = any(_VERB.match(each) for each in parts[index + 1 :])
         if enclosed:

@@ -20,6 +20,7 @@ _ONLY_HEARD = word_set(
     """voice voices narrator radio tv television intercom loudspeaker pa tannoy phone telephone
     voicemail machine recording computer announcement"""
 )
+_ANOTHER_NAME = re.compile(r"(?<=[a-z]) [A-Z][a-z]|(?<=[A-Z]) [A-Z]{2}")
 _LONGEST_NAME = 5
 
 
@@ -99,6 +100,9 @@ class Names:
         self._forms: dict[tuple[str, ...], str] = {
             (word,): min(names) for word, names in holders.items() if len(names) == 1
         }
+        self._parts = self._forms.keys() - {
+            words_of(e) for n, more in people.items() for e in (n, *more)
+        }
         self._forms |= {words_of(each): name for name, others in people.items() for each in others}
         self._forms |= {words_of(name): name for name in people}
         self._forms.pop((), None)
@@ -131,6 +135,13 @@ class Names:
                 form = (*words[index:last], words[last].removesuffix("'s"))
                 start, end = tokens[index].start(), tokens[last].end()
                 name = self._forms.get(form)
+                # `Hill Street` is not Jenny Hill.
+                if (
+                    form in self._parts
+                    and _ANOTHER_NAME.match(text, end)
+                    and not words[last].endswith("'s")
+                ):
+                    continue
                 if name and (not tokens[last][0].islower() or form in self._in_lower_case):
                     yield Mention(name, start, end, words[last].endswith("'s"))
                     reached = last + 1

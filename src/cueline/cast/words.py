@@ -97,7 +97,15 @@ FIRST_NAMES = _by_gender(
     peggy penny phoebe priya rachel rebecca rita rosa rose ruby ruth sally samantha sandra sara
     sarah sharon sheila shirley sofia sonia sophia sophie stella stephanie sue susan susie sylvia
     tanya teresa tess theresa tina valerie vanessa vera veronica victoria violet virginia vivian
-    wendy yvonne zoe""",
+    wendy yvonne zoe
+    adele agatha alma amber amira annette antonia astrid bernice beverly bianca blanche brooke
+    caitlin candace carlotta cassie cecilia celia clementine colleen cora courtney crystal darlene
+    delia dolores eileen elise eloise elsie emilia esme ethel francesca freya gabriela gail
+    georgia gertrude gladys hazel hilda imogen ivy jacqueline jeanne jenna joanne josie juanita
+    kathleen kayla kirsten kristen leila lorraine lucille luna lynn maeve marcia margot marge
+    marianne marion marjorie marlene marta matilda maureen melinda meredith millie mimi mina mona
+    muriel myra nell norma patty pearl penelope rhoda roberta rosie roxanne sabrina selma simone
+    siobhan sophy suzanne tara thelma tiffany ursula viola wanda wilma yasmin""",
     """aaron adam ahmed alan albert alexander alfred amos andrew andy anthony antonio arnold arthur
     barry ben benjamin bernard bill billy bob bobby brad brandon brian bruce carl carlos charles
     christopher chuck colin craig dan daniel danny dave david dennis derek diego don donald doug
@@ -110,5 +118,14 @@ FIRST_NAMES = _by_gender(
     patrick paul pedro pete peter phil philip pierre ralph ray raymond richard rick ricky rob
     robert roger ron ronald roy russell ryan samuel scott sean simon stan stanley stephen steve
     steven ted theo thomas tim timothy todd tom tommy tony travis trevor victor vincent walt walter
-    warren wayne will william zach""",
+    warren wayne will william zach
+    abe abraham adrian al alec alfie alvin andre angus archie barney bart benny bert boris brett
+    bruno bud caleb calvin cecil chad chester clarence clark claude cliff clint clive clyde colm
+    conrad curtis cyrus damian darren dean declan derrick desmond dexter dick dominic duncan dwayne
+    dwight edmund edwin eli elliot elmer emmett enzo ernie evan finn floyd francis franklin freddie
+    gabriel gavin geoffrey gilbert glenn graham grant hal harvey herb herbert herman homer horace
+    irving jamal jared jasper jerome julian julius lance lawrence lenny leroy lester lionel lloyd
+    luther malcolm manny manuel marvin maurice melvin mickey miles milo milton mitch murray nate
+    nelson nigel otis percy rafael randall randy reggie rex roland rudy rufus rupert sebastian
+    seth shane sid spencer stuart teddy toby tyler vernon vince virgil wade wally wilbur willie""",
 )

@@ -11,6 +11,7 @@ EXIT = re.compile(
     r"\b(?:exits?|departs?|disappears?|vanish(?:es)?|flees?|"
     r"leaves?(?= *(?:$|[-.,;!…]|(?:the (?:room|house|office|building|stage|bar|shop|kitchen)|and|"
     r"with|without|through|in|\w+ly|too|again)\b))|(?:is|are|['’]s|['’]re) gone|"
+    r"moves on(?=[.,])|(?:heads|goes) into the|"
     rf"{_AWAY} (?:\w+ly |back )?(?:away(?! from)|off(?! the| of| a )|outside|upstairs|downstairs|"
     r"(?:for|to|into) (?:his|her|another|the next|\w+['’]s|the(?= (?:\w+ |bath|bed)room))"
     r"[ \w]{0,9}room|"
@@ -20,7 +21,7 @@ EXIT = re.compile(
 ENTRANCE = re.compile(
     r"\b(?:(?:re-?)?enters?|entering|arrives?|(?:re)?appears?(?! to\b)|emerges?|approach(?:es)?|"
     r"returns?(?= *(?:$|[-.,;]|with\b|from\b))|joins?|shows? up|pulls? up|"
-    r"(?:walk|come|burst|step|rush|rushe|run|barge|stride|storm|stumble|hurrie|march|marche|slip|"
+    r"(?:walk|come|burst|step|rush|rushe|run|barge|stride|storm|stumble|hurrie|race|march|marche|slip|"
     r"wander|stroll|breeze|sweep)s? (?:\w+ly |back |\w+ing )?"
     r"(?:in(?! (?:the|a|front|circles|silence)\b)|inside|into the room|"
     r"up(?= *(?:[.,]|to|and|behind))|"

@@ -127,7 +127,7 @@ def _mentions(moments: Sequence[Moment], names: Names) -> dict[str, list[Mention
         sure = [
             e
             for e in found
-            if not picture or e.start < picture.start() or action[e.start : e.end].isupper()
+            if not picture or e.start < picture.start() or action.startswith(" (", e.end)
         ]
         real.update(each.name for each in sure)
         # One who starts a sentence is in the room, if anything else says so too.
