@@ -151,7 +151,7 @@ def test_hand_edits_stand_when_the_rules_change_their_answers(board):
     una = board.item("character-una")
     assert (una["age"], una["description"]) == (70, "aged 50, a stout woman")
     assert (board.item(tightened)["framing"], report.conflicts) == ("Low angle wide shot", [])
-    assert len(report.changed) <= 4
+    assert max(report.changed) == "scene-01.shot-05"
 
 
 def test_a_voice_follows_a_gender_that_is_set(board):

@@ -110,14 +110,19 @@ def truth(source, root, children=lambda item: item.children, described=None):
     tops = [top for top in children(root) if top.kind in ("scene", "page")]
     found = {}
     for scene, top in zip(source.scenes, tops, strict=True):
-        paragraphs = iter(scene.paragraphs)
+        paragraphs, speech, part = iter(scene.paragraphs), None, 0
         found[top] = ("scene", scene.id), _ids_in(scene.paragraphs)
         for shot in children(top):
             held = [next(paragraphs) for _ in (described(shot) or "").splitlines()]
+            parts = []
             for line in children(shot):
-                held.append(next(paragraphs))
-                found[line] = ("line", held[-1].id), _ids_in(held[-1:])
-            found[shot] = ("shot", held[0].id), _ids_in(held)
+                # A long speech is in several lines, and may be in several shots.
+                goes_on = (line.fields | getattr(line, "labels", {})).get("continued")
+                speech, part = (speech, part + 1) if goes_on else (next(paragraphs), 0)
+                parts.append(0 if held else part)
+                held.append(speech)
+                found[line] = ("line", speech.id, part), _ids_in([speech])
+            found[shot] = ("shot", held[0].id, sum(parts)), _ids_in(held)
         assert next(paragraphs, None) is None
     return found
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import orjson
 
-from cueline.cast.characters import member
+from cueline.cast.characters import member, name_key
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import Item
@@ -18,12 +18,15 @@ _SHORTEST_HASH = 4
 
 
 def find_item(document: Document, target: str | None, *, deleted: bool = False) -> Item:
-    """By id, by a position such as `scene 3 shot 2`, or by a character's name."""
+    """By id, by a position such as `scene 3 shot 2`, or by a name, such as a character's."""
     try:
         return document.item(target or ROOT, deleted=deleted)
     except NotFound:
         if character := member(document.root, target or ""):
             return character
+        named = (each for each in document.root.walk() if each.values.get("name"))
+        if found := next((e for e in named if name_key(e["name"]) == name_key(target or "")), None):
+            return found
         raise
 
 
