@@ -1,9 +1,12 @@
+import math
+
 import pytest
 from support.scenes import actor
 
 from cueline.errors import InvalidInput
 from cueline.stage.action import doings
 from cueline.stage.block import block
+from cueline.stage.layout import layout
 from cueline.stage.locations import scenery_of
 from cueline.stage.looks import look_of
 from cueline.stage.report import report
@@ -174,3 +177,13 @@ def test_a_typed_direction(typed, expected):
 def test_a_direction_that_is_not_understood_is_refused(typed):
     with pytest.raises(InvalidInput, match=r"does not understand|A lens"):
         noted(Notes(), typed, [ADA, WILL])
+
+
+def test_a_scene_that_opens_on_its_place_shows_nobody_yet():
+    first, second = blocked(Beat("Dust hangs in the air.", BOTH, (), "Wide"), says("ADA", "Wide"))
+    assert [len(each.picture(1280, 720).figures) for each in (first, second)] == [0, 2]
+
+
+def test_someone_stands_by_the_prop_that_the_action_names():
+    [shot] = blocked(Beat("Ada stands by the fridge.", ("ADA",)))
+    assert math.dist(figure(shot, "ADA").at, layout(shot.scenery).find("fridge").at) < 1.2

@@ -16,6 +16,7 @@ _STANDS_FOR = {
 _TOGETHER = re.compile(r"\s*(?:,|,? ?and|&)\s*", re.I)
 # `a walk`, `the cross` and `doesn't sit` are nobody's action.
 _NOT_DONE = re.compile(r"(?:\b(?:the|a|an|its|no|not|never|cannot|to|of)|n['’]t) $", re.I)
+_BESIDE = re.compile(r"\b(?:by|at|beside|near|to|opens|spins|turns) the ([\w-]+(?: [\w-]+)?)", re.I)
 _MOST_LEAD_IN = 5
 
 
@@ -26,6 +27,7 @@ class Doing:
     expression: str = ""
     holds: str = ""
     move: str = ""
+    near: str = ""
 
     def update(self, later: "Doing") -> None:
         for each in fields(self):
@@ -65,8 +67,12 @@ def doing_in(words: str) -> Doing:
     doing.expression = "".join(vocabulary("faces").all(words)[-1:])
     if doing.move and not doing.stance:
         doing.stance = "walk"
-    if doing.gesture in ("hold", "carry", "reach"):
-        doing.holds = vocabulary("things").first(words) or ""
+    if doing.gesture in ("hold", "carry"):
+        verb = next(at for _, at in vocabulary("poses", "gestures").matches(words))
+        held = vocabulary("things").first(" ".join(words[verb.end() :].split()[:_MOST_LEAD_IN]))
+        doing.holds = held if held and held not in ("ghost", "robot") else ""
+    if beside := _BESIDE.search(words):
+        doing.near = vocabulary("props").first(beside[1]) or ""
     return doing
 
 

@@ -10,7 +10,7 @@ from cueline.stage.geometry import ahead, bearing, clamped, wrapped
 from cueline.stage.layout import CROWD, Layout, layout
 from cueline.stage.locations import passing_props, scenery_of
 from cueline.stage.marks import Mark, Marks
-from cueline.stage.picture import Figure, Picture, Scenery, Setup
+from cueline.stage.picture import Figure, Picture, Scenery, Setup, Spot
 from cueline.stage.script import Actor, ActorNote, Beat, StagedScene
 from cueline.stage.setups import is_jump_cut, other_angle, setup_for
 from cueline.stage.tables import table
@@ -49,52 +49,108 @@ class Blocking:
 
 @lru_cache(maxsize=1024)
 def block(scene: StagedScene) -> tuple[Blocking, ...]:
-    scenery = scenery_of(scene.place, [beat.action for beat in scene.beats])
-    laid = layout(scenery)
-    actors = {actor.name: actor for actor in scene.actors}
-    casts = [_cast(beat, actors) for beat in scene.beats]
-    read = list(_read(scene.beats, casts))
-    order = list(dict.fromkeys(actor.name for cast in casts for actor in cast))
-    stances = [(name, doing.stance) for each in read for name, doing in each.items()]
-    seated = bool(laid.entry.get("seated"))
-    sitters = {name for name, stance in stances if stance == "sit"} | (
-        {*order} if seated else set()
-    )
-    marks = Marks(
-        laid, order, sitters, next((name for name, stance in stances if stance == "lie"), "")
-    )
+    blocker = _Blocker(scene)
+    return tuple(blocker.next_shot(index) for index in range(len(scene.beats)))
 
-    lasting = {name: Doing("sit" if seated else "stand") for name in order}
-    turns: dict[str, float] = {}
-    blocked: list[Blocking] = []
-    for index, (beat, cast, done) in enumerate(zip(scene.beats, casts, read, strict=True)):
-        now = {actor.name: _now(lasting[actor.name], done.get(actor.name), laid) for actor in cast}
+
+class _Blocker:
+    """Walks through a scene, carrying what lasts from each shot into the next."""
+
+    def __init__(self, scene: StagedScene) -> None:
+        self.beats = scene.beats
+        self.scenery = scenery_of(scene.place, [beat.action for beat in scene.beats])
+        self.laid = layout(self.scenery)
+        self.actors = {actor.name: actor for actor in scene.actors}
+        self.casts = [_cast(beat, self.actors) for beat in scene.beats]
+        self.read = list(_read(scene.beats, self.casts))
+        order = list(dict.fromkeys(actor.name for cast in self.casts for actor in cast))
+        usual = "sit" if self.laid.entry.get("seated") else "stand"
+        self.lasting = {name: Doing(usual) for name in order}
+        done = [each for doings in (self.lasting, *self.read) for each in doings.items()]
+        sitters = {name for name, doing in done if doing.stance == "sit"}
+        sleeper = next((name for name, doing in done if doing.stance == "lie"), "")
+        self.marks = Marks(self.laid, order, sitters, sleeper)
+        self.turns: dict[str, float] = {}
+        self.last: Setup | None = None
+
+    def next_shot(self, index: int) -> Blocking:
+        beat, done = self.beats[index], self.read[index]
+        names = [actor.name for actor in self.casts[index]]
+        now = {name: _now(self.lasting[name], done.get(name), self.laid) for name in names}
+        for name, doing in now.items():
+            if prop := self.laid.find(doing.near):
+                self.marks.send(name, prop.at)
         for note in beat.notes.people:
             if note.name in now:
-                _obey(note, now[note.name], marks, turns)
-        lasting |= {name: _lasting(doing) for name, doing in now.items()}
-        placed = marks.settle({name: doing.stance for name, doing in now.items()})
-        partners = {name: _partner(name, index, scene.beats, list(done), placed) for name in now}
+                _obey(note, now[note.name], self.marks, self.turns)
+        self.lasting |= {name: _lasting(doing) for name, doing in now.items()}
+        placed = self.marks.settle({name: doing.stance for name, doing in now.items()})
+        partners = {name: _partner(name, index, self.beats, [*done], placed) for name in now}
         figures = {
-            name: _figure(
-                actors[name],
-                doing,
-                beat,
-                placed[name],
-                placed.get(partners[name]),
-                turns.get(name),
-                laid,
-            )
-            for name, doing in now.items()
+            name: self._figure(name, now[name], beat, placed[name], placed.get(partners[name]))
+            for name in names
         }
         _draw_together(figures, partners, placed)
-        setup = setup_for(beat, index, figures, list(done), partners, laid)
-        extras = (*passing_props(beat.action), *[CROWD] * (len(beat.present) > MOST_FIGURES))
-        here = replace(scenery, added=tuple(dict.fromkeys((*scenery.added, *extras))))
-        if blocked and is_jump_cut(blocked[-1].setup, setup) and beat.notes.swing is None:
+
+        setup = setup_for(beat, index, figures, [*done], partners, self.laid)
+        if self.last and is_jump_cut(self.last, setup) and beat.notes.swing is None:
             setup = replace(setup, swing=other_angle(setup, figures))
-        blocked.append(Blocking(here, tuple(figures.values()), setup))
-    return tuple(blocked)
+        self.last = setup
+        extras = (*passing_props(beat.action), *[CROWD] * (len(beat.present) > MOST_FIGURES))
+        added = tuple(dict.fromkeys((*self.scenery.added, *extras)))
+        return Blocking(replace(self.scenery, added=added), tuple(figures.values()), setup)
+
+    def _figure(
+        self, name: str, doing: Doing, beat: Beat, mark: Mark, partner: Mark | None
+    ) -> Figure:
+        speaks, lift = name in beat.speakers, mark.seat.lift if mark.seat else 0
+        stance = "lie" if lift else doing.stance
+        if stance == "sit" and not mark.seat:
+            stance = "sit on the floor"
+        gaze = partner.at if partner and doing.move != "out" and name not in self.turns else None
+        prop = self.laid.find(doing.near) if doing.gesture and not partner else None
+        turn = self.turns.get(name, _turn(mark, stance, doing.move, prop.at if prop else gaze))
+
+        gesture, wheel = doing.gesture, self.laid.find("steering-wheel")
+        if wheel and not gesture and math.dist(wheel.at, mark.at) < 0.7:
+            gesture = "drive"
+        # Not on every line, or a conversation would be all hands.
+        if speaks and not gesture and stance in ("stand", "sit") and len(beat.action + name) % 3:
+            gesture = "talk"
+        awake = speaks and doing.expression == "asleep"
+        look = self.actors[name].look
+        return Figure(
+            name,
+            replace(look, hat="") if lift else look,
+            mark.at,
+            round(turn),
+            stance,
+            gesture,
+            "tired" if awake else doing.expression or "neutral",
+            speaks,
+            gaze,
+            doing.holds,
+            doing.move,
+            lift,
+        )
+
+
+def _turn(mark: Mark, stance: str, move: str, toward: Spot | None) -> float:
+    inward = -1 if mark.at[0] > 0 else 1
+    if mark.seat:
+        behind = toward and abs(wrapped(bearing(mark.at, toward) - mark.seat.turn)) > 105
+        # They swivel to someone whom a turn of the head would not find.
+        if toward and behind and stance == "sit":
+            return math.copysign(25, toward[0] - mark.at[0])
+        return mark.seat.turn
+    if move == "out":
+        return -inward * 78
+    if stance == "lie":
+        return inward * 90
+    if toward:
+        # Bodies are opened toward the front, as on any stage.
+        return clamped(wrapped(bearing(mark.at, toward)), -62, 62)
+    return inward * (32 if stance == "stand" else 68)
 
 
 def _cast(beat: Beat, actors: Mapping[str, Actor]) -> list[Actor]:
@@ -169,66 +225,6 @@ def _partner(
         *nearest,
     ]
     return next((other for other in candidates if other != name and other in placed), "")
-
-
-def _figure(
-    actor: Actor,
-    doing: Doing,
-    beat: Beat,
-    mark: Mark,
-    partner: Mark | None,
-    turn: float | None,
-    laid: Layout,
-) -> Figure:
-    speaks = actor.name in beat.speakers
-    inward = -1 if mark.at[0] > 0 else 1
-    gaze = partner.at if partner and doing.move != "out" else None
-    stance, gesture = doing.stance, doing.gesture
-    if mark.seat and mark.seat.lift:
-        stance = "lie"
-    elif stance == "sit" and not mark.seat:
-        stance = "sit on the floor"
-    if turn is not None:
-        gaze = None
-    elif mark.seat:
-        behind = wrapped(bearing(mark.at, gaze) - mark.seat.turn) if gaze and stance == "sit" else 0
-        # They swivel to someone whom a turn of the head would not find.
-        turn = (
-            mark.seat.turn
-            if abs(behind) < 105 or not gaze
-            else math.copysign(25, gaze[0] - mark.at[0])
-        )
-    elif doing.move == "out":
-        turn = -inward * 78
-    elif stance == "lie":
-        turn = inward * 90
-    elif partner:
-        # Bodies are opened toward the front, as on any stage.
-        turn = clamped(wrapped(bearing(mark.at, partner.at)), -62, 62)
-    else:
-        turn = inward * (68 if stance not in ("stand", "sit") else 32)
-    wheel = laid.find("steering-wheel")
-    if wheel and not gesture and math.dist(wheel.at, mark.at) < 0.7:
-        gesture = "drive"
-    if (
-        speaks
-        and not gesture
-        and stance in ("stand", "sit")
-        and len(beat.action + actor.name) % 3 != 1
-    ):
-        gesture = "talk"
-    lift = mark.seat.lift if mark.seat else 0
-    expression = "" if speaks and doing.expression == "asleep" else doing.expression
-    look = replace(actor.look, hat="") if lift else actor.look
-    figure = Figure(actor.name, look, mark.at, round(turn), stance, gesture, gaze=gaze)
-    return replace(
-        figure,
-        expression=expression or "neutral",
-        speaks=speaks,
-        holds=doing.holds,
-        move=doing.move,
-        lift=lift,
-    )
 
 
 def _draw_together(

@@ -29,7 +29,7 @@ def scenery_of(place: Place, actions: Iterable[str]) -> Scenery:
     own = json.loads(place.own or "{}")
     named = [
         *(_own_words(place.own, "props").all(text) if own else ()),
-        *vocabulary("props").all(text),
+        *_props_in(text),
     ]
     props = table("props") | own.get("props", {})
     added = [each for each in named if not props[each].get("passing")][:_MOST_ADDED]
@@ -46,8 +46,15 @@ def scenery_of(place: Place, actions: Iterable[str]) -> Scenery:
 
 def passing_props(action: str) -> list[str]:
     """Animals are there only in the shots that name them."""
-    named = vocabulary("props").all(_FIGURE_OF_SPEECH.sub("", action))
+    named = _props_in(_FIGURE_OF_SPEECH.sub("", action))
     return [each for each in named if table("props")[each].get("passing")]
+
+
+def _props_in(text: str) -> list[str]:
+    """Of `car ferry`, only the ferry."""
+    found = list(vocabulary("props").matches(text))
+    starts = {at.start() for _, at in found}
+    return list(dict.fromkeys(name for name, at in found if at.end() + 1 not in starts))
 
 
 def _set_for(place: Place) -> tuple[str, bool]:

@@ -62,6 +62,14 @@ class Marks:
         if sleeper in self._seats:
             self._rank[sleeper] = (-9, 0)
         self._marks: dict[str, Mark] = {}
+        self._sent = ""
+
+    def send(self, name: str, beside: Spot) -> None:
+        """To a prop, on the side of it that is toward the middle of the set."""
+        last = self._marks.get(name)
+        if not (last and last.fixed) and math.hypot(*beside) < _OUT_OF_IT * 1.5:
+            self._marks[name] = Mark((beside[0] - math.copysign(0.7, beside[0]), beside[1] + 0.35))
+            self._sent = name
 
     def fix(self, name: str, at: Spot) -> None:
         if room := self._laid.room:
@@ -83,6 +91,8 @@ class Marks:
                 )
             elif seat and (stance == "sit" or (stance == "lie" and seat.lift)):
                 marks[name] = Mark(seat.at, seat)
+        if self._sent in stances and not marks:
+            marks[self._sent] = Mark(self._near(self._marks[self._sent].at, self._sent, {}))
         anchors = [mark.at for mark in marks.values()]
         focus = [sum(each) / len(anchors) for each in zip(*anchors, strict=True)] or [0, 0]
         newcomers_last = sorted(stances, key=lambda name: name not in self._marks)

@@ -39,6 +39,9 @@ def setup_for(
     loose = table("camera")["sizes"][size]["span"] > 2
     if not subjects and (thing := _thing(beat, size, laid)):
         return replace(setup, thing=thing)
+    if loose and not subjects and not index and beat.action and not notes.people:
+        # A scene that opens on its place shows the place, before anyone is in it.
+        return setup
     if (loose and notes.subjects is None) or not subjects:
         subjects = list(figures)
     if len(subjects) == 1 and _PAIR.search(beat.framing) and notes.subjects is None:

@@ -60,6 +60,7 @@ def skeleton(figure: Figure, leads_left: bool = False) -> Skeleton:
     whole = about_x(stance.get("tilt", 0)) @ about_y(figure.turn)
     placed = np.array(joints) @ whole
     rise = stance.get("seat", (0.02 if "tilt" in stance else 0.04) - placed[:, 1].min())
+    rise *= scale if figure.stance == "run" else 1
     placed += (figure.at[0], rise + figure.lift, figure.at[1])
     looks = wrapped(bearing(figure.at, figure.gaze) - figure.turn) if figure.gaze else 0
     nod = about_x(stance.get("lean", 0) * (1.6 if "tilt" in stance else 0.3))

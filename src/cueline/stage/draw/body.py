@@ -280,7 +280,7 @@ class _Body:
             return ""
         both = self.figure.gesture in ("hold", "carry")
         x, y, _ = np.vstack([self.flat[limb][2:] for limb in ARMS[: 1 + both]]).mean(axis=0)
-        size = 0.3 * self.metre
+        size = table("things").get(self.figure.holds, {}).get("metres", 0.28) * self.metre
         return thing(self.figure.holds, x, y - size * 0.3, size, self.pen)
 
     def _head(self) -> tuple[str, str]:

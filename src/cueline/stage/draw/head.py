@@ -84,7 +84,7 @@ def _hair(face: Face, style: Mapping[str, Any]) -> tuple[Shape, Shape]:
     if fall := style.get("fall"):
         for index, turn in enumerate(np.linspace(102, 258, 8)):
             out = np.array([0, 0, 1]) @ about_y(turn)
-            root, end = out * (radius - 0.3) + _SCALP, out * (radius - 0.2 + (curl or 0) * 0.5)
+            root, end = out * (radius - 0.3) + _SCALP, out * (radius - 0.2 + style.get("flare", 0))
             masses.append([(*root, 0.3), (end[0], fall + 0.08 * (index % 2), end[2] - 0.08, 0.25)])
     shapes = [(face.round(mass), (np.array(mass[0][:3]) @ face.view)[2]) for mass in masses]
     near = ink.united([scalp, *(shape for shape, depth in shapes if depth > -0.12)])
