@@ -65,6 +65,18 @@ def read_notes(value: Mapping[str, Any]) -> Notes:
     return notes
 
 
+def renamed_in(staging: Mapping[str, Any], new_name: Callable[[str], str]) -> dict[str, Any]:
+    """A `staging` field with each name in it as `new_name` gives it."""
+    renamed = dict(staging)
+    if staging.get("over"):
+        renamed["over"] = new_name(staging["over"])
+    if staging.get("subjects"):
+        renamed["subjects"] = [new_name(name) for name in staging["subjects"]]
+    if staging.get("people"):
+        renamed["people"] = [each | {"name": new_name(each["name"])} for each in staging["people"]]
+    return renamed
+
+
 def changed_look(look: Look, changes: Mapping[str, Any]) -> Look:
     """`changes` are the parts that a person has set by hand."""
     if not changes:
