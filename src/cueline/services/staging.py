@@ -28,7 +28,7 @@ from cueline.stage.report import report
 _FIELD = "staging"
 
 
-class Restaging:
+class StageDirector:
     """One shot or panel, to look at and to direct. Each call reads it as it stands."""
 
     def __init__(self, store: Store, name: str, item: str) -> None:
@@ -50,6 +50,8 @@ class Restaging:
     ) -> "StageView":
         """Make one change, which is one undo. A `preview` shows it and stores nothing."""
         change = Instruction(typed, camera or {}, people or {}, drag, reset)
+        if change == Instruction():
+            return self.view()
         if preview:
             with self._store.read() as view:
                 item = view.document(self._name).item(self._item)

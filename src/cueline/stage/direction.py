@@ -37,7 +37,7 @@ def directed(
     notes: Notes, change: Instruction, now: Blocking, camera: Camera, cast: Sequence[Actor]
 ) -> dict[str, Any]:
     """The new `staging` field. `now` and `camera` are the shot as it stands."""
-    notes = Notes() if change.reset else notes
+    was = notes = Notes() if change.reset else notes
     present = [each.name for each in now.figures]
     if change.typed:
         named = [e for e in cast if e.name in present or e.name.lower() in change.typed.lower()]
@@ -45,7 +45,9 @@ def directed(
     notes = _with_fields(notes, change, cast)
     if change.drag:
         notes = _dragged(notes, change.drag, now, camera)
-    staging = to_field(_with_someone_seen(notes, now))
+    if notes.over and (notes.over, notes.subjects) != (was.over, was.subjects):
+        notes = replace(notes, subjects=(_seen_over(notes.over, notes.subjects or (), now),))
+    staging = to_field(notes)
     _read(staging)
     return staging
 
@@ -94,17 +96,15 @@ def _placed(notes: Notes, viewpoint: Viewpoint, now: Blocking, camera: Camera) -
     return replace(notes, viewpoint=viewpoint, lens=notes.lens if lens == usual else lens)
 
 
-def _with_someone_seen(notes: Notes, now: Blocking) -> Notes:
+def _seen_over(over: str, wanted: Sequence[str], now: Blocking) -> str:
     """Over a shoulder there must be one other person: the shot's subject, or else the nearest."""
-    if not notes.over:
-        return notes
     spots = {each.name: each.at for each in now.figures}
-    nearest = sorted(spots, key=lambda name: math.dist(spots[name], spots.get(notes.over, (0, 0))))  # type: ignore[arg-type]
+    shoulder = spots.get(over, (0, 0))
+    nearest = sorted(spots, key=lambda name: math.dist(spots[name], shoulder))
     own = [each for each in nearest if each in now.setup.subjects]
-    seen = next((e for e in (*(notes.subjects or ()), *own, *nearest) if e != notes.over), None)
-    if not seen:
-        raise InvalidInput(f"There is nobody to see over {notes.over}'s shoulder.")
-    return replace(notes, subjects=(seen,))
+    if not (seen := next((each for each in (*wanted, *own, *nearest) if each != over), None)):
+        raise InvalidInput(f"There is nobody to see over {over}'s shoulder.")
+    return seen
 
 
 def _read(staging: Mapping[str, Any]) -> Notes:

@@ -100,7 +100,7 @@ class _Pen:
         shoulders = self._shape(ink.circle(20) * body, figure.at, figure.turn, size)
         nose = self._shape(np.array([(-0.25, 0.3), (0, 0.86), (0.25, 0.3)]), figure.at, figure.turn, size)
         head = self._shape(ink.circle(16) * 0.43, figure.at, figure.turn, size)
-        hair = table("looks")["hair_colours"][figure.look.hair_colour]["colour"]
+        hair = table("looks")["hair_colours"][figure.look.hair_colour]["fill"]
         parts = ((shoulders, figure.look.colour), (nose, ink.PAPER), (head, hair))
         return "".join(ink.line(data, 1.8, inside=colour) for data, colour in parts)
 
