@@ -1,4 +1,4 @@
-"""Seeing and directing a shot or a panel that the stage draws, and a character's look."""
+"""Seeing and directing a shot or a panel that the stage draws."""
 
 import zlib
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from cueline.cast.appearance import actor
-from cueline.cast.characters import CAST, CHARACTER
+from cueline.cast.characters import CAST
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import Item
 from cueline.core.store import Store
@@ -21,7 +21,6 @@ from cueline.stage.draw.plan import Area, area_of, plan_svg
 from cueline.stage.geometry import Camera
 from cueline.stage.offer import drawn_slots
 from cueline.stage.other_angles import other_angles
-from cueline.stage.picture import Look
 from cueline.stage.records import read_notes, to_json
 from cueline.stage.report import report
 
@@ -113,15 +112,6 @@ class StageView:
             "angles": other_angles(now),
             "blocking": f"{zlib.crc32(orjson.dumps(unframed)):08x}",
         }
-
-
-def look_of_character(store: Store, name: str, item: str) -> Look:
-    """What the rules give, with what a person has set."""
-    with store.read() as view:
-        character = view.document(name).item(item)
-        if character.kind != CHARACTER.name:
-            raise InvalidInput(f"Only a character has a look, and this is a {character.kind}.")
-        return actor(character).look
 
 
 def _directed(item: Item, change: Instruction) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
-from cueline.core.renders.status import slot_status
+from cueline.core.renders.status import SlotState, slot_status
+from cueline.services.drawings import drawing_of
 from cueline.web.reasons import page_reason, successor
 from cueline.web.shapes import Fields, SlotInfo
 
@@ -19,6 +20,8 @@ class NodeSlot(SlotInfo):
     uploaded: bool = Field(description="Whether the take in use is a person's own file.")
     explanation: str | None = Field(description="The reason, in words for a page.")
     switch: str | None = Field(description="The capability to switch, if that ends its wait.")
+    drawn: bool = Field(description="Whether the stage fills it, for want of an image engine.")
+    drawing_due: bool = Field(description="Whether `POST …/drawings` would draw it anew.")
 
 
 class ItemNode(BaseModel):
@@ -91,7 +94,10 @@ def node_slot(item: Item, slot: str) -> dict[str, Any]:
     explanation = page_reason(item.document, status.reason)
     if engine := successor(item, slot) if status.unfinished else None:
         explanation = f"the model that this document uses is gone. {engine.name} has another"
+    drawn, due = (False, False) if status.state is SlotState.FAILED else drawing_of(item, slot)
     return status.to_json() | {
+        "drawn": drawn,
+        "drawing_due": due,
         "takes": takes,
         "wants_render": status.wants_render,
         "uploaded": bool(status.take and status.take.recipe is None),

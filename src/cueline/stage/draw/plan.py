@@ -60,13 +60,17 @@ class _Pen:
         step = 5 ** math.ceil(math.log(max(wide / 30, 1), 5)) * self.metre
         xs = np.arange(-left * self.metre % step, _WIDTH, step)
         ys = np.arange(-back * self.metre % step, _HEIGHT, step)
-        grid = "".join([*(f"M{x:.0f} 0V{_HEIGHT}" for x in xs), *(f"M0 {y:.0f}H{_WIDTH}" for y in ys)])
+        grid = "".join(
+            [*(f"M{x:.0f} 0V{_HEIGHT}" for x in xs), *(f"M0 {y:.0f}H{_WIDTH}" for y in ys)]
+        )
         drawn = f'<g opacity=".2">{ink.line(grid, 1, _GREY)}</g>'
         if laid.has_water:
             shore = max(WATERLINE - back, 0) / deep * _HEIGHT
             drawn += ink.fill(f"M0 0H{_WIDTH}V{shore:.0f}H0Z", _WATER, 0.25)
         if laid.room:
-            corners = np.multiply([(-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5), (0.5, 0.5)], laid.room[:2])
+            corners = np.multiply(
+                [(-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5), (0.5, 0.5)], laid.room[:2]
+            )
             drawn += ink.fill(ink.path(self.flat(corners)), _GREY, 0.1)
             drawn += ink.line(ink.path(self.flat(corners), close=False), 6, _GREY)
         return drawn
@@ -81,13 +85,18 @@ class _Pen:
             turned = about_y(each.turn)[::2, ::2] * each.scale
             spots = np.vstack([rim.reshape(-1, 2) for rim in rims]) @ turned + each.at
             data = ink.outline(ink.hull(self.flat(spots)))
-            drawn += [ink.fill(data, _GREY, 0.25 * bool(each.footprint)), ink.line(data, 1.3, _GREY)]
+            drawn += [
+                ink.fill(data, _GREY, 0.25 * bool(each.footprint)),
+                ink.line(data, 1.3, _GREY),
+            ]
         return "".join(drawn)
 
     def view(self, camera: Camera) -> str:
         half = math.degrees(math.atan(camera.width / 2 / camera.focal))
         at, far = (camera.at[0], camera.at[2]), self.area[2] * 6
-        wedge = self.flat([ahead(at, camera.turn - half, far), at, ahead(at, camera.turn + half, far)])
+        wedge = self.flat(
+            [ahead(at, camera.turn - half, far), at, ahead(at, camera.turn + half, far)]
+        )
         aim = ink.path(self.flat([at, (camera.target[0], camera.target[2])]), close=False)
         edges = ink.line(ink.path(wedge, close=False), 1.2, _CAMERA)
         dashes = f'<g stroke-dasharray="2 7">{ink.line(aim, 2, _CAMERA)}</g>'
@@ -98,7 +107,9 @@ class _Pen:
         size = max(0.3 * self.metre, 21)
         body = (0.8, 2.6) if figure.stance in ("lie", "fall") else (1, 0.52)
         shoulders = self._shape(ink.circle(20) * body, figure.at, figure.turn, size)
-        nose = self._shape(np.array([(-0.25, 0.3), (0, 0.86), (0.25, 0.3)]), figure.at, figure.turn, size)
+        nose = self._shape(
+            np.array([(-0.25, 0.3), (0, 0.86), (0.25, 0.3)]), figure.at, figure.turn, size
+        )
         head = self._shape(ink.circle(16) * 0.43, figure.at, figure.turn, size)
         hair = table("looks")["hair_colours"][figure.look.hair_colour]["fill"]
         parts = ((shoulders, figure.look.colour), (nose, ink.PAPER), (head, hair))

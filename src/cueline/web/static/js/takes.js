@@ -21,12 +21,15 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
   const element = acceptDrops(dialog(title, [status, slotProgress(doc, id, slot), takes, extra], { look }), upload);
   element.addEventListener("close", () => silence());
 
+  // Imported when it is needed, since the stage's dialog opens this one.
+  const direct = async () => (await import("./stage/dialog.js")).openStage(doc, id);
   const controls = (held) => [
     h(`span.badge.${held.state}`, {}, capitalised(held.state)),
     h("span.quiet.grow.reason", {}, held.explanation ? capitalised(held.explanation) : explanation(held)),
     held.state === "stale" && button("Keep it", () => pinTake(doc, id, slot, held.take.sha256), { glyph: "check" }),
     held.take && held.pinned && rendered && button("Unpin", () => unpinTake(doc, id, slot), { look: "plain" }),
     held.take && !(rendered && required) && button("Remove", remove, { look: "plain" }),
+    holds === "image" && "staging" in doc.spec(id).fields && !document.querySelector("dialog.stage") && button("Direct…", direct, { glyph: "people" }),
     button("Upload", () => chooseFiles(upload, { accept: holds === "image" ? PICTURES : holds && `${holds}/*`, multiple: true }), { glyph: "upload" }),
     rendered && mainAction(doc, id, slot, held),
   ];
@@ -51,7 +54,7 @@ function explanation({ state, pinned, take }) {
   if (pinned && !take) return "Removed, so rendering leaves it out";
   if (pinned) return "Pinned, so rendering leaves it alone";
   if (state === "stale") return "Something that it is made from has changed";
-  return state === "ready" && take.placeholder && "A card stands in until an image engine is set up";
+  return state === "ready" && take.placeholder && "The stage draws it until an image engine is set up";
 }
 
 function mainAction(doc, id, slot, held) {

@@ -13,6 +13,7 @@ import { LiveDocument, ROOT } from "./live-document.js";
 import { keepPlace } from "./place.js";
 import { queueProgress } from "./queue-progress.js";
 import { cancelRenders, renderStale } from "./slot-actions.js";
+import { keepDrawn } from "./stage/drawings.js";
 import { toast } from "./toasts.js";
 import { failuresButton } from "./troubles.js";
 import { unplacedTray } from "./unplaced.js";
@@ -38,6 +39,7 @@ export function fillToolbar(doc, ...buttons) {
   new ResizeObserver(() => document.documentElement.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
   acceptDrops(document.documentElement, (files) => updateFromDrop(doc, files));
   keepPlace(doc);
+  if (Object.values(doc.kind.items).some(({ fields }) => "staging" in fields)) keepDrawn(doc);
   unplacedTray(doc);
   followRenames(doc, toolbar);
 }

@@ -6,6 +6,7 @@ import { capitalised } from "../format.js";
 import { onSubmit, showRefusal } from "../forms.js";
 import { step } from "../history/undo.js";
 import { button } from "../icons.js";
+import { openTakes } from "../takes.js";
 import { attempt } from "../toasts.js";
 import { anglesView } from "./angles.js";
 import { stageWords } from "./choices.js";
@@ -49,7 +50,8 @@ function headerActions(staging, title) {
     [previous.disabled, next.disabled, reset.disabled] = [!stored.previous, !stored.next, !Object.keys(stored.notes).length];
   });
   const history = ["Undo", "Redo"].map((label) => icon(label, label.toLowerCase(), () => step(staging.doc, label.toLowerCase())));
-  return h(".stage-actions", {}, reset, history, previous, next);
+  const takes = icon("Takes and uploads", "picture", () => openTakes(staging.doc, staging.id, staging.stored.slot));
+  return h(".stage-actions", {}, reset, takes, history, previous, next);
 }
 
 function typedDirection(staging) {

@@ -27,4 +27,4 @@ export function keepDrawn(doc) {
   setInterval(() => document.hidden || look(), LOOK_MILLISECONDS);
 }
 
-const isUndrawn = ({ slots }) => Object.values(slots).some(({ drawing, state }) => drawing && ["empty", "stale"].includes(state));
+const isUndrawn = ({ slots }) => Object.values(slots).some(({ drawing_due: isDue, state }) => isDue && ["empty", "stale"].includes(state));
