@@ -39,6 +39,7 @@ from cueline.formats.report import ImportReport
 from cueline.formats.unplaced import Unplaced, dismiss, place, unplaced
 from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import Cost
+from cueline.services.drawings import ask_drawings, look_of_character
 from cueline.services.engine_tests import EngineTest, last_tests, run_test
 from cueline.services.events import EventLog
 from cueline.services.exports import ExportOrder
@@ -49,6 +50,7 @@ from cueline.services.switch import switch
 from cueline.services.tokens import server_token
 from cueline.services.upload import TEXT_SUFFIXES, keep_as, upload
 from cueline.services.uploaded_files import lay_out
+from cueline.stage.picture import Look
 from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
 from cueline.store.files import Media
@@ -60,6 +62,7 @@ from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
 
 if TYPE_CHECKING:
+    from cueline.services.staging import StageDirector
     from cueline.sync.client import SyncResult
     from cueline.sync.peers import Peer
     from cueline.sync.server import Answerer
@@ -71,7 +74,7 @@ class Workspace:
     """A folder's documents, renders and media. Any thread, and any number of processes, may use it.
 
     `kinds` and `engines` add to those that are installed or configured. `builtins=False` leaves
-    out Piper, cards and pan and zoom. `clock` replaces the time, for tests.
+    out Piper, the stage and pan and zoom. `clock` replaces the time, for tests.
     """
 
     def __init__(
@@ -198,6 +201,17 @@ class Workspace:
     def history(self, name: str) -> History:
         """A document's past: its entries and versions, with undo, redo, diff and revert."""
         return History(self.store, name)
+
+    def stage(self, name: str, item: str) -> "StageDirector":
+        """A shot or a panel that the stage draws, to look at and to direct."""
+        # NumPy is slow to import, and most commands draw nothing.
+        from cueline.services.staging import StageDirector
+
+        return StageDirector(self.store, name, item)
+
+    def look(self, name: str, character: str) -> Look:
+        """How the stage draws a character."""
+        return look_of_character(self.store, name, character)
 
     def rename(self, name: str, new_name: str) -> None:
         """Its renders, history and volumes follow it, and so do peers at their next sync."""
@@ -348,6 +362,10 @@ class Workspace:
         return spend(
             self.store, engines, lambda write: ask_missing(write, name, only, under, urgency), name
         )
+
+    def draw(self, name: str, items: Sequence[str] | None = None) -> list[Address]:
+        """Ask only for the stage's drawings that are missing or stale, which cost nothing."""
+        return ask_drawings(self.store, name, items)
 
     def spend(self, ask: Callable[[Write], T], *, confirm: bool = False) -> T:
         """One write that asks for renders. `ask` may first be called in one that is rolled back.

@@ -11,6 +11,7 @@ from cueline.core.documents.ids import first_free
 from cueline.core.documents.items import DELETED, UNDONE, Item
 from cueline.errors import InvalidInput
 from cueline.formats.drafts import SPEAKER
+from cueline.stage.records import renamed_in
 
 # So many of a name's lines are read in the hope of finding one alive, before all are.
 _SAMPLE = 8
@@ -85,6 +86,10 @@ def _rename_lines(editor: Editor, renamed: dict[Item, str], spared: set[Item]) -
         return
     others = {name_key(e["name"]) for e in editor.document.children(CAST) if e not in renamed}
     by_old_name = {name_key(was): e for e, was in renamed.items() if name_key(was) not in others}
+
+    def new_name(name: str) -> str:
+        return str(each["name"]).strip() if (each := by_old_name.get(name_key(name))) else name
+
     # Deleted lines too, so that one which is restored has its speaker.
     for line in editor.document.everything():
         if line not in spared and (each := by_old_name.get(name_key(line.values.get(SPEAKER, "")))):
@@ -99,6 +104,8 @@ def _rename_lines(editor: Editor, renamed: dict[Item, str], spared: set[Item]) -
             if any(each for each, _ in listed):
                 now = ", ".join(each["name"] if each else name for each, name in listed)
                 editor.changes.put(line, field, now)
+        if staging := line.values.get("staging"):
+            editor.changes.put(line, "staging", renamed_in(staging, new_name))
 
 
 def _drop_unused(editor: Editor, names: Iterable[str], changed: Sequence[Item]) -> None:

@@ -47,6 +47,8 @@ def directed(
         notes = _dragged(notes, change.drag, now, camera)
     if notes.over and (notes.over, notes.subjects) != (was.over, was.subjects):
         notes = replace(notes, subjects=(_seen_over(notes.over, notes.subjects or (), now),))
+        if (notes.size or now.setup.size) == "insert":
+            notes = replace(notes, size="medium close-up")
     staging = to_field(notes)
     _read(staging)
     return staging

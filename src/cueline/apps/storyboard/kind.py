@@ -87,7 +87,7 @@ SHOT = ItemKind(
         "frame": Slot(
             recipes.frame,
             holds="image",
-            placeholder=staging.frame_drawing,
+            placeholder=staging.FRAME,
             earlier=[release_0_1.frame, release_0_1.card],
         ),
         "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),

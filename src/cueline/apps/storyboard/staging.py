@@ -16,9 +16,8 @@ from cueline.apps.storyboard.picture import frame_size
 from cueline.cast.appearance import actor
 from cueline.cast.characters import member
 from cueline.core.documents.items import Item
-from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.slots import seed_field
-from cueline.stage.engine import drawing
+from cueline.stage.offer import Drawn
 from cueline.stage.picture import Picture
 from cueline.stage.records import read_notes
 from cueline.stage.script import Beat, Place, StagedScene
@@ -28,10 +27,6 @@ if TYPE_CHECKING:
 
 # A longer scene is blocked in parts, since each of its frames follows all the shots of its part.
 _MOST_SHOTS = 60
-
-
-def frame_drawing(shot: Item) -> Recipe:
-    return drawing(picture_of(shot))
 
 
 def picture_of(shot: Item) -> Picture:
@@ -46,6 +41,9 @@ def picture_of(shot: Item) -> Picture:
 def blocking_of(shot: Item) -> "Blocking":
     part, index = divmod(shot.position - 1, _MOST_SHOTS)
     return shot.parent.once(_blocked, part)[index]
+
+
+FRAME = Drawn(blocking_of, picture_of)
 
 
 def cast_of(scene: Item) -> set[Item]:

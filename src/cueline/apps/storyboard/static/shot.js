@@ -6,6 +6,7 @@ import { grip } from "/static/js/grip.js";
 import { button } from "/static/js/icons.js";
 import { itemList } from "/static/js/item-list.js";
 import { slotChip, slotPicture, slotPlayer, slotReasons } from "/static/js/slot-views.js";
+import { openStage } from "/static/js/stage/dialog.js";
 import { addItem, after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
 import { openBreakdown } from "./breakdown.js";
@@ -69,6 +70,7 @@ const shotEntries = (doc, id, description) => [
   { label: "Play from here", glyph: "play", run: () => openPlayer(doc, id) },
   { label: "Who is in it…", glyph: "people", run: () => openBreakdown(doc, id) },
   { label: "Prompt and notes…", glyph: "edit", run: () => openDetails(doc, id) },
+  { label: "Direct…", glyph: "people", run: () => openStage(doc, id) },
   { label: "Narration…", glyph: "speech", run: () => openTakes(doc, id, "narration") },
   { label: "Sound…", glyph: "sound", run: () => openTakes(doc, id, "sound") },
   { label: "Clip…", glyph: "film", run: () => openTakes(doc, id, "clip") },

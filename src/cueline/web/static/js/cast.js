@@ -7,6 +7,7 @@ import { button } from "./icons.js";
 import { itemList } from "./item-list.js";
 import { ROOT } from "./live-document.js";
 import { slotPicture, slotPlayer, slotReasons } from "./slot-views.js";
+import { lookButton } from "./stage/look.js";
 import { addItem, deleteItem } from "./structure.js";
 import { suggestedLook } from "./suggested-look.js";
 import { voiceName } from "./voices.js";
@@ -34,7 +35,7 @@ function character(doc, id, voices) {
   const remove = button("Delete character", () => deleteItem(doc, id), { glyph: "trash", look: "icon" });
   const voice = voices && [labelledField(doc, id, "voice", { choices: voices, nameOf: voiceName, optional: true }), slotPlayer(doc, id, "preview")];
   return [
-    slotPicture(doc, id, "reference", { label: "Reference picture", width: 320 }),
+    h(".stack", {}, lookButton(doc, id), slotPicture(doc, id, "reference", { label: "Reference picture", width: 320 })),
     h(
       ".stack",
       {},

@@ -8,6 +8,7 @@ import { pressed } from "./presses.js";
 import { isUnfinished, pinTake, renderSlot, switchEngine, uploadTakes } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
 import { playSound, silence } from "./speaker.js";
+import { openStage } from "./stage/dialog.js";
 import { openTakes } from "./takes.js";
 import { toast } from "./toasts.js";
 
@@ -23,14 +24,16 @@ function view(doc, id, slot, element, draw) {
 
 const described = (label, { state, explanation }) => `${label}: ${state}${explanation ? ` (${explanation})` : ""}`;
 
-/** A picture, which opens its takes and accepts a dropped file. */
+/** A picture, which opens its takes, or the stage if that draws it, and accepts a dropped file. */
 export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 640 } = {}) {
   const [image, marks] = [h("span.image"), h("span.marks")];
-  const onclick = pressed(() => openTakes(doc, id, slot, label));
-  const element = h("button.picture", { onclick, title: "See the takes, or drop a picture here" }, image, slotProgress(doc, id, slot), marks);
+  const onclick = pressed(() => (doc.items.get(id).slots[slot].drawn ? openStage(doc, id) : openTakes(doc, id, slot, label)));
+  const element = h("button.picture", { onclick }, image, slotProgress(doc, id, slot), marks);
   acceptDrops(element, (files) => uploadTakes(doc, id, slot, files));
   return view(doc, id, slot, element, (held) => {
     element.ariaLabel = described(label, held);
+    element.title = `${held.drawn ? "Direct it" : "See the takes"}, or drop a picture here`;
+    element.toggleAttribute("data-redrawing", held.drawing_due);
     redraw(image, held.take?.sha256, (sha256) =>
       sha256 ? h("img", { src: mediaUrl(sha256, width), alt: "", loading: "lazy", draggable: false }) : icon("picture"),
     );
