@@ -4,8 +4,8 @@ from cueline.stage.camerawork import camera_for
 from cueline.stage.draw import ink
 from cueline.stage.draw.body import draw_figure
 from cueline.stage.draw.frame import document
+from cueline.stage.figure_view import Sighting
 from cueline.stage.picture import Figure, Look, Picture, Scenery, Setup
-from cueline.stage.sighting import Sighting
 
 _SIDE = 320
 

@@ -8,7 +8,7 @@ import { attempt } from "../toasts.js";
 import { options, portrait, portraitUrl, section, stageWords } from "./choices.js";
 import { titled } from "./staging.js";
 
-const AGES = { Child: 8, Teenager: 15, Young: 24, "Middle-aged": 48, Old: 75 };
+const AGES = { Child: 8, Teenager: 15, Adult: 35, "Middle-aged": 55, Old: 75 };
 // Each is drawn at this size, and without whatever would hide it.
 const PARTS = {
   hair: ["Hair", "close-up", { hat: "" }],

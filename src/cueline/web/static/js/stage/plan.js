@@ -6,6 +6,8 @@ import { svgUrl, titled } from "./staging.js";
 // How far before someone their turning knob is, as a share of the plan's width.
 const KNOB_REACH = 0.095;
 const EDGE = 0.02;
+// The aiming handle is only this far toward the target, where someone usually stands.
+const AIM = 0.5;
 
 const onFloor = ([x, , z]) => [x, z];
 
@@ -22,7 +24,7 @@ export function planView(staging) {
 
   function mover(selector, label, moves, name, tag) {
     const handle = h(`button.spot.${selector}`, { ariaLabel: label, title: label, onfocus: () => staging.choose(name ?? null) }, tag && h("span.tag", {}, tag));
-    return draggable(handle, plan, staging, (by) => ({ drag: { on: "plan", moves, name, by: metres(by) } }));
+    return draggable(handle, plan, staging, (by) => ({ drag: { on: "plan", moves, name, by: metres(by).map((each) => (moves === "target" ? each / AIM : each)) } }));
   }
 
   function reach({ turn }, area) {
@@ -46,7 +48,7 @@ export function planView(staging) {
   staging.watch(({ plan: svg, area, present, camera: { at, target: aim } }) => {
     if (image.svg !== svg) image.src = svgUrl((image.svg = svg));
     place(camera, onFloor(at), area);
-    place(target, onFloor(aim), area);
+    place(target, onFloor(at.map((each, axis) => each + (aim[axis] - each) * AIM)), area);
     showPeople(present, (handle, each) => {
       place(handle, each.at, area);
       handle.ariaPressed = each.name === staging.chosen;
