@@ -126,6 +126,7 @@ def test_dragging_with_a_mouse_and_keys(open_page, address, film):
     assert len(film.workspace.history("film").entries()) == entries + 1
 
     before = notes(film)
+    control(stage, "Move the camera").hover()
     page.mouse.down()
     page.mouse.move(*middle(stage.locator(".stage-frame")), steps=3)
     page.keyboard.press("Escape")
