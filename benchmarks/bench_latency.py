@@ -7,13 +7,15 @@ import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, seconds
 from benchmarks.queues.on_cueline import JOBS, Echo, ask, open_jobs
 
 ASKS = 200
-IDLE_SECONDS = 10
+IDLE_SECONDS = 6
+TARGET_MS = {"SQLite": 3, "PostgreSQL": 5}
 
 
 class Stamping(Echo):
@@ -40,6 +42,14 @@ def cpu_seconds(process):
     return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
 
+def edit_ms(workspace, jobs):
+    def edit(job):
+        with workspace.edit("jobs") as editor:
+            editor.change(job, {"text": "edited"})
+
+    return statistics.median(seconds(partial(edit, job)) for job in jobs) * 1000
+
+
 def measure(store, database):
     with tempfile.TemporaryDirectory() as folder, open_jobs(folder, database, None) as workspace:
         with worker(folder, database) as process:
@@ -53,7 +63,9 @@ def measure(store, database):
                     slot = editor.render(job, "echo")
                 delays.append(float(workspace.wait(slot).text) - asked)
             median = statistics.median(delays) * 1000
-            yield Figure(f"{store}: from asking to the engine starting", median, "ms", at_most=5)
+            name = f"{store}: from asking to the engine starting"
+            yield Figure(name, median, "ms", at_most=TARGET_MS[store])
+            yield Figure(f"{store}: an edit of one field", edit_ms(workspace, jobs), "ms")
             before = cpu_seconds(process)
             time.sleep(IDLE_SECONDS)
             idle = (cpu_seconds(process) - before) / IDLE_SECONDS * 100

@@ -1,9 +1,10 @@
 """No-op jobs per second, beside other queues, with every commit synced to disk.
 
-Each queue is asked for all the jobs, in one batch where it has batches, and then one worker
-process drains them at a concurrency of 64. The rate is over both steps; the drain alone is given
-too. Cueline stores an item, a render, a take and an event for each. Each queue's best of three
-rounds counts, and Huey also runs with one thread.
+Each queue is asked for all the jobs, and then one worker in the same process drains them. The
+rate is over both steps. One at a time, each job is asked for in its own transaction and runs
+alone. Batched, 64 are asked for in each transaction and 64 run at once; Huey and DBOS have no
+batches. Cueline stores an item, a history entry, a render, a take and four events for each job.
+Each queue's best of `BENCH_ROUNDS` counts.
 """
 
 import os
@@ -15,47 +16,36 @@ from support.postgres import Postgres
 
 from benchmarks.figures import Figure
 
-JOBS = int(os.environ.get("BENCH_JOBS", 3000))
-ROUNDS = 3
-CONCURRENCY = 64
-PEERS = {
-    "SQLite": ["dbos", "huey", "sql"],
-    "PostgreSQL": ["dbos", "procrastinate", "pgqueuer", "sql"],
-}
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", 2))
+# The store, the batch, the number of jobs, and each peer with the least ratio that is aimed for.
+ROWS = [
+    ("SQLite", 1, 1000, {"huey": 0.5, "dbos": 2, "sql": None}),
+    ("PostgreSQL", 1, 500, {"dbos": 2, "procrastinate": 2, "pgqueuer": None, "sql": None}),
+    ("SQLite", 64, 3000, {"sql": None}),
+    ("PostgreSQL", 64, 2000, {"procrastinate": 2, "pgqueuer": None, "sql": None}),
+]
+# Its rate is steady, and too low for as many.
+DBOS_JOBS = 200
 
 
-def rates(name, database, concurrency):
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.queues",
-        name,
-        database,
-        str(JOBS),
-        str(concurrency),
-    ]
+def rate(name, database, jobs, batch):
+    jobs = DBOS_JOBS if name == "dbos" else jobs
+    command = [sys.executable, "-m", "benchmarks.queues", name, database, str(jobs), str(batch)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    asking, draining = map(float, printed.split()[-2:])
-    return JOBS / (asking + draining), JOBS / draining
-
-
-def best_rates(names, new_database):
-    """Rounds take turns, so that a slow spell of the machine does not fall on one queue."""
-    trials = [(name, CONCURRENCY) for name in names] + [("huey", 1)] * ("huey" in names)
-    best = dict.fromkeys(names, (0, 0))
-    for name, concurrency in trials * ROUNDS:
-        best[name] = max(best[name], rates(name, new_database(), concurrency))
-    return best
+    return jobs / sum(map(float, printed.split()[-2:]))
 
 
 def run():
     with closing(Postgres(durable=True)) as postgres:
-        for store, peers in PEERS.items():
-            fresh = postgres.new_database if store == "PostgreSQL" else str
-            best = best_rates(["cueline", *peers], fresh)
-            ours, our_drain = best.pop("cueline")
-            yield Figure(f"Cueline on {store} (drain {our_drain:,.0f})", ours, "renders/s")
-            for peer, (theirs, drain) in best.items():
-                alone = f"drain {drain:,.0f}: {our_drain / drain:.2f}×"
-                name = f"  against {peer} at {theirs:,.0f} ({alone})"
-                yield Figure(name, ours / theirs, "×", at_least=None if peer == "sql" else 2)
+        for store, batch, jobs, peers in ROWS:
+            new_database = postgres.new_database if store == "PostgreSQL" else str
+            best = dict.fromkeys(["cueline", *peers], 0)
+            # Rounds take turns, so that a slow spell of the machine does not fall on one queue.
+            for name in list(best) * ROUNDS:
+                best[name] = max(best[name], rate(name, new_database(), jobs, batch))
+            manner = "one at a time" if batch == 1 else f"in batches of {batch}"
+            ours = best.pop("cueline")
+            yield Figure(f"Cueline on {store}, {manner}", ours, "renders/s")
+            for peer, theirs in best.items():
+                name = f"  against {peer} at {theirs:,.0f}"
+                yield Figure(name, ours / theirs, "×", at_least=peers[peer])

@@ -1,4 +1,9 @@
+import itertools
+import threading
+import time
+
 from benchmarks.figures import seconds
+from benchmarks.queues import batches
 from cueline import DocumentKind, Engine, Field, ItemKind, Recipe, Slot, Workspace
 
 
@@ -23,18 +28,28 @@ def open_jobs(folder, database, engine, media=None):
     )
 
 
-def ask(workspace, texts):
-    with workspace.edit("jobs", JOBS) as editor:
+def ask(workspace, texts, name="jobs"):
+    with workspace.edit(name, JOBS) as editor:
         return [editor.render(editor.add("job", {"text": text}).id, "echo") for text in texts]
 
 
-def measure(folder, database, jobs, concurrency):
-    with open_jobs(folder, database, Echo(concurrency=concurrency)) as workspace:
-        slots = []
-        asking = seconds(lambda: slots.extend(ask(workspace, map(str, range(jobs)))))
-        with workspace.worker():
-            # As with the peers, reading the results back is not timed.
-            draining = seconds(lambda: workspace.wait_all(slots[-2 * concurrency :]))
-            assert not workspace.renders(unfinished=True)
-        assert [take.text for take in workspace.wait_all(slots)] == list(map(str, range(jobs)))
+def measure(folder, database, jobs, batch):
+    ran, all_ran = itertools.count(1), threading.Event()
+
+    class Counting(Echo):
+        def render(self, job):
+            if next(ran) == jobs:
+                all_ran.set()
+            return super().render(job)
+
+    with open_jobs(folder, database, Counting(concurrency=batch)) as workspace:
+        slots, worker = [], workspace.worker()
+        asking = seconds(lambda: [slots.extend(ask(workspace, b)) for b in batches(jobs, batch)])
+        started = time.perf_counter()
+        with worker:
+            # As with the peers, it ends when the last job has run.
+            all_ran.wait()
+            draining = time.perf_counter() - started
+            takes = workspace.wait_all(slots)
+        assert [take.text for take in takes] == list(map(str, range(jobs)))
         return asking, draining

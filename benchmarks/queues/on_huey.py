@@ -6,7 +6,8 @@ from huey import SqliteHuey
 from benchmarks.figures import seconds
 
 
-def measure(folder, _database, jobs, concurrency):
+def measure(folder, _database, jobs, batch):
+    """It has no batches, so it is only in the one-at-a-time rows."""
     huey = SqliteHuey(filename=f"{folder}/huey.db", fsync=True, timeout=60)
     ran, all_ran = itertools.count(1), threading.Event()
 
@@ -17,5 +18,5 @@ def measure(folder, _database, jobs, concurrency):
         return text
 
     asking = seconds(lambda: [echo(str(n)) for n in range(jobs)])
-    consumer = huey.create_consumer(workers=concurrency, periodic=False, initial_delay=0.001)
+    consumer = huey.create_consumer(workers=batch, periodic=False, initial_delay=0.001)
     return asking, seconds(lambda: (consumer.start(), all_ran.wait()))

@@ -6,8 +6,10 @@ import uvloop
 from pgqueuer import AsyncpgDriver, Queries, QueueManager
 from pgqueuer.types import QueueExecutionMode
 
+from benchmarks.queues import batches
 
-async def _measure(database, jobs, concurrency):
+
+async def _measure(database, jobs, batch):
     queries = Queries(AsyncpgDriver(await asyncpg.connect(database)))
     await queries.install()
     manager, ran, all_ran = QueueManager(queries), [], asyncio.Event()
@@ -19,12 +21,15 @@ async def _measure(database, jobs, concurrency):
             all_ran.set()
 
     started = time.perf_counter()
-    await queries.enqueue(["echo"] * jobs, [b"%d" % n for n in range(jobs)], [0] * jobs)
+    for texts in batches(jobs, batch):
+        payloads = [text.encode() for text in texts]
+        await queries.enqueue(["echo"] * len(texts), payloads, [0] * len(texts))
     asked = time.perf_counter()
     running = asyncio.create_task(
         manager.run(
-            batch_size=concurrency // 2,
-            max_concurrent_tasks=concurrency,
+            # It needs room for two of its batches, so its least concurrency is 2.
+            batch_size=max(batch // 2, 1),
+            max_concurrent_tasks=max(batch, 2),
             mode=QueueExecutionMode.drain,
         )
     )
@@ -34,5 +39,5 @@ async def _measure(database, jobs, concurrency):
     return asked - started, drained - asked
 
 
-def measure(_folder, database, jobs, concurrency):
-    return uvloop.run(_measure(database, jobs, concurrency))
+def measure(_folder, database, jobs, batch):
+    return uvloop.run(_measure(database, jobs, batch))

@@ -4,9 +4,10 @@ import psycopg
 import pysqlite3
 
 from benchmarks.figures import seconds
+from benchmarks.queues import batches
 
 
-def measure(folder, database, jobs, concurrency):
+def measure(folder, database, jobs, batch):
     connection = psycopg.connect(database) if database else pysqlite3.connect(f"{folder}/sql.db")
     cursor, mark = connection.cursor(), "%s" if database else "?"
     if not database:
@@ -19,7 +20,7 @@ def measure(folder, database, jobs, concurrency):
         cursor.executemany(f"INSERT INTO {table} VALUES ({mark}, {mark})", rows)
 
     def drain():
-        first = f"SELECT id FROM queue ORDER BY id LIMIT {concurrency}"
+        first = f"SELECT id FROM queue ORDER BY id LIMIT {batch}"
         while rows := cursor.execute(
             f"DELETE FROM queue WHERE id IN ({first}) RETURNING *"
         ).fetchall():
@@ -27,5 +28,9 @@ def measure(folder, database, jobs, concurrency):
             insert("events", rows)
             connection.commit()
 
-    rows = [(n, str(n)) for n in range(jobs)]
-    return seconds(lambda: (insert("queue", rows), connection.commit())), seconds(drain)
+    def ask():
+        for texts in batches(jobs, batch):
+            insert("queue", [(int(text), text) for text in texts])
+            connection.commit()
+
+    return seconds(ask), seconds(drain)
