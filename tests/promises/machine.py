@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from promises.races import overlapping
 from support.notes import NOTES
 
 from cueline import ROOT, Workspace
@@ -43,7 +44,7 @@ class Promises(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder, self.clock = tempfile.TemporaryDirectory(), ManualClock()
-        self.fault = None
+        self.fault, self.database = None, self.new_database()
         self.earned = Counter()
         self.completed = Counter()
         self.engines = {
@@ -54,7 +55,7 @@ class Promises(RuleBasedStateMachine):
             self.folder.name,
             kinds=[NOTES],
             engines=self.engines,
-            database=self.new_database(),
+            database=self.database,
             builtins=False,
             clock=self.clock,
         )
@@ -211,6 +212,28 @@ class Promises(RuleBasedStateMachine):
     @rule()
     def collects_garbage(self):
         self.workspace.gc(grace_seconds=0)
+
+    @precondition(lambda self: self.database)
+    @rule(
+        index=picks,
+        text=texts,
+        slot=slots,
+        first=st.sampled_from(["asks", "retypes"]),
+        second=st.sampled_from(["asks", "retypes", "deletes", "cancels", "works"]),
+    )
+    def two_write_at_once(self, index, text, slot, first, second):
+        """On PostgreSQL, the second begins while the first is open."""
+        target, self.clocks = self.pick(index), None
+        self.typed.pop(target, None)
+        edits = {
+            "asks": lambda editor: editor.new_take(target, slot),
+            "retypes": lambda editor: editor.change(target, {"text": text}),
+            "deletes": lambda editor: editor.delete(target),
+        }
+        others = {"cancels": lambda: self.workspace.cancel("doc"), "works": self.steppers[0].step}
+        call = others.get(second) or (lambda: self.edit(edits[second]))
+        with suppress(StaleTarget):
+            overlapping(self.workspace, self.database, "doc", edits[first], call)
 
     # What workers, engines and time do.
 

@@ -14,6 +14,7 @@ from cueline.core.renders.planner import Planner
 from cueline.core.renders.records import Address
 from cueline.core.renders.updates import RenderUpdates
 from cueline.store.dialects import SQLite
+from cueline.store.locks import AdvisoryLocks
 from cueline.store.schema import runs
 
 EXAMPLES = int(os.environ.get("PROMISE_EXAMPLES", 15))
@@ -111,3 +112,15 @@ def test_a_broken_guard_is_caught(monkeypatch, break_it, promise):
     break_it(monkeypatch)
     with pytest.raises(AssertionError, match=promise):
         explore(300)
+
+
+def test_a_removed_document_lock_is_caught(monkeypatch, postgres):
+    def granted_unasked(self, names, seconds, *statement):
+        lock(self, (), seconds, *statement)
+        self.held.update(names)
+        return set()
+
+    lock = AdvisoryLocks._lock
+    monkeypatch.setattr(AdvisoryLocks, "_lock", granted_unasked)
+    with pytest.raises((AssertionError, sa.exc.IntegrityError)):
+        explore(100, postgres.new_database)

@@ -87,6 +87,8 @@ class Transaction:
     ) -> list[Any]:
         """Run a statement that uses `in_keys`, and return its rows if it has any."""
         listed = list(keys)
+        if len(listed) == 1 and isinstance(statement, Prepared):
+            return statement.rows(self._driver, {**values, "keys": listed[0]}, one_key=True)
         found: list[Any] = []
         for start in range(0, len(listed), _KEYS_PER_STATEMENT):
             values["keys"] = listed[start : start + _KEYS_PER_STATEMENT]

@@ -284,7 +284,7 @@ class PostgreSQL:
         return str(connection.exec_driver_sql(self._INSTANCE).scalar_one())
 
     def now(self, connection: sa.Connection) -> float:
-        return float(Driver(connection).run(f"SELECT {NOW}")[0][0])
+        return float(Driver(connection).rows(f"SELECT {NOW}")[0][0])
 
     def insert(self, driver: Driver, table: str, rows: Sequence[Row]) -> None:
         # One parameter for all the rows: the driver's work is per parameter.

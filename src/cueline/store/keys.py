@@ -19,7 +19,8 @@ class _KeyList(sa.TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> Any:
-        return orjson.dumps(value).decode() if dialect.name == "sqlite" else value
+        as_json = dialect.name == "sqlite" and isinstance(value, list)
+        return orjson.dumps(value).decode() if as_json else value
 
 
 class _InKeys(FunctionElement[bool]):
@@ -27,12 +28,11 @@ class _InKeys(FunctionElement[bool]):
 
 
 @compiles(_InKeys)
-def _as_json(element: _InKeys, compiler: SQLCompiler, **options: Any) -> str:
+def _compile(element: _InKeys, compiler: SQLCompiler, **options: Any) -> str:
     column, keys = (compiler.process(each, **options) for each in element.clauses)
+    # PostgreSQL plans a list anew each time, or else badly.
+    if options.get("one_key"):
+        return f"{column} = {keys}"
+    if compiler.dialect.name == "postgresql":
+        return f"{column} = ANY({keys})"
     return f"{column} IN (SELECT value FROM json_each({keys}))"
-
-
-@compiles(_InKeys, "postgresql")
-def _as_array(element: _InKeys, compiler: SQLCompiler, **options: Any) -> str:
-    column, keys = (compiler.process(each, **options) for each in element.clauses)
-    return f"{column} = ANY({keys})"

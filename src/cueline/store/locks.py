@@ -83,7 +83,7 @@ class AdvisoryLocks(Locks):
         self._driver = driver
 
     def begin_alone(self) -> None:
-        ((_, self.taken_at),) = self._driver.run(_LOCK_DATABASE)
+        ((_, self.taken_at),) = self._driver.rows(_LOCK_DATABASE)
 
     def begin(self, names: Collection[str], *, by_worker: bool) -> None:
         """A worker goes on without the names that it cannot have."""
@@ -110,7 +110,7 @@ class AdvisoryLocks(Locks):
         # In one order, so that two writes which want the same names cannot deadlock.
         ordered = sorted(names)
         keys = f"{{{','.join(map(_key, ordered))}}}"
-        ((shared, granted, self.taken_at, isolation, *_),) = self._driver.run(
+        ((shared, granted, self.taken_at, isolation, *_),) = self._driver.rows(
             statement, (int(seconds * 1000), keys)
         )
         if isolation != "read committed":
@@ -138,12 +138,12 @@ def end_paused_writers(driver: Driver, *, every: bool = False) -> None:
 def await_writers(driver: Driver) -> bool:
     """Whether the writes that are open now have ended in time. Later ones are not held up."""
     give_up = time.monotonic() + LOCK_WAIT_SECONDS
-    open_writes = set(driver.run(_WRITERS))
+    open_writes = set(driver.rows(_WRITERS))
     while open_writes and time.monotonic() < give_up:
         time.sleep(BRIEF_WAIT_SECONDS)
         driver.run("SELECT pg_stat_clear_snapshot()")
         end_paused_writers(driver, every=True)
-        open_writes &= set(driver.run(_WRITERS))
+        open_writes &= set(driver.rows(_WRITERS))
     return not open_writes
 
 

@@ -21,25 +21,34 @@ class Driver:
         # Psycopg keeps a statement's adapters for as long as its cursor runs no other.
         self._cursors: dict[str, Any] = self._pooled.info.setdefault("cursors", {})
 
-    def run(self, sql: str, parameters: Any = (), *, many: bool = False) -> list[Any]:
-        """The rows, as plain tuples."""
+    def run(self, sql: str, parameters: Any = (), *, many: bool = False) -> Any:
+        """Returns the cursor, to fetch rows from."""
         try:
             if (cursor := self._cursors.get(sql)) is None:
                 cursor = self._cursors[sql] = self._pooled.cursor()
             if many:
                 cursor.executemany(sql, parameters)
-                return []
-            cursor.execute(sql, parameters)
-            return list(cursor.fetchall()) if cursor.description else []
+            else:
+                cursor.execute(sql, parameters)
+            return cursor
         except self.dialect.loaded_dbapi.Error as error:
-            base = self.dialect.loaded_dbapi.Error
-            raise sa.exc.DBAPIError.instance(
-                sql, None, error, base, dialect=self.dialect
-            ) from error
+            raise self._wrapped(error, sql) from error
+
+    def rows(self, sql: str, parameters: Any = ()) -> list[Any]:
+        """Run a statement that returns rows. They are plain tuples."""
+        cursor = self.run(sql, parameters)
+        try:
+            return list(cursor.fetchall())
+        except self.dialect.loaded_dbapi.Error as error:
+            raise self._wrapped(error, sql) from error
 
     def columns(self, sql: str) -> Sequence[Any]:
         """The description of the rows that a statement has just returned."""
         return list(self._cursors[sql].description)
+
+    def _wrapped(self, error: Exception, sql: str) -> Exception:
+        base = self.dialect.loaded_dbapi.Error
+        return sa.exc.DBAPIError.instance(sql, None, error, base, dialect=self.dialect)
 
 
 class Prepared:
@@ -47,11 +56,15 @@ class Prepared:
 
     def __init__(self, statement: Any) -> None:
         self._statement = statement
-        self._compiled: dict[tuple[str, ...], _Compiled] = {}
+        self._compiled: dict[tuple[object, ...], _Compiled] = {}
 
-    def rows(self, driver: Driver, values: Values) -> list[Any]:
-        compiled = self._compile(driver.dialect, values)
-        found = driver.run(compiled.sql, compiled.parameters(values))
+    def rows(self, driver: Driver, values: Values, *, one_key: bool = False) -> list[Any]:
+        """With `one_key`, the value for `in_keys` is a key, not a list of them."""
+        compiled = self._compile(driver.dialect, values, one_key)
+        if not compiled.returns_rows:
+            driver.run(compiled.sql, compiled.parameters(values))
+            return []
+        found = driver.rows(compiled.sql, compiled.parameters(values))
         return compiled.rows(driver, found) if found else found
 
     def each(self, driver: Driver, rows: Sequence[Values]) -> None:
@@ -61,17 +74,22 @@ class Prepared:
         else:
             driver.run(compiled.sql, [compiled.parameters(row) for row in rows], many=True)
 
-    def _compile(self, dialect: sa.Dialect, values: Values) -> "_Compiled":
+    def _compile(self, dialect: sa.Dialect, values: Values, one_key: bool = False) -> "_Compiled":
         # The names decide which columns an update sets.
-        key = (dialect.driver, *values)
+        key = (dialect.driver, one_key, *values)
         if (compiled := self._compiled.get(key)) is None:
-            compiled = self._compiled[key] = _Compiled(self._statement, dialect, list(values))
+            compiled = _Compiled(self._statement, dialect, list(values), one_key)
+            self._compiled[key] = compiled
         return compiled
 
 
 class _Compiled:
-    def __init__(self, statement: Any, dialect: sa.Dialect, names: list[str]) -> None:
-        compiled = statement.compile(dialect=dialect, column_keys=names)
+    def __init__(
+        self, statement: Any, dialect: sa.Dialect, names: list[str], one_key: bool
+    ) -> None:
+        options = {"one_key": one_key}
+        compiled = statement.compile(dialect=dialect, column_keys=names, compile_kwargs=options)
+        self.returns_rows = bool(len(getattr(statement, "exported_columns", ())))
         self.sql: str = compiled.string
         self._statement = statement
         self._order: list[str] | None = compiled.positiontup

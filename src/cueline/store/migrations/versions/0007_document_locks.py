@@ -8,8 +8,9 @@ down_revision = "0006"
 
 # It runs inside COMMIT, so no client can be paused while it holds the lock that orders events.
 _PUBLISH = """
-    CREATE FUNCTION cueline_publish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        DELETE FROM cueline_outbox;
+    CREATE FUNCTION cueline_publish() RETURNS trigger
+    LANGUAGE plpgsql SET enable_seqscan = off AS $$ BEGIN
+        DELETE FROM cueline_outbox WHERE ctid = NEW.ctid;
         PERFORM pg_advisory_xact_lock(hashtext('cueline events'));
         INSERT INTO events (at, type, document, data)
         SELECT at, type, document, data FROM json_populate_recordset(NULL::events, NEW.events);
