@@ -73,7 +73,7 @@ def test_a_result_lands_once_its_document_is_free(live, database, engine):
             working.enter_context(live.worker())
             eventually(lambda: waiting_writers(database))
         assert live.wait(slot, 60).text
-    assert len(engine.jobs) == 1
+    assert len(engine.rendered) == 1
 
 
 def test_events_are_numbered_in_the_order_of_their_commits(live):
@@ -122,7 +122,7 @@ def test_a_recipe_that_lands_while_it_is_asked_for_is_not_run_again(
         monkeypatch.undo()
     assert state(workspace, "second") == "waiting"
     stepper.drain()
-    assert (state(workspace, "second"), len(engine.jobs)) == ("done", 1)
+    assert (state(workspace, "second"), len(engine.rendered)) == ("done", 1)
 
 
 def test_a_run_that_one_document_drops_stays_for_another_that_is_asking(

@@ -1,4 +1,4 @@
-"""Holds a workspace against the promises."""
+"""Checks that a workspace keeps the promises."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.kinds import UnknownKind
 from cueline.core.policy import ATTEMPTS, Outcome
 from cueline.core.renders.recipes import Recipe
-from cueline.core.renders.records import SELECT, UNFINISHED, Render, select_renders
+from cueline.core.renders.records import SELECT, WANTING, Render, select_renders
 from cueline.core.renders.slots import contents, earlier_plans, pin_field
 from cueline.core.renders.takes import media_in
 from cueline.core.store import Store
@@ -56,7 +56,7 @@ def _misplaced(view: View) -> Iterator[Breach]:
 
 def _unshared(view: View) -> Iterator[Breach]:
     wanted = sa.select(sa.func.min(renders.c.urgency)).where(
-        renders.c.recipe == runs.c.recipe, UNFINISHED
+        renders.c.recipe == runs.c.recipe, WANTING
     )
     for run in view.transaction.execute(sa.select(runs, wanted.scalar_subquery().label("wanted"))):
         subject = f"run {run.id}"
@@ -81,10 +81,10 @@ def _in_document(document: Document) -> Iterator[Breach]:
                 yield Breach("nothing lost", f"{subject}/{slot}", "is pinned to a missing take")
             render = document.render_of(item.id, slot)
             if render and render.unfinished:
-                yield from _astray(document, render)
+                yield from _orphaned(document, render)
 
 
-def _astray(document: Document, render: Render) -> Iterator[Breach]:
+def _orphaned(document: Document, render: Render) -> Iterator[Breach]:
     item = document.stored(render.item)
     if not item.alive:
         yield Breach("no orphan", render.owner, "is unfinished on a deleted item")

@@ -154,7 +154,7 @@ renders = sa.Table(
     sa.Column("ended_at", sa.Double),
     sa.Index("renders_by_item", "document", "item"),
     partial_index("renders_unfinished", "owner", where="ended_at IS NULL", unique=True),
-    partial_index("renders_by_recipe", "recipe", where="ended_at IS NULL"),
+    partial_index("renders_by_recipe", "recipe", where="state = 'waiting'"),
     partial_index("renders_awaiting", "awaits", where="ended_at IS NULL AND awaits IS NOT NULL"),
     partial_index("renders_due", "deadline", where="ended_at IS NULL AND deadline IS NOT NULL"),
     sqlite_autoincrement=True,

@@ -10,7 +10,7 @@ from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, PLACE, REWRITES, Item
 from cueline.core.renders.recipes import digest
-from cueline.core.renders.records import UNFINISHED, Address
+from cueline.core.renders.records import WANTING, Address
 from cueline.core.write import Write
 from cueline.errors import InvalidInput
 from cueline.store.keys import in_keys
@@ -32,9 +32,7 @@ _FORGET_TAKE = takes.delete().where(
     *(takes.c[name] == sa.bindparam(name) for name in ("document", "item", "slot", "sha256")),
     sa.func.coalesce(takes.c.recipe, "") == sa.bindparam("made_by"),
 )
-_WANTING = sa.select(renders.c.document, renders.c.item).where(
-    in_keys(renders.c.recipe), UNFINISHED
-)
+_WANTING = sa.select(renders.c.document, renders.c.item).where(in_keys(renders.c.recipe), WANTING)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Fills the room on a worker's engines from the queue, inside the worker's one transaction."""
+"""Claims runs for a worker's free engines, inside the worker's one transaction."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

@@ -14,7 +14,7 @@ READY_PROBE_SECONDS = 15.0
 # A probe that takes longer is inconclusive: some servers block while they work.
 PROBE_PATIENCE_SECONDS = 5.0
 _LONGEST_RETRY_AFTER = 3600.0
-# The first and longest pause between requests that come to nothing.
+# The first and longest pause between requests that are lost or turned away.
 _FREE_PAUSES, _PAID_PAUSES = (0.05, 30.0), (1.0, 900.0)
 
 
@@ -29,8 +29,8 @@ class Health:
     # When it is next probed or, in quarantine, given a sample.
     due: float = float("-inf")
     paid: bool = False
-    _setbacks: int = 0
-    # Renders and samples in a row that came to nothing, whatever the probes between them said.
+    _failed_tries: int = 0
+    # Renders and samples in a row that were lost or turned away, whatever probes have said.
     _wasted: int = 0
     # For each lane, how many of its runs in a row were turned away, and until when it gives way.
     _refusals: dict[Lane, tuple[int, float]] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Health:
 
     def probed(self, answer: Offer | EngineFault | None, now: float) -> None:
         if isinstance(answer, Offer):
-            # Setbacks stand until a render gets through: many health checks are constant.
+            # Failed tries count until a render gets through: many health checks are constant.
             self.offer = answer
             self._become_ready(now)
         elif answer:
@@ -61,9 +61,9 @@ class Health:
             self.due = now + self._pause(longest=5)
 
     def answered(self, lane: Lane, now: float) -> None:
-        """It took a render, for better or worse."""
+        """It accepted a render, whether or not that succeeded."""
         self._refusals.pop(lane, None)
-        self._setbacks = self._wasted = 0
+        self._failed_tries = self._wasted = 0
         if self.state in (EngineState.STARTING, EngineState.RELOADING) or self.trial:
             self._become_ready(now)
 
@@ -100,7 +100,7 @@ class Health:
         self.due = now if first else now + max(self._pause(first=0.5, longest=30), self._backoff())
 
     def sample_passed(self, now: float) -> None:
-        self._setbacks = self._wasted = 0
+        self._failed_tries = self._wasted = 0
         self._become_ready(now)
 
     def _become_ready(self, now: float) -> None:
@@ -112,8 +112,8 @@ class Health:
         return backoff(self._wasted, first=first, longest=longest)
 
     def _pause(self, first: float = 0.05, longest: float = 1) -> float:
-        self._setbacks += 1
-        return backoff(self._setbacks, first=first, longest=longest)
+        self._failed_tries += 1
+        return backoff(self._failed_tries, first=first, longest=longest)
 
 
 def overdue(

@@ -73,7 +73,7 @@ class EngineSupervisor:
 
     @property
     def capacity(self) -> int:
-        """How many renders it may hold now: the readiness gate."""
+        """How many renders it may run now."""
         if self.retired or len(self.storing) > 2 * self.engine.concurrency:
             return 0
         if self.health.ready:
@@ -197,10 +197,10 @@ class EngineSupervisor:
                 self._warmed = True
                 self._start_alone(Purpose.WARM, now)
             return
-        # Demand that has stood down is acted on at once, unless other work has come since.
-        stood_down = demand is not None and not self._warmed
+        # Demand that was withdrawn is acted on at once, unless other work has come since.
+        withdrawn = demand is not None and not self._warmed
         self._warmed = True
-        if self.runner.loaded and (stood_down or now - self._active_at > self.engine.idle_seconds):
+        if self.runner.loaded and (withdrawn or now - self._active_at > self.engine.idle_seconds):
             self._active_at = now
             self._context.spawn(self._unload_if_idle)
 

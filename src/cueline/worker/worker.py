@@ -44,7 +44,7 @@ _BATCH_SECONDS = 0.0003
 # How soon it looks again at a document or a run that another write held.
 _RETRY_SECONDS = 0.05
 _A_DAY = 86400.0
-# Its engines, and what keeps it from its whole job.
+# Its engines, and any trouble that it has.
 Report = tuple[Sequence[EngineStatus], str | None]
 
 log = logging.getLogger(__name__)

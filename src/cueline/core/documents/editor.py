@@ -1,4 +1,4 @@
-"""People's edits to one document, and their asks, inside one write."""
+"""People's edits to one document, and their render requests, inside one write."""
 
 import logging
 import secrets

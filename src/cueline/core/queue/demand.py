@@ -1,4 +1,4 @@
-"""What any process may ask of the engines in every worker: reload, stay warm, or stand down."""
+"""What any process may ask of every worker's engines: to reload, or to load or unload a model."""
 
 import secrets
 from dataclasses import dataclass

@@ -58,7 +58,7 @@ class EngineStatus:
 
 @dataclass(frozen=True, slots=True)
 class WorkerStatus:
-    """`trouble` is what keeps the worker from its whole job, such as a broken config."""
+    """`trouble` is a problem that the worker carries on with, such as a broken config."""
 
     id: str
     host: str

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from cueline.core.policy import LEASE_SECONDS, LOSSES_TO_RUN_ALONE
 from cueline.core.renders.recipes import Lane, Recipe
-from cueline.core.renders.records import UNFINISHED, Address, Render, Urgency
+from cueline.core.renders.records import WANTING, Address, Render, Urgency
 from cueline.store.database import Transaction
 from cueline.store.facts import get_fact, set_fact
 from cueline.store.keys import in_keys
@@ -81,7 +81,7 @@ _LOCK_ONLY = RunRequest(Recipe(""), max(Urgency).value, NO_DEADLINE, 0)
 
 
 def _least_wanted(column: Any) -> Any:
-    wanting = renders.c.recipe == runs.c.recipe, UNFINISHED
+    wanting = renders.c.recipe == runs.c.recipe, WANTING
     return sa.select(sa.func.min(column)).where(*wanting).scalar_subquery()
 
 
@@ -121,7 +121,7 @@ _ANY_RUNNABLE = Prepared(sa.select(runs.c.id).where(*_IS_RUNNABLE).limit(sa.bind
 _CLAIM = Prepared(runs.update().where(in_keys(runs.c.id)))
 _WANTED_BY = Prepared(
     sa.select(*renders.c["recipe", "document", "item", "slot"]).where(
-        in_keys(renders.c.recipe), UNFINISHED
+        in_keys(renders.c.recipe), WANTING
     )
 )
 _OF_WORKER = runs.c.worker == sa.bindparam("holder")

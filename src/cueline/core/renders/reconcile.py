@@ -1,4 +1,4 @@
-"""Turns asks into renders, and keeps unfinished renders true to the document."""
+"""Turns requests into renders, and keeps unfinished renders true to the document."""
 
 import math
 from collections.abc import Collection, Mapping

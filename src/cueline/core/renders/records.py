@@ -148,11 +148,14 @@ _NAMES = [field.name for field in fields(Render)]
 STORED_NAMES = [name for name in _NAMES if name in renders.c and name != "id"]
 
 UNFINISHED = renders.c.ended_at.is_(None)
+# The same renders, for a search by recipe. With `UNFINISHED`, PostgreSQL may scan another index
+# of them whole, having last seen it empty.
+WANTING = renders.c.state == sa.literal_column("'waiting'")
 SELECT = sa.select(
     *(renders.c[name] if name in renders.c else runs.c[name] for name in _NAMES)
 ).select_from(renders.outerjoin(runs, sa.and_(runs.c.recipe == renders.c.recipe, UNFINISHED)))
 
-_BY_RECIPE = SELECT.where(in_keys(renders.c.recipe), UNFINISHED)
+_BY_RECIPE = SELECT.where(in_keys(renders.c.recipe), WANTING)
 _BY_ID = SELECT.where(in_keys(renders.c.id))
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from cueline.core.events import EventBuffer
 from cueline.core.queue.runs import RunRequest
 from cueline.core.renders.recipes import Recipe
-from cueline.core.renders.records import STORED_NAMES, UNFINISHED, Address, Render, RenderState
+from cueline.core.renders.records import STORED_NAMES, WANTING, Address, Render, RenderState
 from cueline.core.renders.slots import slot_key
 from cueline.core.renders.takes import Take
 from cueline.core.view import View
@@ -21,7 +21,7 @@ from cueline.store.statements import Prepared
 _UPDATE = Prepared(renders.update().where(renders.c.id == sa.bindparam("render_id")))
 _FINISH = Prepared(
     renders.update()
-    .where(in_keys(renders.c.recipe), UNFINISHED)
+    .where(in_keys(renders.c.recipe), WANTING)
     .values(state=RenderState.DONE.value, reason=None)
     .returning(*renders.c["recipe", "document", "item", "slot", "reads"])
 )

@@ -45,6 +45,8 @@ _LOCK = """
 def upgrade() -> None:
     op.execute("ALTER TABLE runs RENAME COLUMN suspicions TO counted_losses")
     op.add_column("documents", sa.Column("writers", sa.Text(), nullable=True))
+    op.drop_index("renders_by_recipe")
+    op.execute("CREATE INDEX renders_by_recipe ON renders (recipe) WHERE state = 'waiting'")
     if op.get_bind().dialect.name == "postgresql":
         op.execute("CREATE UNLOGGED TABLE cueline_outbox (events json NOT NULL, signal text)")
         op.execute(_PUBLISH)
