@@ -14,6 +14,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, count, product
 
+from cueline.apps.storyboard.breakdown.directions import pause_in
 from cueline.formats.baseline import Entry
 from cueline.formats.matcher import content_hashes
 
@@ -122,7 +123,9 @@ def truth(source, root, children=lambda item: item.children, described=None):
                 parts.append(0 if held else part)
                 held.append(speech)
                 found[line] = ("line", speech.id, part), _ids_in([speech])
-            found[shot] = ("shot", held[0].id, sum(parts)), _ids_in(held)
+            # A beat is no shot of its own, so it does not say which shot this is.
+            first = next((each for each in held if not pause_in(each.text)), held[0])
+            found[shot] = ("shot", first.id, sum(parts)), _ids_in(held)
         assert next(paragraphs, None) is None
     return found
 

@@ -19,7 +19,7 @@ def keep_profiles(editor: Editor, changed: Sequence[Item]) -> bool:
     The action is each item's `description`, and a speech is an item with a `character`.
     """
     document = editor.document
-    if not _bears_on_cast(document.root, changed):
+    if not (document.is_whole or _bears_on_cast(document.root, changed)):
         return False
     parts = [item for top in document.load_all().children() for item in top.walk()]
     cast = document.children(CAST)
@@ -49,7 +49,7 @@ def keep_profiles(editor: Editor, changed: Sequence[Item]) -> bool:
 
 def _bears_on_cast(root: Item, changed: Sequence[Item]) -> bool:
     """Most edits do not, and are spared a reading of the whole document."""
-    if any(item.kind == CHARACTER.name or item.document.is_whole for item in changed):
+    if any(item.kind == CHARACTER.name for item in changed):
         return True
     cues = (name for item in changed for name in speakers_in(item.values.get(SPEAKER) or ""))
     if any(name and not member(root, name) for name in cues):

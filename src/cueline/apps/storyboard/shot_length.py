@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from cueline.apps.storyboard.cut_fields import EFFECTS, mix_of, narration_choice
+from cueline.apps.storyboard.recipes import narrated_words
 from cueline.apps.storyboard.trims import Trimmed, trimmed
 from cueline.core.documents.items import Item
 from cueline.core.renders.slots import Contents, contents
@@ -90,7 +91,7 @@ def _narration(shot: Item, screen: Screen, measurements: Measurements) -> TimedS
     held = contents(shot, "narration")
     if not (held.take or held.plan) or narration_choice(shot) is False:
         return None
-    return _speech(shot, "narration", held, shot["description"], screen, measurements)
+    return _speech(shot, "narration", held, narrated_words(shot), screen, measurements)
 
 
 def _dialogue(shot: Item, screen: Screen, measurements: Measurements) -> list[TimedSpeech]:

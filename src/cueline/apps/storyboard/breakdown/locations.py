@@ -12,6 +12,7 @@ from cueline.apps.storyboard.picture import frame_size
 from cueline.apps.storyboard.script_terms import Setting, setting_of
 from cueline.cast.characters import cast_names, name_key
 from cueline.cast.inferred import INFERRED, has_work, infer
+from cueline.cast.introductions import IN_CAPITALS
 from cueline.cast.names import SENTENCE_END, words_of
 from cueline.cast.words import PERSON_NOUNS, word_set
 from cueline.core.documents.editor import Editor
@@ -22,7 +23,7 @@ from cueline.core.renders.recipes import Recipe
 LOCATIONS = "locations"
 # A sentence with one of these tells what happens, and not what the place is like.
 _OF_A_MOMENT = PERSON_NOUNS | word_set(
-    "he she they him her his their we us our later now suddenly then again still everyone"
+    "he she they him her his their we us our later now suddenly then again still everyone day night"
 )
 _LONGEST_DESCRIPTION = 240
 _FEWEST_WORDS = 2
@@ -123,7 +124,9 @@ def _description(scene: Item) -> str:
     def is_of_the_place(sentence: str) -> bool:
         words = [word.partition("'")[0] for word in words_of(sentence)]
         passing = weather_in(sentence) or names.mentions(sentence)
-        return not passing and _OF_A_MOMENT.isdisjoint(words)
+        # Capitals mark sounds and camera moves.
+        is_plain = sentence.endswith(".") and not IN_CAPITALS.search(sentence)
+        return is_plain and not passing and _OF_A_MOMENT.isdisjoint(words)
 
     action = "".join(directed(shot["description"]).shown for shot in scene.children()[:1])
     sentences = SENTENCE_END.split(action[: 2 * _LONGEST_DESCRIPTION])

@@ -254,7 +254,7 @@ class _Cutter:
         fields = given({"heading": heading and heading.text, "synopsis": "\n".join(self._synopses)})
         labels = given({"number": heading and heading.number})
         shots = list(_drafts(self._shots))
-        self._scenes.append(Draft("scene", fields, shots, heading and heading.id, labels))
+        self._scenes.append(Draft("scene", fields, shots, heading.id if heading else None, labels))
         self._synopses = []
 
 
