@@ -1,7 +1,7 @@
 import pytest
+from support.stage import StageHere
 
 from cueline.apps.comic.paste_up import PasteUp
-from cueline.engines.cards import Cards
 from cueline.testing import ScriptedEngine, Stepper
 
 SCRIPT = """\
@@ -83,7 +83,9 @@ def open_studio(open_workspace, clock):
 
     def open_(*, draws, database=None):
         artist = ScriptedEngine("image", features=["image-to-image"])
-        engines = {"cards": Cards(), "paste-up": PasteUp()} | ({"artist": artist} if draws else {})
+        engines = {"stage": StageHere(), "paste-up": PasteUp()} | (
+            {"artist": artist} if draws else {}
+        )
         opened.append(open_workspace(engines=engines, clock=clock, database=database))
         return Studio(opened[-1], artist)
 

@@ -11,11 +11,11 @@ from support.eventually import eventually
 from support.imports import png
 from support.pages import choose, click, drop_files, give_files, item, press, select, type_into
 from support.prints import is_near, picture, texts
+from support.stage import StageHere
 
 from cueline.apps.comic.kind import VOLUME
 from cueline.apps.comic.paste_up import PasteUp
 from cueline.apps.comic.volumes import collect
-from cueline.engines.cards import Cards
 from cueline.testing import ScriptedEngine
 from cueline.web.server import serving
 
@@ -199,7 +199,7 @@ def test_a_comic_goes_from_an_empty_workspace_to_a_book(
 ):
     artist = ScriptedEngine("image", features=["image-to-image"])
     artist.otherwise = png(BLUE)
-    engines = {"cards": Cards(), "paste-up": PasteUp()} | ({"artist": artist} if draws else {})
+    engines = {"stage": StageHere(), "paste-up": PasteUp()} | ({"artist": artist} if draws else {})
     workspace = open_workspace(engines=engines)
     with workspace.worker(), serving(workspace) as listening:
         page = open_page(listening.url, **screen)

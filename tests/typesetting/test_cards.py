@@ -27,10 +27,9 @@ def no_system_fonts(monkeypatch, tmp_path):
     monkeypatch.setenv("CUELINE_FONTS", str(tmp_path))
 
 
-@pytest.mark.parametrize("look", ["shot", "panel", "cover"])
 @pytest.mark.parametrize("size", [(1280, 720), (406, 720), (64, 36), (1, 1)])
-def test_a_card_has_the_size_that_was_asked_for(look, size):
-    assert card(look=look, speakers=["ADA"], width=size[0], height=size[1]).size == size
+def test_a_card_has_the_size_that_was_asked_for(size):
+    assert card(speakers=["ADA"], width=size[0], height=size[1]).size == size
 
 
 @pytest.mark.parametrize(

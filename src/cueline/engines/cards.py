@@ -1,4 +1,4 @@
-"""Placeholder pictures: a typeset card that says what the picture would show."""
+"""A typeset card that says what the picture would show."""
 
 import zlib
 from pathlib import Path
@@ -11,16 +11,12 @@ from cueline.engines.job import Job
 
 MODEL = "cards"
 
-_TEMPLATES = {"shot": "card.typ", "panel": "panel_card.typ", "cover": "cover_card.typ"}
+_TEMPLATE = Path(__file__).with_name("card.typ")
 _MOST_HEADING, _MOST_TEXT, _MOST_NAME, _MOST_SPEAKERS = 160, 1200, 28, 8
 
 
 class Cards(ImageEngine):
-    """Sets `heading`, `text` and `speakers` at `width` by `height`.
-
-    `look` is `shot`, or a comic's `panel` or `cover`, which is printed at `scale` pixels to the
-    point. Cards with one `palette`, which is the heading unless given, share their colours.
-    """
+    """Sets `heading`, `text` and `speakers` at `width` by `height`."""
 
     sets_defaults = False
     concurrency: int = 2
@@ -37,7 +33,7 @@ class Cards(ImageEngine):
         params = job.params
         heading = params.get("heading") or ""
         speakers = (params.get("speakers") or [])[:_MOST_SPEAKERS]
-        palette = f"{params.get('palette', heading)}/{job.recipe.seed}"
+        palette = f"{heading}/{job.recipe.seed}"
         card = {
             "heading": _shown(heading, _MOST_HEADING),
             "text": _shown(params.get("text") or "", _MOST_TEXT),
@@ -45,12 +41,9 @@ class Cards(ImageEngine):
             "width": params["width"],
             "height": params["height"],
             "hue": zlib.crc32(palette.encode()) % 360,
-            "seed": job.seed,
-            "scale": params.get("scale", 1),
         }
-        template = Path(__file__).with_name(_TEMPLATES[params.get("look", "shot")])
         try:
-            return typesetter.pngs(template, card)[0]
+            return typesetter.pngs(_TEMPLATE, card)[0]
         except fonts.MissingFont as error:
             raise Rejected(str(error)) from None
 

@@ -26,6 +26,7 @@ _OFF_THE_LINE = 36
 _OTHER_BEARINGS = (0, 12, -12, 24, -24, 36, -36, 50, -50)
 _MARGIN = 0.025
 _LOWEST = 0.25
+_ABOVE_THE_EYES = 0.17
 
 
 def camera_for(picture: Picture) -> Camera:
@@ -135,6 +136,8 @@ def _on_people(picture: Picture, subjects: Sequence[Figure], turn: float) -> Cam
     if _is_loose(picture):
         # Whoever sits or lies is lower in a frame that still shows the floor.
         eyes += max(1.55 * max(each.scale for each in bones) - anchor[1], 0) / span * 0.6
+    eyes, span = _lowered(picture, eyes, span)
+    lowest = 0.55 + picture.headroom / 2
     x = 0.5
     if len(subjects) == 1:
         looks = float(bones[0].head_axes[2] @ across)
@@ -155,12 +158,12 @@ def _on_people(picture: Picture, subjects: Sequence[Figure], turn: float) -> Cam
             )
         camera = _aimed(picture, anchor, (x, eyes), (turn, pitch), span, lens)
         top, others = _spill(
-            camera, subjects, np.vstack(lying) if lying and size["span"] > 1.2 else None
+            picture, camera, subjects, np.vstack(lying) if lying and size["span"] > 1.2 else None
         )
         if not top and not others:
             break
-        eyes = min(eyes + top, 0.55)
-        span *= 1 + (clamped(others * 2, 0.04, 0.5) if others or eyes == 0.55 else 0)
+        eyes = min(eyes + top, lowest)
+        span *= 1 + (clamped(others * 2, 0.04, 0.5) if others or eyes == lowest else 0)
     return camera
 
 
@@ -174,18 +177,19 @@ def _over_the_shoulder(picture: Picture, subject: Figure, over: Figure) -> Camer
     turn = bearing(subject.at, over.at) + side * off + setup.swing
     pitch = math.degrees(math.atan2(near[1] - far[1], apart)) * 0.75
     pitch += table("camera")["angles"][setup.angle]["pitch"] * 0.6
-    eyes = 0.36
+    eyes, span = _lowered(picture, 0.36, span)
+    lowest = 0.5 + picture.headroom / 2
     for _ in range(40):
         lens = (
             (apart + 1.7) / span * picture.height / focal_pixels(1, picture.width, picture.height)
         )
         lens = max(setup.lens or 0, lens * 0.7) if setup.lens else lens
         camera = _aimed(picture, far, (0.5 + side * 0.15, eyes), (turn, pitch), span, lens)
-        top, others = _spill(camera, [subject, over])
+        top, others = _spill(picture, camera, [subject, over])
         if not top and not others:
             break
-        eyes = min(eyes + top * 0.6 + 0.005, 0.5)
-        span *= 1.06 if others or eyes == 0.5 else 1
+        eyes = min(eyes + top * 0.6 + 0.005, lowest)
+        span *= 1.06 if others or eyes == lowest else 1
     return camera
 
 
@@ -223,8 +227,16 @@ def _on_the_set(picture: Picture, laid: Layout) -> Camera:
     )
 
 
+def _lowered(picture: Picture, eyes: float, span: float) -> tuple[float, float]:
+    """The same framing, in the part of the picture that is below its headroom."""
+    if not picture.headroom:
+        return eyes, span
+    share = 1 - max(picture.headroom + _ABOVE_THE_EYES / span - eyes, 0) * 0.85
+    return 1 - (1 - eyes) * share, span / share
+
+
 def _spill(
-    camera: Camera, figures: Sequence[Figure], more: Points | None = None
+    picture: Picture, camera: Camera, figures: Sequence[Figure], more: Points | None = None
 ) -> tuple[float, float]:
     """How far any head is beyond the frame's top, and beyond its other edges, as shares of it."""
     boxes = np.array([Sighting(figure, camera).head_box for figure in figures])
@@ -234,6 +246,7 @@ def _spill(
     left, top = boxes.min(axis=0)[:2]
     right, bottom = boxes.max(axis=0)[2:]
     beyond = max(_MARGIN - left, right - 1 + _MARGIN, bottom - 1 + _MARGIN, 0)
+    top -= picture.headroom
     return (_MARGIN * 1.2 - top) * (top < _MARGIN), beyond
 
 

@@ -1,6 +1,8 @@
 """The built-in engine that draws a picture that the stage has planned."""
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
 from cueline.core.renders.recipes import Offer, Recipe
 from cueline.engines.base import Sample
@@ -34,11 +36,17 @@ class Stage(ImageEngine):
         return Sample(to_json(Picture(Scenery("home"), (figure,), Setup("medium wide", ("",)))))
 
     def render(self, job: Job) -> bytes:
-        from cueline.stage.draw.frame import svg
-        from cueline.stage.draw.raster import png
+        return drawn_png(job.params)
 
-        try:
-            picture = read_picture(job.params)
-        except ValueError as error:
-            raise Rejected(f"this is no picture of the stage's: {error}") from None
-        return png(svg(picture))
+
+def drawn_png(params: Mapping[str, Any]) -> bytes:
+    """`params` are a `Picture`'s, with the name of a `guide` if that is wanted in its place."""
+    from cueline.stage.draw.frame import svg
+    from cueline.stage.draw.guides import GUIDES
+    from cueline.stage.draw.raster import png
+
+    try:
+        picture = read_picture({name: each for name, each in params.items() if name != "guide"})
+    except ValueError as error:
+        raise Rejected(f"this is no picture of the stage's: {error}") from None
+    return png(GUIDES.get(params.get("guide", ""), svg)(picture))

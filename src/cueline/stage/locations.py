@@ -63,14 +63,14 @@ def _set_for(place: Place) -> tuple[str, bool]:
         return place.set, True
     sides = [True, False] if place.indoors is None else [place.indoors]
     for words in (*reversed(_PARTS.split(place.name)), place.description):
-        for known in (_own_words(place.own, "sets"), *map(_sets, sides)):
+        for known in (_own_words(place.own, "sets"), *map(sets_for, sides)):
             if found := known.all(words):
                 return found[-1 if words is not place.description else 0], True
     return _UNKNOWN[place.indoors is not False], False
 
 
 @lru_cache(maxsize=2)
-def _sets(indoors: bool) -> Vocabulary:
+def sets_for(indoors: bool) -> Vocabulary:
     return Vocabulary(
         {name: each for name, each in table("sets").items() if ("room" in each) == indoors}
     )

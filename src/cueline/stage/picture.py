@@ -94,8 +94,11 @@ class Setup:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """`headroom` is the share of its height that is kept clear of heads, for words."""
+
     scenery: Scenery
     figures: tuple[Figure, ...] = ()
     setup: Setup = Setup()
     width: int = 1280
     height: int = 720
+    headroom: float = 0

@@ -76,6 +76,9 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class StagedScene:
+    """Where it is read `right_to_left`, whoever comes first stands on the right."""
+
     place: Place
     actors: tuple[Actor, ...]
     beats: tuple[Beat, ...]
+    right_to_left: bool = False

@@ -41,7 +41,8 @@ class TextSize(NamedTuple):
 class Words:
     """Points here are fractions of the panel. `speaker` is how far across, in reading direction.
 
-    `centre` and `tail` are where a person dragged them.
+    `centre` and `tail` are where a person dragged them. `head` is the speaker's, if it is known,
+    in points.
     """
 
     type: str
@@ -49,6 +50,7 @@ class Words:
     speaker: float | None = None
     centre: Point | None = None
     tail: Point | None = None
+    head: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,22 @@ def line_limit(kind: str, panel_width: float, size: float) -> float:
 
 
 def place(
-    said: Sequence[Words], width: float, height: float, *, right_to_left: bool = False
+    said: Sequence[Words],
+    width: float,
+    height: float,
+    *,
+    right_to_left: bool = False,
+    faces: Sequence[Box] = (),
 ) -> BalloonPlacement:
-    """Each is placed as if none had been dragged, so that dragging one moves no other."""
+    """Each is placed as if none had been dragged, so that dragging one moves no other.
+
+    They keep off the `faces`, unless the words fit in no other way.
+    """
     panel = Box(0, 0, width, height)
-    flowed, fits = _best_flow(said, panel)
+    clear = [face.mirrored(width) if right_to_left else face for face in faces]
+    flowed, fits = _best_flow(said, panel, clear)
+    if faces and not fits:
+        flowed, fits = _best_flow(said, panel, [])
     boxes = [each.box.mirrored(width) if right_to_left else each.box for each in flowed]
     boxes = [_dragged(box, words.centre, panel) for box, words in zip(boxes, said, strict=True)]
     balloons = []
@@ -96,14 +109,17 @@ def place(
     return BalloonPlacement(balloons, fits)
 
 
-def _best_flow(said: Sequence[Words], panel: Box) -> BalloonPlacement:
+def _best_flow(said: Sequence[Words], panel: Box, faces: Sequence[Box]) -> BalloonPlacement:
+    # Whatever is above the heads is there to be used.
+    brow = min((face.y / panel.height for face in faces), default=0)
     for size, share, tail_ems in _ATTEMPTS:
         for proportion in _PROPORTIONS:
             sized = [_sized(words, proportion, size, panel) for words in said]
-            balloons = _flow(said, sized, tail_ems * size, panel)
+            balloons = _flow(said, sized, tail_ems * size, panel, faces)
             if all(
                 each.box.right <= panel.width
-                and each.box.bottom <= panel.height * (1 if words.type == "sfx" else share) - _GAP
+                and each.box.bottom
+                <= panel.height * (1 if words.type == "sfx" else max(share, brow)) - _GAP
                 for words, each in zip(said, balloons, strict=True)
             ):
                 return BalloonPlacement(balloons, fits=True)
@@ -140,7 +156,11 @@ def _squareness(setting: TextSize, factor: float) -> float:
 
 
 def _flow(
-    said: Sequence[Words], sized: Sequence[Balloon], tail_room: float, panel: Box
+    said: Sequence[Words],
+    sized: Sequence[Balloon],
+    tail_room: float,
+    panel: Box,
+    faces: Sequence[Box],
 ) -> list[Balloon]:
     """Sound effects belong to the picture, and take the room that is left."""
     balloons, taken = list(sized), list[Box]()
@@ -148,27 +168,31 @@ def _flow(
         words, box = said[index], sized[index].box
         across = {"caption": 0, "sfx": 0.7}.get(words.type, words.speaker)
         x = (0.5 if across is None else across) * panel.width - box.width / 2
-        box = _next_box(box._replace(x=_inside(x, box.width, panel.width), y=_GAP), taken, panel)
-        if words.type == "sfx":
-            box = box._replace(y=max(box.y, panel.height * 0.4 - box.height / 2))
+        y = max(_GAP, panel.height * 0.4 - box.height / 2) if words.type == "sfx" else _GAP
+        room = tail_room * 0.7 * (words.type not in _TAILLESS)
+        clear = [face._replace(y=face.y - room, height=face.height + room) for face in faces]
+        box = _next_box(
+            box._replace(x=_inside(x, box.width, panel.width), y=y), taken, clear, panel
+        )
         balloons[index] = replace(sized[index], box=box)
         taken.append(box._replace(height=box.height + tail_room * (words.type not in _TAILLESS)))
     return balloons
 
 
-def _next_box(home: Box, taken: Sequence[Box], panel: Box) -> Box:
+def _next_box(home: Box, taken: Sequence[Box], faces: Sequence[Box], panel: Box) -> Box:
     """Beside the last one and a little lower, or else below it, and as near home as may be."""
-    if not taken:
-        return home
-    last = taken[-1]
 
     def settled(x: float) -> Box:
-        floor = last.y + _GAP if x >= last.right else last.bottom - _GAP
-        above = (box for box in taken if box.x < x + home.width and x < box.right)
-        return home._replace(x=x, y=max([floor, *(box.bottom + _GAP for box in above)]))
+        floors = [box.bottom + _GAP for box in taken if box.x < x + home.width and x < box.right]
+        floors += [box.y + _GAP if x >= box.right else box.bottom - _GAP for box in taken[-1:]]
+        box = home._replace(x=x, y=max([home.y, *floors]))
+        for face in sorted(faces, key=lambda face: face.y):
+            box = box._replace(y=face.bottom + _GAP) if box.overlaps(face) else box
+        return box
 
-    beside = last.right + _GAP
-    choices = [home.x, beside] if beside + home.width <= panel.width - _GAP else [home.x]
+    beside = [box.right + _GAP for box in (*taken[-1:], *faces)]
+    beside += [face.x - _GAP - home.width for face in faces]
+    choices = [home.x, *(x for x in beside if _GAP <= x <= panel.width - _GAP - home.width)]
     return min(map(settled, choices), key=lambda box: box.y + 0.4 * abs(box.x - home.x))
 
 
@@ -191,7 +215,9 @@ def _tail(words: Words, box: Box, size: float, boxes: Sequence[Box], panel: Box)
         return words.speaker * panel.width, min(box.bottom + size, panel.height)
     x, y = box.x + box.width / 2, box.y + box.height / 2
     across, down = words.speaker * panel.width - x, _HEADS_DOWN * panel.height - y
-    if abs(down) < box.height and abs(across) < box.width:
+    if head := words.head:
+        across, down = head.x + head.width / 2 - x, head.y + head.height / 2 - y or 1
+    elif abs(down) < box.height and abs(across) < box.width:
         down = box.height
     distance = math.hypot(across, down)
     edge = distance / math.hypot(2 * across / box.width, 2 * down / box.height)
@@ -204,6 +230,10 @@ def _tail(words: Words, box: Box, size: float, boxes: Sequence[Box], panel: Box)
 
     shortest, longest = (ems * size for ems in _TAIL_EMS)
     length = min(max((distance - edge) / 3, shortest), longest)
+    if head:
+        within = distance / math.hypot(2 * across / head.width, 2 * down / head.height)
+        length = min(max(distance - edge - within - size / 3, size * 0.7), longest * 1.4)
+        shortest = min(shortest, length)
     tips = [tip(length * share) for share in (0.5, 1, 1.3)]
     is_clear = not any(other.holds(point) for other in boxes if other != box for point in tips)
     return tip(length if is_clear else shortest)

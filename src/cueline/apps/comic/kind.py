@@ -1,21 +1,24 @@
 """The comic: covers, and pages that hold panels that hold balloons. A volume collects comics."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
-from cueline.apps.comic import recipes
+from cueline.apps.comic import recipes, staging
 from cueline.apps.comic.parts import FINAL, PROOF, panels_with_boxes
-from cueline.cast.characters import CHARACTER
+from cueline.cast.appearance import deal_colours
+from cueline.cast.characters import CAST, CHARACTER
 from cueline.cast.speakers import keep_cast
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
+from cueline.core.renders.recipes import Recipe
 from cueline.errors import suggest
 from cueline.media.papers import PAPERS
 from cueline.prompts import without_plain
+from cueline.stage.fields import SCENERY, STAGING
 
 COVER_IDS = {"front": "front-cover", "back": "back-cover"}
 BalloonType = Literal["speech", "whisper", "shout", "thought", "caption", "sfx"]
@@ -24,7 +27,8 @@ Art = Literal["panels", "page"]
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
     root = editor.document.root
-    keep_cast(editor, changed)
+    if keep_cast(editor, changed) or any(item.kind == CHARACTER.name for item in changed):
+        deal_colours(editor, root.children(CAST), map(staging.cast_of, root.children()))
     _keep_covers(editor, changed)
     pages = [item.parent if item.kind == PANEL.name else item for item in changed]
     for page in dict.fromkeys(root.children() if root in changed else pages):
@@ -79,24 +83,32 @@ _POINT = Field(tuple[_FRACTION, _FRACTION])
 _PIXELS = Annotated[int, between(64, 4096)]
 
 # A `prompt` stands in for the description in what an image engine is asked.
-_PICTURE = {"description": _TEXT, "prompt": _TEXT, "extra": _EXTRA}
+# A `place`, such as `INT. KITCHEN - NIGHT`, stands in for it in choosing the stage's set.
+_PICTURE = {
+    "description": _TEXT,
+    "prompt": _TEXT,
+    "place": _TEXT,
+    "staging": STAGING,
+    "extra": _EXTRA,
+}
 # `lettering` is turned off for art that has its words drawn in.
 _SHEET = {**_PICTURE, "lettering": Field(bool, True)}
-_ART = {
-    PROOF: Slot(
-        recipes.proof,
-        holds="image",
-        placeholder=recipes.card,
-        earlier=[without_plain(recipes.proof)],
-    ),
-    FINAL: Slot(
-        recipes.final,
-        required=False,
-        holds="image",
-        placeholder=recipes.card,
-        earlier=[without_plain(recipes.final)],
-    ),
-}
+
+
+def _art(placeholder: Callable[[Item], Recipe]) -> dict[str, Slot]:
+    return {
+        name: Slot(
+            recipe,
+            required=name == PROOF,
+            holds="image",
+            placeholder=placeholder,
+            earlier=[without_plain(recipe), recipes.earlier_card],
+        )
+        for name, recipe in ((PROOF, recipes.proof), (FINAL, recipes.final))
+    }
+
+
+_ART = _art(staging.DRAWN)
 
 COVER = ItemKind(
     "cover", {"side": Field(Literal["front", "back"], "front"), "text": _TEXT, **_SHEET}, _ART
@@ -111,7 +123,7 @@ PAGE = ItemKind(
         "art": Field(Art),
         **_SHEET,
     },
-    _ART,
+    _art(staging.page_drawing),
 )
 
 PANEL = ItemKind(
@@ -159,6 +171,7 @@ _BOOK = {
     "final_size": Field(_PIXELS, 1280),
     "final_from_proof": Field(bool, True),
     "final_strength": Field(_FRACTION, 0.5),
+    "scenery": SCENERY,
     "extra": _EXTRA,
 }
 

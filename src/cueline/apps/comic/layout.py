@@ -35,6 +35,13 @@ class Box(NamedTuple):
     def holds(self, point: tuple[float, float]) -> bool:
         return self.x <= point[0] <= self.right and self.y <= point[1] <= self.bottom
 
+    def overlaps(self, other: "Box") -> bool:
+        across = self.x < other.right and other.x < self.right
+        return across and self.y < other.bottom and other.y < self.bottom
+
+    def pixels(self, scale: float) -> list[int]:
+        return [max(round(each * scale), 1) for each in self]
+
     def mirrored(self, within: float) -> "Box":
         return self._replace(x=within - self.right)
 

@@ -25,10 +25,15 @@ def panels_with_boxes(page: Item) -> dict[Item, Box]:
     return dict(zip(panels, boxes, strict=True))
 
 
+def seen_balloons(panel: Item) -> list[Item]:
+    """Those whose speaker is in the picture."""
+    spoken = (each for each in panel.children() if each["type"] not in _UNSEEN)
+    return [each for each in spoken if not each["off_panel"]]
+
+
 def speakers_in(panel: Item) -> list[str]:
     """Those who are seen to speak, in the order that they first do."""
-    seen = (each for each in panel.children() if each["type"] not in _UNSEEN)
-    names = (each["character"].strip() for each in seen if not each["off_panel"])
+    names = (each["character"].strip() for each in seen_balloons(panel))
     return list(dict.fromkeys(filter(None, names)))
 
 

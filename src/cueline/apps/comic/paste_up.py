@@ -1,5 +1,6 @@
 """Lays finished pictures out on one sheet, as a comic's panels are on its page."""
 
+import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cueline.core.renders.recipes import Offer
 from cueline.engines.base import Engine, Sample
 from cueline.engines.job import Job
+from cueline.stage.engine import drawn_png
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -15,7 +17,10 @@ MODEL = "paste-up"
 
 
 class PasteUp(Engine):
-    """Fills each of `boxes`, by name `[left, top, width, height]`, with the input of that name."""
+    """Fills each of `boxes`, by name `[left, top, width, height]`, with the input of that name.
+
+    A box that has none may have a picture of the stage's in `drawings`.
+    """
 
     capability = "image"
     sets_defaults = False
@@ -43,4 +48,6 @@ def paste_up(params: Mapping[str, Any], pictures: Mapping[str, Path]) -> "Image"
     for name, path in pictures.items():
         left, top, width, height = params["boxes"][name]
         sheet.paste(ImageOps.fit(open_still(path), (width, height)), (left, top))
+    for name, picture in params.get("drawings", {}).items():
+        sheet.paste(Image.open(io.BytesIO(drawn_png(picture))), tuple(params["boxes"][name][:2]))
     return sheet

@@ -21,7 +21,6 @@ from cueline.cast.characters import present
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.core.renders.takes import Take
-from cueline.engines import cards
 from cueline.engines.capabilities import IMAGE_TO_IMAGE
 from cueline.media.papers import PAPERS
 from cueline.prompts import Size, Subject, compose, picture
@@ -56,7 +55,8 @@ def final(item: Item) -> Recipe | None:
     )
 
 
-def card(item: Item) -> Recipe:
+def earlier_card(item: Item) -> Recipe:
+    """The placeholder of release 0.1, which stands until the next render."""
     if item.kind == "panel":
         box = panels_with_boxes(item.parent)[item]
         speakers = speakers_in(item)[:: -1 if is_right_to_left(item) else 1]
@@ -64,9 +64,10 @@ def card(item: Item) -> Recipe:
     else:
         box = Box(0, 0, *PAPERS[item.root["paper"]])
         look = {"look": "cover", "palette": item.id}
-    *_, width, height = _pixels(box, _LEAST_SCALE)
+    *_, width, height = box.pixels(_LEAST_SCALE)
     size = {"width": width, "height": height, "scale": _LEAST_SCALE}
-    return Recipe("image", {**look, **size, "text": _subject(item).action}, model=cards.MODEL)
+    params = {**look, **size, "text": _subject(item).action}
+    return Recipe("image", params, model="cards", placeholder=True)
 
 
 def composed_prompt(item: Item) -> str:
@@ -92,8 +93,8 @@ def paste_up_params(page: Item, takes: Mapping[Item, Take]) -> dict[str, Any]:
         for panel, take in takes.items()
     ]
     scale = min(max([_LEAST_SCALE, *(round(each * 2) / 2 for each in scales)]), MOST_SCALE)
-    *_, width, height = _pixels(Box(0, 0, *PAPERS[page.root["paper"]]), scale)
-    named = {str(panel.position): _pixels(box, scale) for panel, box in boxes.items()}
+    *_, width, height = Box(0, 0, *PAPERS[page.root["paper"]]).pixels(scale)
+    named = {str(panel.position): box.pixels(scale) for panel, box in boxes.items()}
     return {"width": width, "height": height, "boxes": named}
 
 
@@ -151,7 +152,3 @@ def _size(shape: float, side: int) -> Size:
 
 def _stepped(length: float) -> int:
     return max(1, round(length / _SIZE_STEP)) * _SIZE_STEP
-
-
-def _pixels(box: Box, scale: float) -> list[int]:
-    return [max(round(each * scale), 1) for each in box]

@@ -1,7 +1,10 @@
 // How each type of balloon sets its words. Measuring and drawing both use this.
 #import "text.typ": families, written
 
-#let with-font(font) = if font == "" { families } else { (font, ..families) }
+// The first of these that is installed letters a comic that names no font.
+#let comic-faces = ("Comic Neue", "Comic Relief", "Chalkboard SE", "Comic Sans MS")
+
+#let with-font(font) = if font == "" { comic-faces + families } else { (font, ..families) }
 
 #let voiced(kind, string, size) = {
   set text(size: size, weight: "semibold")

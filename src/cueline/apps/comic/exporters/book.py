@@ -41,7 +41,7 @@ def sheets_of(export: Export) -> list[Sheet]:
         raise InvalidInput(f"{export.document.name} has no pages or covers.")
     arts = [Art.of(item, quality) for item in items]
     _require_art(export, arts)
-    lettered = letter(items)
+    lettered = letter(items, quality)
     _require_room(export, lettered)
     openers = {next(run) for owner, run in groupby(items, lambda item: item.document)}
     return [

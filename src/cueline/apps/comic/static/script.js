@@ -115,6 +115,7 @@ const artEntries = (id) => [
 
 function openDetails(id) {
   const prompt = { multiline: true, placeholder: "Given to the image engine in place of the description" };
-  const fields = Object.entries({ ...DETAILS[doc.items.get(id).kind], prompt });
+  const place = { placeholder: "As the description says, or such as INT. KITCHEN - NIGHT" };
+  const fields = Object.entries({ ...DETAILS[doc.items.get(id).kind], place, prompt });
   dialog("Details", h(".form", {}, fields.map(([name, options]) => labelledField(doc, id, name, options))));
 }

@@ -14,7 +14,7 @@ const SETTINGS = {
   art: { label: "Draw" },
   paper: { choices: ["comic", "a3", "a4", "a5", "b5", "letter"] },
   direction: { label: "Reading direction" },
-  font: { placeholder: "Libertinus Serif" },
+  font: { placeholder: "Comic Neue, where it is installed" },
   proof_size: { label: "Proof size, in pixels a side" },
   final_size: { label: "Final size, in pixels a side" },
   final_from_proof: { label: "Start a final from its proof" },
