@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from cueline.cast.characters import gender_of, other_names
+from cueline.cast.looks import age_in, age_suggested
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.stage.looks import look_of
@@ -16,7 +17,9 @@ def actor(character: Item) -> Actor:
     name = character["name"]
     colour = character["colour"] or _palette(character)[0]
     sex = gender_of(character) or ""
-    look = look_of(name, character["description"], sex, character["age"], colour)
+    told, age = character["description"], character["age"]
+    age = (age_in(told) or age_suggested(f"{name} {told}")) if age is None else age
+    look = look_of(name, told, sex, age, colour)
     return Actor(name, changed_look(look, character["look"]), tuple(other_names(character)))
 
 
