@@ -142,6 +142,7 @@ def test_a_story_is_imported_however_it_was_saved(open_workspace, tmp_path, name
     assert (board.root["title"], board.root["author"]) == ("The Night Bus", "A. Writer")
     assert [scene["heading"] for scene in board.children()] == ["Chapter 1", ""]
     assert said(workspace) == SPEECHES
+    assert not board.children("locations")
     shots = [shot["description"] for shot in of_kind(board, "shot")]
     assert "harbour, and the timetable" in shots[0]
     assert "All aboard!" in shots[-1]
@@ -160,6 +161,16 @@ def test_a_board_that_was_cut_as_a_script_is_recut_only_when_asked(open_workspac
     assert workspace.import_file(file)[0].unchanged
     with pytest.raises(InvalidInput, match="story or script"):
         workspace.import_file(file, options={"as": "poem"})
+
+
+def test_in_word_a_chapter_in_capitals_is_no_speaker_and_a_cue_is(open_workspace, tmp_path):
+    workspace = open_workspace()
+    story = [text for n in ("ONE", "TWO", "SIX") for text in (f"CHAPTER {n}", '"Go," said Nora.')]
+    script = ["NORA", '"Go," said Tom.', "TOM", "I did not.", "NORA", "You did."]
+    for name, texts in {"story": story, "script": script}.items():
+        workspace.import_file(put(tmp_path / f"{name}.docx", docx(*map(paragraph, texts))))
+    assert said(workspace, "story") == [("NORA", "Go.")] * 3
+    assert [cue for cue, _ in said(workspace, "script")] == ["NORA", "TOM", "NORA"]
 
 
 def test_a_story_gives_the_elements_of_a_screenplay():

@@ -1,5 +1,6 @@
 """Imports a text or Word file as a story, unless it is a script."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from cueline.apps.storyboard.importers.screenplay import board
 from cueline.apps.storyboard.prose.scenes import story_elements
 from cueline.apps.storyboard.prose.story import Story, is_script, is_story, read_story
 from cueline.errors import InvalidInput
-from cueline.formats.drafts import Draft
+from cueline.formats.drafts import SPEAKER, Draft
 from cueline.formats.importing import Destination, DraftImporter
 from cueline.formats.report import ImportReport
 from cueline.formats.source import Source
@@ -28,14 +29,13 @@ def word_text(source: Source) -> str:
 
 
 def _is_word_script(source: Source) -> bool:
-    """Judged by what the reader of scripts makes of its styles and indents."""
-    try:
-        scenes = word.read(replace(source, notes=[])).children
-    except InvalidInput:
-        return False
-    shots = [shot for scene in scenes for shot in scene.children]
-    lines = sum(len(shot.children) for shot in shots)
-    return lines > max(len(shots) / 5, 1) or is_script(word_text(source))
+    """With no scene headings, its styles or indents may still show people who speak in turn."""
+    if is_script(word_text(source)):
+        return True
+    drafts = list(word.read(replace(source, notes=[])).walk())
+    cues = Counter(each.fields.get(SPEAKER) for each in drafts if each.kind == "line")
+    # A chapter's title in capitals looks like a speaker, but only once.
+    return sum(count for cue, count in cues.items() if cue and count > 1) > len(drafts) / 10
 
 
 @dataclass(frozen=True)
