@@ -16,12 +16,12 @@ from cueline.apps.storyboard.timeline import timeline_of
 from cueline.core.renders.recipes import Recipe
 from cueline.engines.job import Job
 from cueline.engines.piper import DEFAULT_VOICES
-from cueline.engines.piper_voices import VoiceName, model_file
+from cueline.engines.piper_voices import model_file
 
 
 def run():
     job = Job(Recipe("speech"))
-    models = {name: str(model_file(VoiceName.parse(name), None, job)) for name in DEFAULT_VOICES}
+    models = {name: str(model_file(name, job)) for name in DEFAULT_VOICES[:2]}
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         script, text = folder / f"{NAME}.fountain", screenplay(MINUTES)
@@ -54,7 +54,9 @@ def run():
 def _as_plain(shot, models):
     recipes = [each.item.spec.slot(each.slot).recipe(each.item) for each in shot.speeches]
     caption = f"{shot.item.parent['heading']} {shot.item['description']}"
-    return caption, [(models[recipe.voice], recipe.params["text"]) for recipe in recipes]
+    return caption, [
+        (models[recipe.voice.partition(":")[0]], recipe.params["text"]) for recipe in recipes
+    ]
 
 
 def _plain_script(folder, shots):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar
 
 import sqlalchemy as sa
 
+from cueline.cast.voices import cast_again
 from cueline.config import STATE_FOLDER, Followed
 from cueline.core.audit import Breach, audit
 from cueline.core.documents.conflicts import Loss, decide_loss, losses
@@ -50,6 +51,7 @@ from cueline.services.switch import switch
 from cueline.services.tokens import server_token
 from cueline.services.upload import TEXT_SUFFIXES, keep_as, upload
 from cueline.services.uploaded_files import lay_out
+from cueline.services.voices import VoiceMenu, audition, audition_recipe, role_named, voice_menu
 from cueline.stage.picture import Look
 from cueline.store.connect import is_self_contained, open_database, open_files, open_signals
 from cueline.store.database import Clock
@@ -436,10 +438,33 @@ class Workspace:
         return running or probe_once(self.roster())
 
     def switch(
-        self, name: str, capability: str | None = None, *, confirm: bool = False
+        self,
+        name: str,
+        capability: str | None = None,
+        *,
+        to: str | None = None,
+        confirm: bool = False,
     ) -> list[EngineStatus]:
-        """Give a document the default engines' models and voices. Returns those that differed."""
-        return switch(self.store, name, self.engines(), capability, confirm=confirm)
+        """Move a document to the default engines, or `to` another. Returns those that differed."""
+        return switch(self.store, name, self.engines(), capability, to=to, confirm=confirm)
+
+    def voices(self, name: str, character: str = ROOT) -> VoiceMenu:
+        """The voices that a character could have or, with none named, the narrator."""
+        engines = self.engines()
+        with self.read() as view:
+            return voice_menu(role_named(view.document(name), character), engines)
+
+    def audition(self, name: str, character: str, voice: str) -> Media:
+        """One of a character's own lines in any voice. The document is not changed."""
+        engines = self.engines()
+        with self.read() as view:
+            recipe = audition_recipe(role_named(view.document(name), character), voice, engines)
+        return audition(self.store.files, self.roster(), engines, recipe)
+
+    def recast(self, name: str) -> None:
+        """Cast everyone again, by size of part, except those whose voice a person picked."""
+        with self.edit(name) as editor:
+            cast_again(editor)
 
     def reload_engine(self, name: str) -> None:
         with self.write() as write:

@@ -5,8 +5,8 @@ from support.boards import SCRIPT
 from support.servers.outputs import picture
 
 from cueline.apps.storyboard.kind import composed_prompt, frame_size
-from cueline.cast.characters import recast
 from cueline.cast.introductions import read_cast
+from cueline.cast.voices import move_cast
 from cueline.core.renders.slots import contents
 from cueline.engines.piper import DEFAULT_VOICES
 from cueline.errors import InvalidInput
@@ -23,12 +23,12 @@ def voices(board):
 
 def test_each_character_keeps_a_voice_of_their_own(board, render, voice):
     render()
-    assert voices(board) == {"ADA": "alto", "BEN": "bass"}
+    assert voices(board) == {"ADA": "bass", "BEN": "alto"}
     said = {recipe.params["text"]: recipe.voice for recipe in voice.rendered}
-    assert (said["Rain fills a bucket."], said["Look under the mat."]) == ("narrator", "bass")
+    assert (said["Rain fills a bucket."], said["Look under the mat."]) == ("narrator", "alto")
 
     board.save(f"CY\nMe first.\n\n{SCRIPT}")
-    assert voices(board) == {"ADA": "alto", "BEN": "bass", "CY": "alto"}
+    assert voices(board) == {"ADA": "bass", "BEN": "alto", "CY": "bass"}
     assert board.stale() == set()
 
 
@@ -58,9 +58,9 @@ def test_what_a_script_says_of_who_someone_is(name, action, expected):
 @pytest.mark.parametrize(
     ("offered", "hers", "his"),
     [
-        (DEFAULT_VOICES, "en_US-ljspeech-medium:high", "en_US-john-medium"),
+        (DEFAULT_VOICES, "en_US-ljspeech-medium:low", "en_US-john-medium"),
         (["af_heart", "am_echo", "af_bella"], "af_bella", "am_echo"),
-        (["alloy", "ash", "echo"], "ash", "echo"),
+        (["alloy", "ash", "echo"], "echo", "ash"),
     ],
 )
 def test_a_voice_suits_its_character_if_one_can(board, offered, hers, his):
@@ -71,7 +71,7 @@ def test_a_voice_suits_its_character_if_one_can(board, offered, hers, his):
 
 def test_changing_a_voice_makes_exactly_their_lines_stale(board, render):
     render()
-    board.change("character-ben", voice="alto")
+    board.change("character-ben", voice="bass")
     bens = {(line.id, "voice") for line in board.all("line") if line["character"] == "BEN"}
     assert board.stale() == bens
 
@@ -90,9 +90,11 @@ def test_a_renamed_or_hand_made_character_answers_to_their_lines(board, render, 
 def test_a_recast_replaces_only_the_voices_that_are_gone(board, render):
     render()
     with board.edit() as editor:
-        editor.change("", {"speech_voices": ["reader", "bass", "tenor"], "narrator_voice": "alto"})
-        recast(editor)
-    assert voices(board) == {"ADA": "tenor", "BEN": "bass"}
+        editor.change("", {"narrator_voice": "alto"})
+        move_cast(
+            editor, {"speech_model": "scripted", "speech_voices": ["reader", "bass", "tenor"]}
+        )
+    assert voices(board) == {"ADA": "bass", "BEN": "tenor"}
     assert board.item("")["narrator_voice"] is None
 
 

@@ -1,6 +1,7 @@
 """The real engine, with real voices."""
 
 import io
+import json
 import wave
 from pathlib import Path
 
@@ -9,9 +10,9 @@ import pytest
 
 from cueline import Job, Recipe
 from cueline.engines import piper
-from cueline.engines.faults import Rejected, Stopped
+from cueline.engines.faults import NeedsOperator, Rejected, Stopped
 from cueline.engines.piper import Piper
-from cueline.engines.piper_voices import VoiceName, model_file
+from cueline.engines.piper_voices import model_file
 
 JOHN = "en_US-john-medium"
 SENTENCE = "The lamp by the harbour wall was burning all night long."
@@ -48,11 +49,11 @@ def test_the_tuned_voice_makes_the_same_sound_as_the_published_one():
 
     from cueline.engines.piper_model import Model
 
-    path = model_file(VoiceName.parse(JOHN), None, job(""))
+    path = model_file(JOHN, job(""))
     steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
     ours, theirs = (
         next(iter(voice.synthesize(SENTENCE, steady))).audio_float_array
-        for voice in (Model(path, 1)._voice, PiperVoice.load(path))
+        for voice in (Model(Path(f"{path}.json"), path, 1)._voice, PiperVoice.load(path))
     )
     assert np.abs(ours - theirs).max() < 1e-3
 
@@ -60,9 +61,10 @@ def test_the_tuned_voice_makes_the_same_sound_as_the_published_one():
 def test_a_long_speech_says_every_sentence_once_in_order(monkeypatch):
     say("Load it.")
     each = [f"This is sentence number {n} of a very long speech." for n in range(130)]
-    monkeypatch.setattr(piper._models[JOHN], "say", lambda text, *_: [text.encode().ljust(64)])
-    sound = Piper().render(job(" ".join(each)))
-    assert sound[44:] == b"".join(text.encode().ljust(64) for text in each)
+    # Each sentence sounds as one click, at the place of its number.
+    clicks = np.eye(len(each), dtype=np.float32)
+    monkeypatch.setattr(piper._models[JOHN], "say", lambda text, *_: [clicks[each.index(text)]])
+    assert np.array_equal(say(" ".join(each)) > 0, clicks.ravel() > 0)
 
 
 def test_it_stops_between_sentences():
@@ -95,7 +97,7 @@ def test_what_can_never_be_said_is_rejected(text, voice, cause):
 
 
 def test_voices_come_from_a_folder_too(tmp_path):
-    published = model_file(VoiceName.parse(JOHN), None, job(""))
+    published = model_file(JOHN, job(""))
     for name, model in (("own", published), ("broken", Path(__file__))):
         (tmp_path / f"{name}.onnx").symlink_to(model)
         (tmp_path / f"{name}.onnx.json").symlink_to(f"{published}.json")
@@ -103,3 +105,12 @@ def test_voices_come_from_a_folder_too(tmp_path):
     assert len(say("Two times π.", "own", engine=engine)) > 11025
     with pytest.raises(Rejected, match="not a Piper voice"):
         say("Hello.", "broken", engine=engine)
+
+
+def test_a_voice_that_needs_an_extra_waits_and_names_it(tmp_path):
+    published = model_file(JOHN, job(""))
+    config = json.loads(Path(f"{published}.json").read_text()) | {"phoneme_type": "japanese"}
+    (tmp_path / "tokyo.onnx").symlink_to(published)
+    (tmp_path / "tokyo.onnx.json").write_text(json.dumps(config))
+    with pytest.raises(NeedsOperator, match=r"piper-tts\[ja\]"):
+        say("Hello.", "tokyo", engine=Piper(folder=tmp_path))

@@ -2,30 +2,39 @@
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from cueline.cast import gender
-from cueline.cast.inferred import INFERRED, is_own
+from cueline.cast.inferred import INFERRED
 from cueline.cast.names import Names, speakers_in
 from cueline.cast.words import Gender
 from cueline.core.documents.checks import between
-from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import Field, ItemKind, Slot
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import look_refinement, portrait, without_plain
 from cueline.speech import release_0_1
+from cueline.speech.catalogue import describe
+from cueline.speech.languages import ENGLISH
 from cueline.speech.prepare import Say, speech
 from cueline.stage.fields import COLOUR, LOOK
 
 CAST = "cast"
+# Which voice was dealt, as opposed to picked, and the voice under each earlier speech model.
+CASTING = Field(dict[str, Any])
 _PLAIN_NAME = re.compile(r"[a-z0-9]{1,30}( [a-z0-9]{1,30}){0,4}")
 
 
-def _preview(character: Item, say: Say = speech) -> Recipe | None:
+def _preview(character: Item) -> Recipe | None:
+    voice = voice_of(character, character["name"])
+    if voice is None or describe(voice).speaks(ENGLISH):
+        return _preview_in_english(character, speech)
+    return speech(character, character["name"].title(), voice)
+
+
+def _preview_in_english(character: Item, say: Say) -> Recipe | None:
     text = f"I am {character['name'].title()}, and this is how I sound."
     return say(character, text, voice_of(character, character["name"]))
 
@@ -40,6 +49,9 @@ CHARACTER = ItemKind(
     {
         "name": Field(str, ""),
         "voice": Field(str),
+        # Where it is not the document's.
+        "language": Field(str),
+        "casting": CASTING,
         "description": Field(str, ""),
         "age": Field(Annotated[int, between(0, 200)]),
         "gender": Field(Gender),
@@ -57,7 +69,7 @@ CHARACTER = ItemKind(
             _preview,
             required=False,
             holds="audio",
-            earlier=[partial(_preview, say=release_0_1.speech)],
+            earlier=[partial(_preview_in_english, say=release_0_1.speech)],
         ),
         "suggestion": Slot(_suggestion, required=False, holds="text"),
     },
@@ -122,11 +134,16 @@ def present(item: Item, text: str, speakers: Iterable[str] = ()) -> list[Item]:
     return list(dict.fromkeys(found))
 
 
+def speaker(item: Item, cue: str) -> Item | None:
+    """Of several who speak together, the first."""
+    return (member(item, cue) or member(item, speakers_in(cue)[0])) if cue.strip() else None
+
+
 def voice_of(item: Item, name: str) -> str | None:
     """None leaves the choice to an engine that lists no voices."""
     if not name.strip():
         return narrator_voice(item)
-    character = member(item, name) or member(item, speakers_in(name)[0])
+    character = speaker(item, name)
     if character and character["voice"]:
         return str(character["voice"])
     pool = _pool(item.root)
@@ -136,46 +153,6 @@ def voice_of(item: Item, name: str) -> str | None:
 def narrator_voice(item: Item) -> str | None:
     voices = item.root["speech_voices"]
     return item.root.values.get("narrator_voice") or (voices[0] if voices else None)
-
-
-def deal_voices(editor: Editor) -> None:
-    """For a kind's `fill`: give each character who lacks a voice the least used that suits."""
-    cast = editor.document.children(CAST)
-    _deal(editor, [each for each in cast if each["voice"] is None or _is_miscast(each)])
-
-
-def _is_miscast(character: Item) -> bool:
-    """A person has set their gender, and the voice that they were dealt is of the other."""
-    if character.clocks.get("voice") or not is_own(character, "gender"):
-        return False
-    wanted = (character["gender"], None)
-    suiting = any(gender.of_voice(voice) in wanted for voice in _pool(character.root))
-    return suiting and gender.of_voice(character["voice"]) not in wanted
-
-
-def recast(editor: Editor) -> None:
-    """After the document's list of voices has changed, replace those that are not on it."""
-    root = editor.document.root
-    voices = root["speech_voices"] or ()
-    if root.values.get("narrator_voice") not in (None, *voices):
-        editor.change(root, {"narrator_voice": None})
-    _deal(editor, [each for each in root.children(CAST) if each["voice"] not in voices])
-
-
-def _deal(editor: Editor, characters: Sequence[Item]) -> None:
-    pool = _pool(editor.document.root)
-    uses = Counter(each["voice"] for each in editor.document.children(CAST) if _speaks(each))
-    sounds = {voice: gender.of_voice(voice) for voice in pool}
-    for character in characters:
-        wanted = gender_of(character)
-        suiting = [voice for voice in pool if wanted and sounds[voice] in (wanted, None)]
-        voice = min(suiting or pool, key=uses.__getitem__, default=None)
-        editor.change(character, {"voice": voice})
-        uses[voice] += _speaks(character)
-
-
-def _speaks(character: Item) -> bool:
-    return not character["inferred"].get("silent")
 
 
 def _pool(root: Item) -> Sequence[str]:

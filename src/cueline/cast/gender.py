@@ -12,11 +12,6 @@ def _words(choices: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{choices})(?![a-z])", re.IGNORECASE)
 
 
-# Piper's and OpenAI's by name. Kokoro's say it in their second letter.
-_VOICES: dict[Gender, re.Pattern[str]] = {
-    "woman": _words("female|ljspeech|cori|coral|nova|sage|shimmer|^[a-z]f(?=_)"),
-    "man": _words("male|john|ash|echo|fable|onyx|^[a-z]m(?=_)"),
-}
 # `him`, and `her` as an object, usually mean someone other than the subject.
 _PRONOUNS: dict[Gender, re.Pattern[str]] = {
     "woman": _words(
@@ -32,10 +27,6 @@ _LEADING_PRONOUN = re.compile(r"(?:She|He|His|Her)\b")
 _ANOTHER = word_set("of with to for and who like than")
 _SIGN: dict[Gender | None, int] = {"woman": 1, "man": -1, None: 0}
 _LOOK_WEIGHT, _FIRST_NAME_WEIGHT = 5, 2.5
-
-
-def of_voice(voice: str) -> Gender | None:
-    return _gender(_leaning(_VOICES, voice))
 
 
 def of_words(text: str) -> Gender | None:

@@ -16,6 +16,7 @@ from cueline.cli.progress import Follower
 from cueline.cli.reports import tell_import
 from cueline.core.renders.records import Urgency
 from cueline.core.renders.status import SlotStatus
+from cueline.engines import kokoro_voices
 from cueline.errors import CuelineError, InvalidInput, RenderFailed
 from cueline.formats.exporting import described
 from cueline.formats.options import Options
@@ -130,7 +131,10 @@ class Build:
             return
         engines = [each for each in self.workspace.engines() if each.state.in_service]
         with self.workspace.read() as view:
-            for engine in differences(view.document(name), engines):
+            document = view.document(name)
+            # Moving it to the better voices was a choice, and needs no reminder.
+            chosen = "speech" if document["speech_model"] == kokoro_voices.MODEL else None
+            for engine in differences(document, [e for e in engines if e.capability != chosen]):
                 say(
                     f"{name} keeps the {engine.capability} settings that it began with. To use "
                     f"those of {engine.name}: cueline switch {shlex.quote(name)}"

@@ -12,7 +12,11 @@ MEDIA_OF = {"speech": "audio", "image": "image", "video": "video", "text": "text
 
 
 class SpeechEngine(Engine):
-    """Says `text`, which is ready to be read aloud, in `recipe.voice`, at an optional `speed`."""
+    """Says `text`, which is ready to be read aloud, in `recipe.voice`, at an optional `speed`.
+
+    `instructions` is a line's direction, for an engine whose options include `instructions`. The
+    worker applies any `effects`, such as a telephone's, to what the engine returns.
+    """
 
     capability = "speech"
 

@@ -67,12 +67,14 @@ class OpenAISpeech(OpenAIApi, SpeechEngine):
 
     def _say(self, job: Job, text: str) -> bytes:
         speed = job.params.get("speed")
+        told = [job.recipe.options.get("instructions"), job.params.get("instructions")]
         request = {
             "response_format": "wav",
             # Kokoro-FastAPI streams unless told not to, and a stream that fails still ends as 200.
             **({"stream": False} if self._listed else {}),
             **({"speed": speed} if speed else {}),
             **job.recipe.options,
+            **({"instructions": "\n".join(filter(None, told))} if any(told) else {}),
             "model": job.recipe.model,
             "voice": job.recipe.voice or self._cast[0],
             "input": text,

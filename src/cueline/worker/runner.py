@@ -87,6 +87,11 @@ class Runner:
             raise Failed(f"the engine returned {type(output).__name__}, not bytes or text")
         if isinstance(self.engine, SpeechEngine) and isinstance(output, bytes):
             check_speech(output, job.params.get("text", ""), job.recipe)
+            if effects := job.params.get("effects"):
+                # The codecs are slow to import.
+                from cueline.media.voice_effects import treated
+
+                return treated(output, effects)
         return output
 
     def sample(self, offer: Offer, files: Files) -> Recipe | None:

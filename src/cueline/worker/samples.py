@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
+from cueline.core.renders.recipes import Recipe
 from cueline.engines.base import Engine
 from cueline.engines.capabilities import MEDIA_OF
 from cueline.engines.faults import EngineFault, Failed
@@ -21,12 +22,15 @@ def render_sample(
     files: Files,
     name: str,
     engine: Engine,
-    report: Callable[[Progress], None],
+    report: Callable[[Progress], None] = lambda _progress: None,
     is_cancelled: Callable[[], bool] = lambda: False,
+    *,
+    recipe: Recipe | None = None,
 ) -> Media:
+    """Of `recipe`, or else of the engine's own sample."""
     if not engine.enabled:
         raise RenderFailed(f"{name} is disabled (enabled = false).")
-    trial = _Trial(files, Runner(engine), report)
+    trial = _Trial(files, Runner(engine), report, recipe)
     try:
         if media := trial.watched(is_cancelled):
             return media
@@ -37,7 +41,14 @@ def render_sample(
 
 
 class _Trial:
-    def __init__(self, files: Files, runner: Runner, report: Callable[[Progress], None]) -> None:
+    def __init__(
+        self,
+        files: Files,
+        runner: Runner,
+        report: Callable[[Progress], None],
+        recipe: Recipe | None,
+    ) -> None:
+        self._recipe = recipe
         self._files, self._runner, self._report = files, runner, report
         self._job: Job | None = None
         self._loading_since: float | None = None
@@ -69,7 +80,7 @@ class _Trial:
         files, runner = self._files, self._runner
         if isinstance(answer := runner.probe(), EngineFault):
             raise answer
-        if not (recipe := runner.sample(answer or runner.engine.offer(), files)):
+        if not (recipe := self._recipe or runner.sample(answer or runner.engine.offer(), files)):
             return None
         inputs = {name: files.path(sha256) for name, sha256 in recipe.inputs.items()}
         self._job, self._loading_since = Job(recipe, inputs, self._hear), time.monotonic()

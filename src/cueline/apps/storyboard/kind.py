@@ -10,8 +10,9 @@ from cueline.apps.storyboard.cut_fields import EFFECT, LINE_FIELDS, SCENE_FIELDS
 from cueline.apps.storyboard.picture import aspect_ratio, frame_size
 from cueline.apps.storyboard.recipes import composed_prompt
 from cueline.cast.appearance import deal_colours
-from cueline.cast.characters import CAST, CHARACTER, deal_voices
+from cueline.cast.characters import CAST, CASTING, CHARACTER
 from cueline.cast.speakers import keep_cast
+from cueline.cast.voices import keep_voices
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
@@ -25,11 +26,14 @@ MAX_SHOT_SECONDS = 3600
 
 
 def _fill(editor: Editor, changed: Sequence[Item]) -> None:
+    release_0_1.note_redirections(editor)
+    edited = editor.changes.edited
     grown = keep_cast(editor, changed, profiles=True)
     keep_locations(editor, changed)
     keep_numbers(editor, changed)
-    if grown or any(item.kind == CHARACTER.name or item is item.root for item in changed):
-        deal_voices(editor)
+    cast_changed = grown or any(e.kind == CHARACTER.name or e is e.root for e in changed)
+    keep_voices(editor, edited, cast_changed=cast_changed)
+    if cast_changed:
         cast = editor.document.children(CAST)
         deal_colours(editor, cast, map(staging.cast_of, editor.document.children()))
 
@@ -112,6 +116,8 @@ LINE = ItemKind(
         "text": _TEXT,
         "direction": _TEXT,
         "extension": _TEXT,
+        # Its direction has changed since it was spoken, so a take that ignores it will not do.
+        "redirected": Field(bool),
         # Spoken at the same time as the line before it.
         "dual": Field(bool, False),
         # Part of the same speech in the script as the line before it.
@@ -140,6 +146,8 @@ STORYBOARD = DocumentKind(
         "coverage": Field(bool, False),
         "lock_numbers": Field(bool, False),
         "language": Field(str),
+        "detected_language": Field(str),
+        "casting": CASTING,
         "scenery": SCENERY,
         "pronunciations": Field(dict[str, str], {}),
         "extra": _EXTRA,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from cueline import prompts
 from cueline.apps.storyboard.breakdown.board import (
@@ -16,11 +17,11 @@ from cueline.apps.storyboard.breakdown.directions import directed
 from cueline.apps.storyboard.breakdown.locations import place_of
 from cueline.apps.storyboard.cut_fields import is_narrated
 from cueline.apps.storyboard.picture import frame_size
-from cueline.cast.characters import narrator_voice, voice_of
+from cueline.cast.performance import performed
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import Subject
-from cueline.speech.prepare import speech
+from cueline.speech.delivery import delivery
 
 # A clip's length is estimated from the words, so that a new take of a voice leaves it fresh.
 _WORDS_A_SECOND = 2.5
@@ -29,13 +30,17 @@ _LONGEST_ESTIMATE = 20
 
 
 def voice(line: Item) -> Recipe | None:
-    return speech(line, line["text"], voice_of(line, line["character"]))
+    return performed(line, line["text"], line["character"], manner(line))
+
+
+def manner(line: Item) -> dict[str, Any]:
+    return delivery(line["direction"], line["extension"], line.root.values)
 
 
 def narration(shot: Item) -> Recipe | None:
     if not is_narrated(shot):
         return None
-    return speech(shot, narrated_words(shot), narrator_voice(shot))
+    return performed(shot, narrated_words(shot))
 
 
 def narrated_words(shot: Item) -> str:

@@ -8,9 +8,10 @@ from cueline import prompts
 from cueline.apps.storyboard.breakdown.directions import directed
 from cueline.apps.storyboard.breakdown.locations import location_of
 from cueline.apps.storyboard.picture import frame_size
-from cueline.apps.storyboard.recipes import clip
-from cueline.cast.characters import narrator_voice, present, voice_of
+from cueline.apps.storyboard.recipes import clip, manner
+from cueline.cast.characters import narrator_voice, present, speaker, voice_of
 from cueline.cast.inferred import has_work, is_own
+from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.core.renders.recipes import Recipe
 from cueline.prompts import Subject
@@ -24,7 +25,19 @@ _HEADING_BREAK = re.compile(r"\s[-–—]+\s")
 
 
 def voice(line: Item) -> Recipe | None:
+    character = speaker(line, line["character"])
+    if (line["redirected"] and manner(line)) or (character and character["language"]):
+        return None
     return speech(line, line["text"], voice_of(line, line["character"]))
+
+
+def note_redirections(editor: Editor) -> None:
+    """For `fill`. That release ignored directions, so `voice` has to be told of a new one."""
+    for item_id, before in list(editor.changes.edited.items()):
+        if "direction" in before or "extension" in before:
+            line = editor.document.stored(item_id)
+            if "redirected" in line.spec.fields and line.takes("voice") and manner(line):
+                editor.change(line, {"redirected": True})
 
 
 def narration(shot: Item) -> Recipe | None:

@@ -125,12 +125,18 @@ def switch(
         str | None,
         typer.Argument(metavar="[CAPABILITY]", help="Only speech, image, video or text."),
     ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="ENGINE", help="Not the default, but this one, such as kokoro."),
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Give a document the models, workflows and voices of the default engines."""
-    changing = confirmed(partial(open_workspace(context).switch, name, capability), yes=yes)
+    changing = confirmed(partial(open_workspace(context).switch, name, capability, to=to), yes=yes)
     told = [f"{name} now uses {e.offer.models[0]} for {e.capability}." for e in changing]
-    typer.echo("\n".join(map(plain, told or [f"{name} already follows the default engines."])))
+    typer.echo(
+        "\n".join(map(plain, told or [f"{name} already follows {to or 'the default engines'}."]))
+    )
 
 
 @app.command()

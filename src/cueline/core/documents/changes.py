@@ -95,6 +95,11 @@ class Changes:
             self._versioned.add(item.id)
             item.version += 1
 
+    @property
+    def edited(self) -> Mapping[str, Mapping[str, Any]]:
+        """What `take_edited` would give, which is left for it to give."""
+        return self._edited_from
+
     def take_edited(self) -> dict[str, dict[str, Any]]:
         """For a `fill`: what each field that was edited here held before, since it last asked."""
         edited, self._edited_from = self._edited_from, {}

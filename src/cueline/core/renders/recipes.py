@@ -12,6 +12,8 @@ from cueline.errors import TooLarge
 
 # A lane is indexed, and an entry in a PostgreSQL index holds about 2,700 bytes.
 MAX_LANE_BYTES = 2000
+# With a language's name, a feature that no engine offers: the recipe's voice does not speak it.
+LANGUAGE_FEATURE = "language:"
 
 
 def digest(value: Any) -> str:

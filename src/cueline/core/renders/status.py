@@ -12,7 +12,7 @@ from cueline.core.documents.items import Item
 from cueline.core.environment import Environment
 from cueline.core.policy import ATTEMPTS
 from cueline.core.queue.fleet import EngineState, EngineStatus, route
-from cueline.core.renders.recipes import Lane, Recipe
+from cueline.core.renders.recipes import LANGUAGE_FEATURE, Lane, Recipe
 from cueline.core.renders.records import Address, ReasonCode, Render, RenderState
 from cueline.core.renders.slots import Contents, contents, recipe_fault
 from cueline.core.renders.takes import Take
@@ -164,6 +164,9 @@ def _why_waiting(view: Environment, render: Render) -> str | None:
 def _why_not_claimed(lane: Lane, engines: Sequence[EngineStatus]) -> str | None:
     if routed := route(lane, engines):
         return _why_out_of_service(routed)
+    for feature in lane.features:
+        if (language := feature.removeprefix(LANGUAGE_FEATURE)) != feature:
+            return f"it has no voice that speaks {language}; see `cueline voices`, or the cast"
     alike = [engine for engine in engines if engine.capability == lane.capability]
     # One that is down may turn out to have the model.
     down = [e for e in alike if not e.state.in_service and e.state is not EngineState.DISABLED]

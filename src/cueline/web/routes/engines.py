@@ -70,10 +70,11 @@ def switch_document(
     workspace: ThisWorkspace,
     name: str,
     capability: str | None = None,
+    to: str | None = None,
     body: Confirmable | None = None,
 ) -> None:
-    """Give a document the models, workflows and voices of the default engines."""
-    workspace.switch(name, capability, confirm=bool(body and body.confirm))
+    """Give a document the models, workflows and voices of the default engines, or `to` another."""
+    workspace.switch(name, capability, to=to, confirm=bool(body and body.confirm))
 
 
 @router.get("/engine-tests")

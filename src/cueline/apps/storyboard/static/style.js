@@ -1,12 +1,11 @@
 // The look and sound of the whole board.
-import { voicesOf } from "/static/js/cast.js";
 import { dialog } from "/static/js/dialogs.js";
 import { h } from "/static/js/dom.js";
 import { labelledField } from "/static/js/fields.js";
 import { ROOT } from "/static/js/live-document.js";
-import { voiceName } from "/static/js/voices.js";
+import { voiceControls } from "/static/js/voice-picker.js";
 
-export async function openStyle(doc) {
+export function openStyle(doc) {
   const settings = {
     style: { label: "Style of every picture", multiline: true },
     negative: { label: "Keep out of the pictures", multiline: true, placeholder: "Such as: text, watermark" },
@@ -14,10 +13,9 @@ export async function openStyle(doc) {
     resolution: { choices: [360, 540, 720, 1080, 2160] },
     fps: { label: "Frames a second" },
     narration: { label: "Read descriptions aloud" },
-    narrator_voice: { label: "Narrator's voice", choices: await voicesOf(doc), nameOf: voiceName, optional: true },
     author: {},
     pronunciations: { multiline: true, placeholder: "One on each line, such as: Siobhan = Shiv-awn" },
   };
   const fields = Object.entries(settings).map(([name, options]) => labelledField(doc, ROOT, name, options));
-  dialog("Style", [h(".form", {}, fields), h("p.quiet.small", {}, "A change marks what it affects as stale. Nothing is rendered until you ask.")]);
+  dialog("Style", [h(".form", {}, fields), voiceControls(doc, ROOT), h("p.quiet.small", {}, "A change marks what it affects as stale. Nothing is rendered until you ask.")]);
 }

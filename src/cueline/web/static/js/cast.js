@@ -6,11 +6,11 @@ import { field, labelledField } from "./fields.js";
 import { button } from "./icons.js";
 import { itemList } from "./item-list.js";
 import { ROOT } from "./live-document.js";
-import { slotPicture, slotPlayer, slotReasons } from "./slot-views.js";
+import { slotPicture, slotReasons } from "./slot-views.js";
 import { lookButton } from "./stage/look.js";
 import { addItem, deleteItem } from "./structure.js";
 import { suggestedLook } from "./suggested-look.js";
-import { voiceName } from "./voices.js";
+import { voiceBar, voiceControls } from "./voice-picker.js";
 
 /** The document's own voices or, before its first render, those that it would get. */
 export async function voicesOf(doc) {
@@ -22,18 +22,17 @@ export async function voicesOf(doc) {
 
 /** Pass `speaks: false` for a kind whose characters are only seen. */
 export async function openCast(doc, { speaks = true } = {}) {
-  const voices = speaks && (await voicesOf(doc));
+  const engines = speaks && (await get("/api/engines"));
   await doc.load(doc.root.children.cast);
-  const build = (shell, id) => shell.append(...character(doc, id, voices));
+  const build = (shell, id) => shell.append(...character(doc, id, speaks));
   const cast = itemList(doc, ROOT, { selector: ".cast", shell: ".character", group: "cast", build });
   const add = () => addItem(doc, "character", { parent: ROOT }, { focus: "name" });
   const hint = h("p.quiet.grow", {}, "Whoever speaks joins the cast. A description goes into every picture they are in.");
-  dialog("Cast", [cast, h(".row", {}, hint, button("Add character", add, { glyph: "add" }))], { look: "wide" });
+  dialog("Cast", [speaks && voiceBar(doc, engines), cast, h(".row", {}, hint, button("Add character", add, { glyph: "add" }))], { look: "wide" });
 }
 
-function character(doc, id, voices) {
+function character(doc, id, speaks) {
   const remove = button("Delete character", () => deleteItem(doc, id), { glyph: "trash", look: "icon" });
-  const voice = voices && [labelledField(doc, id, "voice", { choices: voices, nameOf: voiceName, optional: true }), slotPlayer(doc, id, "preview")];
   return [
     h(".stack", {}, lookButton(doc, id), slotPicture(doc, id, "reference", { label: "Reference picture", width: 320 })),
     h(
@@ -49,7 +48,7 @@ function character(doc, id, voices) {
         labelledField(doc, id, "aliases", { label: "Also called", listed: true }),
       ),
       suggestedLook(doc, id),
-      voice && h(".row.voice", {}, voice),
+      speaks && voiceControls(doc, id),
       slotReasons(doc, id),
     ),
   ];
