@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from cueline.apps.storyboard.breakdown.phrases import (
     CALL,
@@ -27,6 +28,8 @@ _CLAUSE = re.compile(r"(?:\b(?:but|as|while|when|then|until)|[,;]) $", re.I)
 _ARTICLES = {"the", "a", "an"}
 _QUOTED = re.compile(r'["“][^"“”]*["”]')
 _LOOK_BACK = 40
+# In one sentence. Each reads the whole of it.
+_MOST_MOVES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,14 +216,14 @@ class _Reader:
         references = list(self._references(text, start, end, mentions))
         events.acting += [name for each in references for name in each.who]
         actors = [each for each in references if each.can_act]
-        for verb in ENTRANCE.finditer(text, start, end):
+        for verb in islice(ENTRANCE.finditer(text, start, end), _MOST_MOVES):
             events.entering.update(_subjects(text, actors, verb.start()))
         if reveal := REVEALS.search(text, start, end):
             events.entering.update(n for e in actors if e.start >= reveal.end() for n in e.who)
         for each in reversed(references):
             for name in each.who:
                 self._bring_forward(name)
-        for verb in EXIT.finditer(text, start, end):
+        for verb in islice(EXIT.finditer(text, start, end), _MOST_MOVES):
             # A script may leave out the subject: `Grabs her coat and leaves.`
             unsaid = not actors and _VERB_FIRST.match(text, start)
             leaving = list(self._recent)[-1:] if unsaid else _subjects(text, actors, verb.start())

@@ -39,6 +39,8 @@ from cueline.cast.names import Names, is_voice, speakers_in
 from cueline.formats.drafts import Draft, given
 
 _FRAGMENT_WORDS = 3
+# A scene with more paragraphs is followed in parts, so that its cost stays linear.
+_READ_TOGETHER = 400
 _FRAGMENT = re.compile(
     r".*(?:\.\.\.|…|--|[–—:])|[A-Z ,.-]+!+|(?i:(?:and |but |still )?(?:then|suddenly|finally|again|"
     r"nothing|no (?:answer|response|reply|luck)|not yet|too late|at last|quiet|stillness)[.!]?)"
@@ -127,7 +129,9 @@ class _Cutter:
 
     def scene(self, heading: Heading | None, body: Sequence[Element]) -> None:
         moments = {n: moment for n, each in enumerate(body) if (moment := self._moment(each))}
-        found = follow(list(moments.values()), self._cast, lambda: self._last_seen)
+        listed = list(moments.values())
+        parts = (listed[n : n + _READ_TOGETHER] for n in range(0, len(listed), _READ_TOGETHER))
+        found = [e for part in parts for e in follow(part, self._cast, lambda: self._last_seen)]
         companies = dict(zip(moments, found, strict=True))
         self._shots, self._awaits_action = [], False
         for index, element in enumerate(body):

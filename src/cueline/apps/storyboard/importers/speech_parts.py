@@ -1,5 +1,6 @@
 """Parts a speech at its pauses, and around the stretch where the camera looks at the listener."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -32,10 +33,13 @@ def parts_of(speech: Speech, *, listened_to: bool) -> Iterator[Part]:
     text = speech.text
     reaction = _middle(text) if listened_to else ()
     pauses = {e.at: pause for e in speech.parentheticals if (pause := pause_among(e.text))}
-    inside = (at for at in (*pauses, *reaction) if text[:at].strip() and text[at:].strip())
+    first, last = len(text) - len(text.lstrip()), len(text.rstrip())
+    inside = (at for at in (*pauses, *reaction) if first < at < last)
+    places = [each.at for each in speech.parentheticals]
     cuts = [0, *sorted(set(inside)), len(text) + 1]
     for start, end in pairwise(cuts):
-        asides = "; ".join(each.text for each in speech.parentheticals if start <= each.at < end)
+        within = speech.parentheticals[bisect_left(places, start) : bisect_left(places, end)]
+        asides = "; ".join(each.text for each in within)
         heard_over = bool(reaction) and reaction[0] <= start < reaction[1]
         if (words := text[start:end].strip()) or not start:
             yield Part(words, asides, pauses.get(start), heard_over)
@@ -46,7 +50,9 @@ def _middle(text: str) -> tuple[int, ...]:
     if len(text) < _LONG_SPEECH:
         return ()
     breaks = [
-        each.end() for each in SENTENCE_END.finditer(text) if not text[each.end() :][:1].islower()
+        each.end()
+        for each in SENTENCE_END.finditer(text)
+        if not text[each.end() : each.end() + 1].islower()
     ]
     starts = [at for at in breaks if len(text) / 3 <= at]
     ends = [at for at in starts if starts[0] + _LEAST_PART <= at <= len(text) - _LEAST_PART]
