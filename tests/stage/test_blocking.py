@@ -187,3 +187,8 @@ def test_a_scene_that_opens_on_its_place_shows_nobody_yet():
 def test_someone_stands_by_the_prop_that_the_action_names():
     [shot] = blocked(Beat("Ada stands by the fridge.", ("ADA",)))
     assert math.dist(figure(shot, "ADA").at, layout(shot.scenery).find("fridge").at) < 1.2
+
+
+def test_a_reaction_is_seen_past_the_speaker():
+    [shot] = blocked(says("ADA", "Close-up", subjects=("WILL",)))
+    assert (shot.setup.subjects, shot.setup.over) == (("WILL",), "ADA")

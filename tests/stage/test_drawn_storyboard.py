@@ -154,3 +154,9 @@ def test_cards_still_export_and_give_way_at_the_next_render(open_workspace, tmp_
     assert render(board) == 0
     board.workspace.export("film", tmp_path / "after.mp4")
     assert board.workspace.check() == []
+
+
+def test_a_heading_that_names_no_place_stays_in_the_one_before(board):
+    board.save(f"{SCRIPT}\n.BEN AT THE KERB\n\nHe stops.\n")
+    scenery = picture_of(board.item("scene 3 shot 1")).scenery
+    assert (scenery.name, scenery.label) == ("street", "")

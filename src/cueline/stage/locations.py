@@ -44,6 +44,10 @@ def scenery_of(place: Place, actions: Iterable[str]) -> Scenery:
     )
 
 
+def has_set(place: Place) -> bool:
+    return _set_for(place)[1]
+
+
 def passing_props(action: str) -> list[str]:
     """Animals are there only in the shots that name them."""
     named = _props_in(_FIGURE_OF_SPEECH.sub("", action))

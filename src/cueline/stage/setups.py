@@ -46,6 +46,11 @@ def setup_for(
         subjects = list(figures)
     if len(subjects) == 1 and _PAIR.search(beat.framing) and notes.subjects is None:
         subjects += filter(None, [partners[subjects[0]]])
+    if len(subjects) == 2 and subjects[1:] == beat.speakers and not _PAIR.search(beat.framing):
+        # A reaction is seen past whoever is speaking.
+        listener, speaker = (figures[name] for name in subjects)
+        if table("camera")["sizes"][size]["span"] < 1 and _can_look_over(speaker, listener):
+            return replace(setup, subjects=(listener.name,), over=speaker.name)
     if len(subjects) != 1:
         return replace(
             setup,

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 # A longer scene is blocked in parts, since each of its frames follows all the shots of its part.
 _MOST_SHOTS = 60
+_MOST_LOOKED_BACK = 12
 
 
 def picture_of(shot: Item) -> Picture:
@@ -63,7 +64,7 @@ def _blocked(scene: Item, part: int) -> Sequence["Blocking"]:
 def staged_scene(scene: Item, shots: Sequence[Item]) -> StagedScene:
     beats = tuple(map(_beat, shots))
     names = dict.fromkeys(name for each in beats for name in each.present)
-    return StagedScene(_place(scene), tuple(map(actor, characters(scene, [*names]))), beats)
+    return StagedScene(_place_or_surroundings(scene), tuple(map(actor, characters(scene, [*names]))), beats)
 
 
 def _beat(shot: Item) -> Beat:
@@ -72,14 +73,25 @@ def _beat(shot: Item) -> Beat:
     noted = [*(notes.subjects or ()), notes.over or "", *(each.name for each in notes.people)]
     placed = (each["name"] for each in characters(shot, [name for name in noted if name]))
     present = tuple(dict.fromkeys([*found.present, *placed]))
-    # The stage frames whoever speaks, and a reaction or an insert is not of them.
+    # The stage frames whoever speaks, and an insert is not of them.
     speeches = tuple(
         (name, line["direction"])
         for line in shot.children()
         for name in speakers_seen(line)
-        if name in setup.in_frame
+        if name in setup.in_frame or not setup.thing
     )
     return Beat(found.action, present, speeches, setup.framing, setup.subjects, setup.thing, notes)
+
+
+def _place_or_surroundings(scene: Item) -> Place:
+    """A heading such as `AT THE DOOR`, with no INT. or EXT., is somewhere in the place before."""
+    from cueline.stage.locations import has_set
+
+    place = _place(scene)
+    if place.indoors is not None or has_set(place):
+        return place
+    before = map(_place, filter(None, map(scene.sibling, range(-1, -_MOST_LOOKED_BACK, -1))))
+    return next((each for each in before if each.indoors is not None), place)
 
 
 def _place(scene: Item) -> Place:
