@@ -60,6 +60,7 @@ def test_a_word_that_is_also_a_name_names_nobody():
         ("FARMHOUSE - KITCHEN", True, "kitchen"),
         ("HOSPITAL CORRIDOR", True, "corridor"),
         ("ADA'S CAR", True, "car"),
+        ("HALLWAY. COUNTY HOSPITAL", True, "corridor"),
         ("HOUSE", True, "home"),
         ("HOUSE", False, "house-front"),
         ("FERRY DECK", False, "deck"),

@@ -12,7 +12,6 @@ from cueline.stage.script import Place
 from cueline.stage.tables import Vocabulary, table, vocabulary
 
 _UNKNOWN = {True: "bare-room", False: "open-ground"}
-_PARTS = re.compile(r"\s[-–—/]+\s|[,/]")
 _CROWD = re.compile(
     r"\b(?:crowd(?:s|ed)?|audience|mob|onlookers|spectators|congregation|townspeople|townsfolk|"
     r"guests|patrons|mourners|(?:dozens|hundreds|\d{2,}) (?:of )?(?:people|\w+s))\b",
@@ -62,14 +61,17 @@ def _props_in(text: str) -> list[str]:
 
 
 def _set_for(place: Place) -> tuple[str, bool]:
-    """The last part of a name tells most: `HOUSE - KITCHEN` is a kitchen."""
+    """A part tells more than its building: `KITCHEN, FARMHOUSE` is a kitchen."""
     if place.set in table("sets") or place.set in json.loads(place.own or "{}").get("sets", ()):
         return place.set, True
     sides = [True, False] if place.indoors is None else [place.indoors]
-    for words in (*reversed(_PARTS.split(place.name)), place.description):
-        for known in (_own_words(place.own, "sets"), *map(sets_for, sides)):
-            if found := known.all(words):
-                return found[-1 if words is not place.description else 0], True
+    for known in (_own_words(place.own, "sets"), *map(sets_for, sides)):
+        if named := known.all(place.name):
+            parts = [name for name in named if not table("sets").get(name, {}).get("whole")]
+            return (parts or named)[-1], True
+    for known in map(sets_for, sides):
+        if described := known.first(place.description):
+            return described, True
     return _UNKNOWN[place.indoors is not False], False
 
 

@@ -64,7 +64,9 @@ def _blocked(scene: Item, part: int) -> Sequence["Blocking"]:
 def staged_scene(scene: Item, shots: Sequence[Item]) -> StagedScene:
     beats = tuple(map(_beat, shots))
     names = dict.fromkeys(name for each in beats for name in each.present)
-    return StagedScene(_place_or_surroundings(scene), tuple(map(actor, characters(scene, [*names]))), beats)
+    return StagedScene(
+        _place_or_surroundings(scene), tuple(map(actor, characters(scene, [*names]))), beats
+    )
 
 
 def _beat(shot: Item) -> Beat:
