@@ -24,26 +24,31 @@ from cueline.engines.comfy_workflows import (
     with_keys,
 )
 from cueline.engines.faults import Failed, NeedsOperator, Rejected
+from cueline.engines.guides import GUIDE_NAMES, GUIDES, is_guided
 from cueline.engines.job import Job
 from cueline.engines.prompt_syntax import COMFYUI, escaped_prompt
 from cueline.engines.remote import Remote
 from cueline.errors import ConfigError
 
-_WORKFLOWS = ("workflow", "image_workflow", "reference_workflow")
+_WORKFLOWS = ("workflow", "image_workflow", "reference_workflow", "guide_workflow")
 # Files of models only: some nodes take other values that they do not list.
 _MODEL_INPUT = re.compile(r"\w+_name_?\d*")
 _MODEL_FILE = re.compile(r".+\.(safetensors|sft|ckpt|gguf)")
 
 
 class ComfyUI(Remote):
-    """`image_workflow` is for a recipe that starts from a picture, and `reference_workflow` for
-    one with pictures of characters. A document keeps its own copy of each, among its options."""
+    """`image_workflow` is for a recipe that starts from a picture, `reference_workflow` for one
+    with pictures of characters, and `guide_workflow` for one with the stage's guides.
+
+    A document keeps its own copy of each, among its options.
+    """
 
     capability: Literal["image", "video"] = "image"
     url: str = "http://127.0.0.1:8188"
     workflow: Path | None = None
     image_workflow: Path | None = None
     reference_workflow: Path | None = None
+    guide_workflow: Path | None = None
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -88,6 +93,7 @@ class ComfyUI(Remote):
 
     def _offer(self, models: list[str], workflows: Mapping[str, Graph]) -> Offer:
         features = [IMAGE_TO_IMAGE] if self.image_workflow or not self.workflow else []
+        features += [GUIDES] if features or self.guide_workflow else []
         features += [REFERENCES] if self.reference_workflow else []
         return Offer(models, None, features, {**self.options, **workflows})
 
@@ -105,6 +111,12 @@ class ComfyUI(Remote):
             otherwise = ", or give the width and height that it draws in options" if sized else ""
             raise NeedsOperator(
                 f"write ${missing[0]} in {path.name} where that should go{otherwise}"
+            )
+        if bool(found & {*GUIDE_NAMES}) != (name == "guide_workflow"):
+            raise NeedsOperator(
+                f"write $sketch, $pose or $depth in {path.name}"
+                if name == "guide_workflow"
+                else f"{path.name} takes a guide, so give it as guide_workflow"
             )
         if "image" in found and not from_picture:
             raise NeedsOperator(f"{path.name} has $image, so give it as image_workflow")
@@ -130,10 +142,12 @@ class ComfyUI(Remote):
         return sorted(listed, key=lambda name: name != self.model)
 
     def _graph(self, job: Job) -> Graph:
-        from_picture = self.capability == "image" and "image" in job.inputs
+        from_picture = self.capability == "image" and bool(self._start(job))
         name = "image_workflow" if from_picture else "workflow"
         if self.reference_workflow and not from_picture and diffusion_inputs.references_of(job):
             name = "reference_workflow"
+        if self.guide_workflow and is_guided(job):
+            name = "guide_workflow"
         if not getattr(self, name):
             return default_workflow(from_picture=from_picture)
         try:
@@ -145,13 +159,18 @@ class ComfyUI(Remote):
             graph = with_keys(graph, self._read(name))
         return self._playable(graph)
 
+    def _start(self, job: Job) -> Path | None:
+        return diffusion_inputs.start_of(job, controlled=bool(self.guide_workflow))
+
     def _pictures(self, job: Job, wanted: set[str]) -> dict[str, str]:
         """Upload what the workflow asks for. Spare places for references repeat the first."""
         uploaded = {}
         if "image" in wanted:
-            if not (start := job.inputs.get("image")):
+            if not (start := self._start(job)):
                 raise Rejected("the workflow loads a picture, and this render has none to give it")
             uploaded["image"] = self._upload(job, start, diffusion_inputs.size_of(job))
+        for guide in sorted(wanted & {*GUIDE_NAMES} & {*job.inputs}):
+            uploaded[guide] = self._upload(job, job.inputs[guide], diffusion_inputs.size_of(job))
         references = diffusion_inputs.references_of(job)
         numbered = {f"reference{number}": path for number, path in enumerate(references, 1)}
         for mark in wanted if references else ():

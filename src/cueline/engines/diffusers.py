@@ -10,6 +10,7 @@ from cueline.core.renders.recipes import Offer
 from cueline.engines import diffusion_inputs
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import NeedsOperator, Rejected
+from cueline.engines.guides import GUIDES, Guide, is_guided
 from cueline.engines.job import Job
 from cueline.errors import ConfigError
 
@@ -17,13 +18,18 @@ _TORCH_DEVICE = re.compile(r"(cpu|cuda|mps|xpu)(:\d+)?")
 
 
 class Diffusers(ImageEngine):
-    """`model` is a name on the Hugging Face Hub, or only a label if `path` gives a folder."""
+    """`model` is a name on the Hugging Face Hub, or only a label if `path` gives a folder.
+
+    `controlnets` has such a name, or a folder, for each guide that is to be used.
+    """
 
     isolated = True
 
     path: Path | None = None
     dtype: str | None = None
     options: dict[str, Any] = {}  # noqa: RUF012
+    controlnets: dict[Guide, str] = {}  # noqa: RUF012
+    controlnet_weight: float = 0.8
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -32,7 +38,7 @@ class Diffusers(ImageEngine):
             raise ConfigError("This engine needs a model, or the path of a pipeline's folder.")
 
     def offer(self) -> Offer:
-        return Offer([str(self.model)], None, [IMAGE_TO_IMAGE], self.options)
+        return Offer([str(self.model)], None, [IMAGE_TO_IMAGE, GUIDES], self.options)
 
     def probe(self) -> Offer:
         if not all(map(find_spec, ("diffusers", "torch", "transformers"))):
@@ -46,7 +52,7 @@ class Diffusers(ImageEngine):
 
     def load(self, job: Job) -> None:
         import torch
-        from diffusers import AutoPipelineForText2Image
+        from diffusers import AutoPipelineForText2Image, ControlNetModel
 
         device = self.device if _TORCH_DEVICE.fullmatch(self.device or "") else None
         device = device or str(torch.accelerator.current_accelerator(True) or "cpu")
@@ -54,6 +60,10 @@ class Diffusers(ImageEngine):
         self._pipeline = AutoPipelineForText2Image.from_pretrained(
             self.path or self.model, dtype=dtype, token=self.api_key
         ).to(device)
+        self._controlnets = [
+            ControlNetModel.from_pretrained(name, dtype=dtype, token=self.api_key).to(device)
+            for name in self.controlnets.values()
+        ]
 
     def render(self, job: Job) -> bytes:
         import torch
@@ -63,11 +73,14 @@ class Diffusers(ImageEngine):
             job.progress((step + 1) / pipeline.num_timesteps)
             return state
 
-        size, start = diffusion_inputs.size_of(job), job.inputs.get("image")
+        size = diffusion_inputs.size_of(job)
+        start = diffusion_inputs.start_of(job, controlled=bool(self.controlnets))
+        guides = list(self.controlnets) if is_guided(job) else []
+        controls = {"controlnet": self._controlnets} if guides else {}
         # Each render has a scheduler of its own, since one keeps its place in a run.
         scheduler = self._pipeline.scheduler.from_config(self._pipeline.scheduler.config)
         task = AutoPipelineForImage2Image if start else AutoPipelineForText2Image
-        pipeline = task.from_pipe(self._pipeline, scheduler=scheduler)
+        pipeline = task.from_pipe(self._pipeline, scheduler=scheduler, **controls)
         pipeline.set_progress_bar_config(disable=True)
         arguments = {
             "negative_prompt": job.params.get("negative"),
@@ -79,6 +92,9 @@ class Diffusers(ImageEngine):
             "generator": torch.Generator().manual_seed(job.seed),
             "callback_on_step_end": stepped,
         }
+        if guides:
+            arguments["image"] = [diffusion_inputs.control_picture(job, each) for each in guides]
+            arguments["controlnet_conditioning_scale"] = [self.controlnet_weight] * len(guides)
         taken = inspect.signature(pipeline.__call__).parameters
         if unknown := set(job.recipe.options) - set(taken) - set(arguments):
             raise Rejected(f"the pipeline has no option {min(unknown)!r}")

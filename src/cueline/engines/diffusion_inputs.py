@@ -7,11 +7,14 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from cueline.engines.guides import is_guided
 from cueline.engines.job import Job
 from cueline.engines.prompt_syntax import Escapes, escaped_prompt
 from cueline.media.stills import open_still
 
 DEFAULT_STRENGTH = 0.6
+# Lines on white paper must be mostly painted over.
+_SKETCH_STRENGTH = 0.8
 
 _SIZE_STEP = 16
 # Past this size, Stable Diffusion 1.5 draws people twice.
@@ -42,7 +45,19 @@ def negative_of(job: Job) -> str:
 
 
 def strength_of(job: Job) -> float:
-    return float(job.params.get("strength", DEFAULT_STRENGTH))
+    usual = _SKETCH_STRENGTH if is_guided(job) else DEFAULT_STRENGTH
+    return float(job.params.get("strength", usual))
+
+
+def start_of(job: Job, *, controlled: bool) -> Path | None:
+    """Where no ControlNet takes the guides, the sketch is the start picture."""
+    return job.inputs.get("sketch" if is_guided(job) and not controlled else "image")
+
+
+def control_picture(job: Job, guide: str) -> Image.Image:
+    """ControlNets are trained on white lines over black."""
+    picture = filling(job.inputs[guide], size_of(job)).convert("RGB")
+    return ImageOps.invert(picture) if guide == "sketch" else picture
 
 
 def references_of(job: Job) -> list[Path]:

@@ -6,30 +6,38 @@ import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from cueline.core.renders.recipes import Offer
 from cueline.engines import diffusion_inputs
 from cueline.engines.capabilities import IMAGE_TO_IMAGE, ImageEngine
 from cueline.engines.faults import EngineFault, Lost, NeedsOperator, Rejected, Unavailable
+from cueline.engines.guides import GUIDES, Guide, is_guided
 from cueline.engines.job import Job, Progress
 from cueline.engines.prompt_syntax import WEB_UI
 from cueline.engines.remote import Remote
 
 POLL_SECONDS = 0.25
 
+_FEATURES = (IMAGE_TO_IMAGE, GUIDES)
 _API = "/sdapi/v1"
 # stable-diffusion.cpp has no progress, interrupt or unload.
 _ABSENT = (404, 405)
+_HASH = re.compile(r" \[\w+]$")
 _FLUX = re.compile("flux|schnell", re.IGNORECASE)
 _NOT_FLUX = re.compile("sd|xl|pony|v1-5", re.IGNORECASE)
 
 
 class SdApi(Remote, ImageEngine):
+    """`controlnets` names the server's ControlNet model for each guide that is to be used."""
+
     url: str = "http://127.0.0.1:7860"
+    controlnets: dict[Guide, str] = {}  # noqa: RUF012
+    controlnet_weight: float = 0.8
 
     def offer(self) -> Offer:
-        return Offer([self.model] if self.model else [], None, [IMAGE_TO_IMAGE], self.options)
+        return Offer([self.model] if self.model else [], None, _FEATURES, self.options)
 
     def inspect(self) -> Offer:
         checkpoints = self._checkpoints()
@@ -39,11 +47,12 @@ class SdApi(Remote, ImageEngine):
             raise NeedsOperator(f"it has no checkpoint {self.model!r}; correct model")
         if problem := self._unknown_sampler(self.options):
             raise NeedsOperator(problem)
+        self._control_models()
         first = self.model or checkpoints.get(
             self.get(f"{_API}/options").json().get("sd_model_checkpoint")
         )
         models = list(dict.fromkeys(filter(None, [first, *checkpoints.values()])))
-        return Offer(models, None, [IMAGE_TO_IMAGE], self.options)
+        return Offer(models, None, _FEATURES, self.options)
 
     def load(self, job: Job) -> None:
         # AUTOMATIC1111 does not bring back by itself the weights that were unloaded.
@@ -60,14 +69,49 @@ class SdApi(Remote, ImageEngine):
             raise Unavailable(f"it no longer has the checkpoint {job.recipe.model!r}")
         if problem := self._unknown_sampler(job.recipe.options):
             raise Rejected(problem)
-        path = f"{_API}/img2img" if "image" in job.inputs else f"{_API}/txt2img"
+        start = diffusion_inputs.start_of(job, controlled=bool(self.controlnets))
+        path = f"{_API}/img2img" if start else f"{_API}/txt2img"
         preset = self.get(f"{_API}/options").json().get("forge_preset")
-        result = self._watched(job, path, _defaults(checkpoint, preset) | _request(job, checkpoint))
+        request = _defaults(checkpoint, preset) | _request(job, checkpoint, start)
+        if self.controlnets and is_guided(job):
+            request["alwayson_scripts"] = self._with_units(job, request.get("alwayson_scripts", {}))
+        result = self._watched(job, path, request)
         state = self._state()
         if state.get("interrupted") or state.get("skipped"):
             raise Lost("it was interrupted at the server")
         first = json.loads(result.get("info") or "{}").get("index_of_first_image", 0)
         return base64.b64decode(result["images"][first].rpartition(",")[2])
+
+    def _with_units(self, job: Job, scripts: Mapping[str, Any]) -> dict[str, Any]:
+        """A unit that names no `module` takes its picture as it is. The user's own units follow."""
+        units = [
+            {
+                "enabled": True,
+                "model": model,
+                "weight": self.controlnet_weight,
+                "image": _encoded(
+                    diffusion_inputs.png(diffusion_inputs.control_picture(job, guide))
+                ),
+                "save_detected_map": False,
+            }
+            for guide, model in self._control_models().items()
+        ]
+        key = next((name for name in scripts if name.lower() == "controlnet"), "controlnet")
+        return {**scripts, key: {"args": [*units, *scripts.get(key, {}).get("args", ())]}}
+
+    def _control_models(self) -> dict[str, str]:
+        """By their full names. Given any other, Forge logs an error and draws with no guide."""
+        if not self.controlnets:
+            return {}
+        reply = self.get("/controlnet/model_list", expect=_ABSENT)
+        if reply.is_error:
+            raise NeedsOperator("it has no ControlNet; install that, or remove controlnets")
+        listed = [name for name in reply.json()["model_list"] if name != "None"]
+        known = {alias: name for name in listed for alias in (name, _HASH.sub("", name))}
+        if missing := [name for name in self.controlnets.values() if name not in known]:
+            only = ", ".join(listed) or "none"
+            raise NeedsOperator(f"it has no ControlNet model {missing[0]!r}; it lists {only}")
+        return {guide: known[name] for guide, name in self.controlnets.items()}
 
     def _watched(self, job: Job, path: str, request: Mapping[str, Any]) -> Any:
         """The call outlives a stop, since a task that waits can be interrupted only in its turn."""
@@ -113,7 +157,7 @@ class SdApi(Remote, ImageEngine):
         return {
             alias: each["model_name"]
             for each in self.get(f"{_API}/sd-models").json()
-            for alias in (each["model_name"], each["title"], re.sub(r" \[\w+]$", "", each["title"]))
+            for alias in (each["model_name"], each["title"], _HASH.sub("", each["title"]))
         }
 
     def _unknown_sampler(self, options: Mapping[str, Any]) -> str | None:
@@ -130,7 +174,7 @@ def _defaults(checkpoint: str, preset: str | None) -> dict[str, Any]:
     return {"cfg_scale": 1} | ({"scheduler": "Simple"} if preset else {})
 
 
-def _request(job: Job, checkpoint: str) -> dict[str, Any]:
+def _request(job: Job, checkpoint: str, start: Path | None) -> dict[str, Any]:
     options, size = job.recipe.options, diffusion_inputs.size_of(job)
     overrides = {**options.get("override_settings", {}), "sd_model_checkpoint": checkpoint}
     request = {
@@ -146,13 +190,16 @@ def _request(job: Job, checkpoint: str) -> dict[str, Any]:
         # Or the server would load two checkpoints for every picture.
         "override_settings_restore_afterwards": False,
     }
-    if start := job.inputs.get("image"):
-        encoded = base64.b64encode(diffusion_inputs.input_png(start, size)).decode()
+    if start:
         request |= {
-            "init_images": [encoded],
+            "init_images": [_encoded(diffusion_inputs.input_png(start, size))],
             "denoising_strength": diffusion_inputs.strength_of(job),
         }
     return request
+
+
+def _encoded(picture: bytes) -> str:
+    return base64.b64encode(picture).decode()
 
 
 def _progress(task: Mapping[str, Any]) -> Progress:

@@ -19,6 +19,7 @@ from cueline.errors import suggest
 from cueline.media.papers import PAPERS
 from cueline.prompts import without_plain
 from cueline.stage.fields import SCENERY, STAGING
+from cueline.stage.guide_slots import USE_GUIDES, guide_slots, guided
 
 COVER_IDS = {"front": "front-cover", "back": "back-cover"}
 BalloonType = Literal["speech", "whisper", "shout", "thought", "caption", "sfx"]
@@ -95,8 +96,11 @@ _PICTURE = {
 _SHEET = {**_PICTURE, "lettering": Field(bool, True)}
 
 
-def _art(placeholder: Callable[[Item], Recipe]) -> dict[str, Slot]:
-    return {
+def _art(placeholder: Callable[[Item], Recipe], *, takes_guides: bool) -> dict[str, Slot]:
+    made = {PROOF: recipes.proof, FINAL: recipes.final}
+    if takes_guides:
+        made = {name: guided(recipe) for name, recipe in made.items()}
+    slots = {
         name: Slot(
             recipe,
             required=name == PROOF,
@@ -104,11 +108,12 @@ def _art(placeholder: Callable[[Item], Recipe]) -> dict[str, Slot]:
             placeholder=placeholder,
             earlier=[without_plain(recipe), recipes.earlier_card],
         )
-        for name, recipe in ((PROOF, recipes.proof), (FINAL, recipes.final))
+        for name, recipe in made.items()
     }
+    return slots | (guide_slots(recipes.proof, staging.picture_of) if takes_guides else {})
 
 
-_ART = _art(staging.DRAWN)
+_ART = _art(staging.DRAWN, takes_guides=True)
 
 COVER = ItemKind(
     "cover", {"side": Field(Literal["front", "back"], "front"), "text": _TEXT, **_SHEET}, _ART
@@ -123,7 +128,7 @@ PAGE = ItemKind(
         "art": Field(Art),
         **_SHEET,
     },
-    _art(staging.page_drawing),
+    _art(staging.page_drawing, takes_guides=False),
 )
 
 PANEL = ItemKind(
@@ -172,6 +177,7 @@ _BOOK = {
     "final_from_proof": Field(bool, True),
     "final_strength": Field(_FRACTION, 0.5),
     "scenery": SCENERY,
+    "guides": USE_GUIDES,
     "extra": _EXTRA,
 }
 

@@ -17,6 +17,7 @@ const SETTINGS = {
   font: { placeholder: "Comic Neue, where it is installed" },
   proof_size: { label: "Proof size, in pixels a side" },
   final_size: { label: "Final size, in pixels a side" },
+  guides: { label: "Guide the image engine with the stage" },
   final_from_proof: { label: "Start a final from its proof" },
   final_strength: { label: "How far it may stray, 0 to 1" },
 };
