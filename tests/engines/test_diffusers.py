@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from cueline import Job, Recipe
 from cueline.engines import diffusers as adapter
@@ -105,3 +106,25 @@ def test_it_says_what_is_missing(monkeypatch, tmp_path):
     monkeypatch.setattr(adapter, "find_spec", bool)
     with pytest.raises(NeedsOperator, match=r"no model_index\.json"):
         Diffusers(path=tmp_path).probe()
+
+
+@pytest.mark.parametrize("controlled", [False, True], ids=["start picture", "ControlNet"])
+def test_a_guide_changes_the_picture(tiny, loaded, tmp_path, controlled):
+    import torch
+    from diffusers import ControlNetModel
+
+    net = ControlNetModel.from_unet(loaded._pipeline.unet)
+    # A new ControlNet is all zeros where it joins the model.
+    for weights in net.parameters():
+        torch.nn.init.normal_(weights, std=0.3)
+    net.save_pretrained(tmp_path / "net")
+    nets = {"sketch": str(tmp_path / "net")} if controlled else {}
+    engine = Diffusers(path=tiny, device="cpu", controlnets=nets)
+    engine.load(Job(RECIPE))
+
+    def drawn(colour):
+        Image.new("RGB", (64, 32), colour).save(sketch := tmp_path / "sketch.png")
+        return engine.render(Job(replace(RECIPE, features=("guides",)), {"sketch": sketch}))
+
+    assert drawn("white") == drawn("white") != drawn("black")
+    assert engine.render(Job(RECIPE)) == loaded.render(Job(RECIPE))

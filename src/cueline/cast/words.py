@@ -30,6 +30,7 @@ GENDERED_NOUNS = GENDERED_TITLES | _by_gender(
     wife widow bride bridesmaid fiancée fiancee girlfriend waitress stewardess actress hostess
     heiress mistress maid barmaid landlady housewife nun witch ballerina nanny matron midwife
     schoolgirl showgirl cowgirl businesswoman policewoman saleswoman anchorwoman stepmother goddess
+    postwoman fisherwoman firewoman
     seamstress governess mujer madre hija chica niña femme fille mère mutter tochter mädchen
     ragazza moglie mulher mãe menina""",
     """male man boy guy lad dude fellow gentleman bloke king prince emperor duke baron father dad

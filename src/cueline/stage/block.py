@@ -64,6 +64,8 @@ class _Blocker:
         self.casts = [_cast(beat, self.actors) for beat in scene.beats]
         self.read = list(_read(scene.beats, self.casts))
         order = list(dict.fromkeys(actor.name for cast in self.casts for actor in cast))
+        if scene.right_to_left:
+            order[:2] = order[1::-1]
         usual = "sit" if self.laid.entry.get("seated") else "stand"
         self.lasting = {name: Doing(usual) for name in order}
         done = [each for doings in (self.lasting, *self.read) for each in doings.items()]

@@ -39,7 +39,7 @@ class Forge(SdCpp):
 
     def __init__(self):
         self.current, self.pending, self.interrupted, self.stopped = None, set(), False, []
-        self.grid = False
+        self.grid, self.guided = False, []
         self._turn = threading.Lock()
         super().__init__()
 
@@ -50,6 +50,10 @@ class Forge(SdCpp):
 
     def post_sdapi_v1_txt2img(self, request):
         asked = request.json
+        if units := asked.get("alwayson_scripts", {}).get("controlnet", {}).get("args"):
+            # A unit with a model that it does not list is passed over.
+            listed = self.get_controlnet_model_list(request)["model_list"]
+            self.guided.append({u["model"]: u["image"] for u in units if u["model"] in listed})
         self.pending.add(task := asked["force_task_id"])
         with self._turn:
             self.current, self.interrupted = task, False
@@ -63,6 +67,9 @@ class Forge(SdCpp):
             images = ["grid"] * self.grid + ["unfinished" if self.interrupted else asked["prompt"]]
         info = json.dumps({"index_of_first_image": int(self.grid)})
         return fault or {"images": [encoded(label) for label in images], "info": info}
+
+    def get_controlnet_model_list(self, _request):
+        return {"model_list": ["None", "lineart [9b7e44d1]", "openpose [5d2f1c0a]"]}
 
     def post_internal_progress(self, request):
         task = request.json["id_task"]

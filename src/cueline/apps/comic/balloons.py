@@ -110,16 +110,17 @@ def place(
 
 
 def _best_flow(said: Sequence[Words], panel: Box, faces: Sequence[Box]) -> BalloonPlacement:
-    # Whatever is above the heads is there to be used.
-    brow = min((face.y / panel.height for face in faces), default=0)
-    for size, share, tail_ems in _ATTEMPTS:
+    """Smaller type above the faces is better than larger type under a chin."""
+    chin = max((face.bottom for face in faces), default=0)
+    above = [(size, 1.0, tail_ems, chin) for size, _, tail_ems in _ATTEMPTS[:5] if faces]
+    for size, share, tail_ems, start in (*above, *((*each, math.inf) for each in _ATTEMPTS)):
         for proportion in _PROPORTIONS:
             sized = [_sized(words, proportion, size, panel) for words in said]
             balloons = _flow(said, sized, tail_ems * size, panel, faces)
             if all(
                 each.box.right <= panel.width
-                and each.box.bottom
-                <= panel.height * (1 if words.type == "sfx" else max(share, brow)) - _GAP
+                and each.box.bottom <= panel.height * (1 if words.type == "sfx" else share) - _GAP
+                and (each.box.y < start or words.type == "sfx")
                 for words, each in zip(said, balloons, strict=True)
             ):
                 return BalloonPlacement(balloons, fits=True)

@@ -35,7 +35,7 @@ _PRINT_SCALE = 4.5
 # A place is looked for on this many earlier pages, since each panel follows all that it reads.
 _PAGES_BACK = 24
 # In points: the room that a usual balloon takes, with its tail.
-_BALLOON_WIDTH, _BALLOON_HEIGHT = 140, 46
+_BALLOON_WIDTH, _BALLOON_HEIGHT = 140, 52
 _MOST_HEADROOM = 0.55
 _COVER_HEADROOM = 0.34
 # In metres, between people in a narrow panel.

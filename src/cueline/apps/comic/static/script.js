@@ -9,6 +9,7 @@ import { button } from "/static/js/icons.js";
 import { itemList, reveal } from "/static/js/item-list.js";
 import { renderSlot, renderStale, uploadTakes } from "/static/js/slot-actions.js";
 import { slotChip, slotReasons } from "/static/js/slot-views.js";
+import { openStage } from "/static/js/stage/dialog.js";
 import { addItem, after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
 import { useOwnArt } from "./own-art.js";
@@ -103,6 +104,7 @@ const ownArt = (id) => document.querySelector(`[data-art="${CSS.escape(id)}"]`)?
 const uploadArt = (id) => chooseFiles((files) => uploadTakes(doc, id, "final", files), { accept: PICTURES });
 
 const artEntries = (id) => [
+  doc.items.get(id).kind !== "page" && { label: "Direct…", glyph: "people", run: () => openStage(doc, id) },
   { label: "Use my own art", glyph: "upload", run: () => uploadArt(id) },
   ownArt(id) === "proof" && { label: "Mark as finished art", glyph: "check", run: () => useOwnArt(doc, id, true) },
   ownArt(id) === "final"
