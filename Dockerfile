@@ -1,6 +1,6 @@
 FROM python:3.13-slim
 
-# The fonts let cards and lettering show scripts other than Latin.
+# The fonts let lettering show scripts other than Latin.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends fonts-comic-neue fonts-noto-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/*

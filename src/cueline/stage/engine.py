@@ -20,7 +20,7 @@ def drawing(picture: Picture) -> Recipe:
 
 
 class Stage(ImageEngine):
-    """Its parameters are a `Picture`."""
+    """Its parameters are a `Picture`, and perhaps the name of a `guide`."""
 
     sets_defaults = False
     # Drawing holds Python's lock, which would slow a server and leave other cores idle.

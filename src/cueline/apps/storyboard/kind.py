@@ -19,6 +19,7 @@ from cueline.core.documents.items import Item
 from cueline.core.documents.kinds import DocumentKind, Field, ItemKind, Slot
 from cueline.core.documents.numbers import LOCKED
 from cueline.stage.fields import SCENERY, STAGING
+from cueline.stage.guide_slots import USE_GUIDES, guide_slots, guided
 
 __all__ = ["MAX_SHOT_SECONDS", "STORYBOARD", "composed_prompt", "frame_size"]
 
@@ -89,10 +90,10 @@ SHOT = ItemKind(
     },
     {
         "frame": Slot(
-            recipes.frame,
+            guided(recipes.frame),
             holds="image",
             placeholder=staging.FRAME,
-            earlier=[release_0_1.frame, release_0_1.card],
+            earlier=[guided(release_0_1.frame), release_0_1.card],
         ),
         "narration": Slot(recipes.narration, holds="audio", earlier=[release_0_1.narration]),
         "sound": Slot(required=False, holds="audio"),
@@ -105,6 +106,7 @@ SHOT = ItemKind(
         "suggestion": Slot(
             recipes.suggestion, required=False, holds="text", earlier=[release_0_1.suggestion]
         ),
+        **guide_slots(recipes.frame, staging.picture_of),
     },
     parents=["scene"],
 )
@@ -149,6 +151,7 @@ STORYBOARD = DocumentKind(
         "detected_language": Field(str),
         "casting": CASTING,
         "scenery": SCENERY,
+        "guides": USE_GUIDES,
         "pronunciations": Field(dict[str, str], {}),
         "extra": _EXTRA,
     },

@@ -38,7 +38,11 @@ def sketch(picture: Picture) -> str:
     """Black lines on white, without arrows or labels."""
     figures = tuple(replace(each, move="") for each in picture.figures)
     drawn = svg(
-        replace(picture, figures=figures, scenery=replace(picture.scenery, label="", hour="day"))
+        replace(
+            picture,
+            figures=figures,
+            scenery=replace(picture.scenery, label="", hour="day", weather=""),
+        )
     )
     drawn = _FILL.sub(
         lambda found: found[0] if ink.INK in found[0] else 'fill="#fff"', _UNLINED.sub("", drawn)
@@ -94,12 +98,13 @@ def depth(picture: Picture) -> str:
         return document(picture, _whole(picture, "#888"))
     camera = camera_for(picture)
     seen = visible(picture, camera)
-    nearest = max(min((each.depth for each in seen), default=3), 0.6)
+    distances = _distances(picture, camera)
+    nearest = max(min([float(distances.min()), *(each.depth for each in seen)]), 0.6)
 
     def grey(distance: float) -> str:
         return ink.mixed("#000000", "#ffffff", round(min(nearest / max(distance, 0.01), 1), 2))
 
-    drawn = [_shell(picture, camera, grey)]
+    drawn = [_shell(picture, distances, grey)]
     for each in seen:
         colour = grey(each.depth)
         if isinstance(each, Sighting):
@@ -115,7 +120,7 @@ def depth(picture: Picture) -> str:
     return document(picture, "".join(drawn))
 
 
-def _shell(picture: Picture, camera: Camera, grey: Callable[[float], str]) -> str:
+def _distances(picture: Picture, camera: Camera) -> Points:
     """The floor, and any walls and ceiling, as a coarse grid of distances."""
     columns, rows = 64, max(round(64 * camera.height / camera.width), 1)
     wide, high = camera.width / columns, camera.height / rows
@@ -131,18 +136,24 @@ def _shell(picture: Picture, camera: Camera, grey: Callable[[float], str]) -> st
             np.array([left, 0, back]),
             np.array([right, max(room[2], camera.at[1] + 0.3), front]),
         )
-    distances = (np.where(rays > 0, top - camera.at, low - camera.at) / rays).min(axis=-1)
+    return np.asarray((np.where(rays > 0, top - camera.at, low - camera.at) / rays).min(axis=-1))
+
+
+def _shell(picture: Picture, distances: Points, grey: Callable[[float], str]) -> str:
+    """Blurred, or a model would draw the grid's steps. It runs past the edges, which would fade."""
+    high, wide = np.divide((picture.height, picture.width), distances.shape)
     cells = (
         ink.line(
-            f"M{column * wide:.1f} {row * high:.1f}h{wide:.1f}v{high:.1f}h{-wide:.1f}Z",
+            f"M{(column - 2) * wide:.1f} {(row - 2) * high:.1f}h{wide:.1f}v{high:.1f}h{-wide:.1f}Z",
             1,
             colour,
             colour,
         )
-        for (row, column), distance in np.ndenumerate(distances)
+        for (row, column), distance in np.ndenumerate(np.pad(distances, 2, "edge"))
         if (colour := grey(float(distance))) != "#000000"
     )
-    return _whole(picture, "#000") + "".join(cells)
+    blur = f'<filter id="soft"><feGaussianBlur stdDeviation="{wide * 0.7:.1f}"/></filter>'
+    return f'{_whole(picture, "#000")}{blur}<g filter="url(#soft)">{"".join(cells)}</g>'
 
 
 def _whole(picture: Picture, colour: str) -> str:

@@ -9,6 +9,7 @@ export function openStyle(doc) {
   const settings = {
     style: { label: "Style of every picture", multiline: true },
     negative: { label: "Keep out of the pictures", multiline: true, placeholder: "Such as: text, watermark" },
+    guides: { label: "Guide the image engine with the stage" },
     aspect: { label: "Aspect ratio", choices: ["16:9", "1.85:1", "2.39:1", "4:3", "1:1", "4:5", "9:16"] },
     resolution: { choices: [360, 540, 720, 1080, 2160] },
     fps: { label: "Frames a second" },
