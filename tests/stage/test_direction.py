@@ -9,6 +9,9 @@ from cueline.core.renders.status import slot_status
 from cueline.errors import InvalidInput
 from cueline.stage.drags import Drag, dragged_spot, dragged_viewpoint
 from cueline.stage.geometry import Camera
+from cueline.stage.picture import Look
+from cueline.stage.script import Actor, Notes
+from cueline.stage.typed_notes import Floor, noted, to_field
 from cueline.testing import ScriptedEngine, Stepper
 
 FIRST = "scene 1 shot 1"
@@ -84,6 +87,30 @@ def test_a_typed_direction_is_obeyed_and_is_one_undo(board, shot):
     assert shot.view().frame() == staged.frame() != before
     board.workspace.history("film").undo()
     assert shot.view().frame() == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "camera", "ada"),
+    [
+        ("low angle over Ada's shoulder", {"angle": "low", "over": "ADA"}, {}),
+        ("on Ben over Ada's shoulder", {"over": "ADA", "subjects": ["BEN"]}, {}),
+        ("low angle and Ada kneels", {"angle": "low"}, {"stance": "kneel"}),
+        ("Ada close-up", {"size": "close-up", "subjects": ["ADA"], "over": ""}, {}),
+        ("Ada leans closer", {}, {"stance": "lean"}),
+        ("Ada sits on the table", {}, {"stance": "sit"}),
+        ("Ada faces the camera", {}, {"turn": 0}),
+        ("Ada turns left", {}, {"turn": -90}),
+        ("Ada looks at Ben", {}, {"turn": 90}),
+        ("Ada turns away from Ben", {}, {"turn": -90}),
+        ("Ada looks angry", {}, {"expression": "angry"}),
+        ("Ada moves to the left", {}, {"at": [-1.8, 0], "stance": "walk"}),
+        ("Ada goes to Ben", {}, {"at": [0.3, 0]}),
+    ],
+)
+def test_no_part_of_a_phrase_is_dropped(typed, camera, ada):
+    cast = [Actor("ADA", Look()), Actor("BEN", Look())]
+    read = to_field(noted(Notes(), typed, cast, Floor({"ADA": (-1, 0), "BEN": (1, 0)})))
+    assert read == camera | ({"people": [{"name": "ADA", **ada}]} if ada else {})
 
 
 def test_over_the_speakers_own_shoulder_looks_at_the_listener(board):

@@ -13,7 +13,7 @@ from cueline.stage.picture import Viewpoint
 from cueline.stage.records import LENSES, read_notes
 from cueline.stage.script import Actor, ActorNote, Notes
 from cueline.stage.tables import table
-from cueline.stage.typed_notes import noted, to_field
+from cueline.stage.typed_notes import Floor, noted, to_field
 
 # A camera that was placed by hand would hide a change to any of these.
 _FRAMING = {"size", "angle", "swing", "subjects", "over"}
@@ -38,10 +38,12 @@ def directed(
 ) -> dict[str, Any]:
     """The new `staging` field. `now` and `camera` are the shot as it stands."""
     was = notes = Notes() if change.reset else notes
-    present = [each.name for each in now.figures]
     if change.typed:
-        named = [e for e in cast if e.name in present or e.name.lower() in change.typed.lower()]
-        notes = noted(notes, change.typed, sorted(named, key=lambda e: e.name not in present))
+        spots, words = {each.name: each.at for each in now.figures}, change.typed.lower()
+        # Naming someone who is not there brings them in.
+        named = [each for each in cast if each.name in spots or each.name.lower() in words]
+        named.sort(key=lambda each: each.name not in spots)
+        notes = noted(notes, change.typed, named, Floor(spots, camera.turn))
     notes = _with_fields(notes, change, cast)
     if change.drag:
         notes = _dragged(notes, change.drag, now, camera)

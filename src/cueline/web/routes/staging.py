@@ -93,7 +93,7 @@ def change_staging(workspace: ThisWorkspace, name: str, item: str, body: NewStag
     """Direct it, as one undo, and get its new drawings."""
     from cueline.stage.drags import Drag
 
-    drag = body.drag and Drag(**body.drag.model_dump())
+    drag = Drag(**body.drag.model_dump()) if body.drag else None
     change = body.model_dump(exclude={"drag", "area"})
     staged = workspace.stage(name, item).direct(**change, drag=drag)
     area = body.area if body.area and body.preview and drag else staged.area(body.area)
