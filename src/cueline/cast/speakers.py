@@ -17,6 +17,8 @@ from cueline.stage.records import renamed_in
 _SAMPLE = 8
 # Fields that list people by name.
 _NAME_LISTS = ("present", "subject")
+# A change to these alone says nothing of who is who, and a director is waiting to see it.
+_STAGE_FIELDS = {"staging", "look"}
 
 
 def keep_cast(editor: Editor, changed: Sequence[Item], *, profiles: bool = False) -> bool:
@@ -32,8 +34,9 @@ def keep_cast(editor: Editor, changed: Sequence[Item], *, profiles: bool = False
     _rename_lines(editor, renamed, spared={item for item, was in edited if SPEAKER in was})
     gone_or_back = [item for item, was in edited if DELETED in was and item.parent_id is not None]
     back = (below for item in gone_or_back if item.alive for below in item.walk())
+    restaged = {item for item, was in edited if was.keys() <= _STAGE_FIELDS}
     parts = [*changed, *back]
-    grown = profiles and keep_profiles(editor, parts)
+    grown = profiles and keep_profiles(editor, [each for each in parts if each not in restaged])
     grown = _enlist(editor, _speakers(parts)) or grown
     gone = (below for item in gone_or_back if not item.alive for below in item.walk())
     _drop_unused(

@@ -79,8 +79,8 @@ def _typed(value: Any) -> str:
 
 
 def _state(status: SlotStatus) -> str:
-    card = status.take and status.take.placeholder
-    notes = ("pinned" * status.pinned, "card" if card else "", status.reason)
+    drawn = status.take and status.take.placeholder
+    notes = ("pinned" * status.pinned, "placeholder" if drawn else "", status.reason)
     return ", ".join(filter(None, (status.state.value, *notes)))
 
 
