@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -204,7 +205,7 @@ def test_the_plan_shows_everyone_and_holds_still(shot):
     for x, z in [staged.camera.at[::2], *(each.at for each in staged.blocking.figures)]:
         assert left < x < left + wide
         assert back < z < back + deep
-    fills = {each.get("fill") for each in ElementTree.fromstring(staged.plan())}
+    fills = {each.get("fill") for each in ElementTree.fromstring(staged.plan()).iter()}
     assert {each.look.colour for each in staged.blocking.figures} <= fills
     assert shot.direct(drag=Drag("person", (0.3, 0), "ADA", "plan")).area(area) == area
 
@@ -214,6 +215,14 @@ def test_shots_lead_on_to_each_other_across_scenes(board):
     told = [board.workspace.stage("film", each).view().report() for each in ids]
     assert [each["next"] for each in told] == [*ids[1:], None]
     assert [each["previous"] for each in told] == [None, *ids[:-1]]
+
+
+def test_a_comics_panel_is_directed_alike(board):
+    board.workspace.import_file(Path(__file__).parents[2] / "examples/night-post.md")
+    panel = board.workspace.stage("night-post", "page 1 panel 2")
+    told = panel.direct("close-up on Pim, Pim frowns").report()
+    assert told["position"] == "page 1 panel 2"
+    assert [each["character"] for each in told["figures"]] == ["PIM"]
 
 
 def test_the_command(board, tmp_path):

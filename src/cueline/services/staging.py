@@ -91,7 +91,8 @@ class StageView:
 
     def plan(self, area: Area | None = None) -> str:
         """As SVG."""
-        return plan_svg(self.blocking, self.camera, area or self.area())
+        shown = [each.name for each in self.picture.figures]
+        return plan_svg(self.blocking, self.camera, area or self.area(), shown)
 
     def report(self) -> dict[str, Any]:
         """`figures` are those in frame, and `present` all who are there."""

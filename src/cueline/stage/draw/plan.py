@@ -1,6 +1,7 @@
 """The set from above, with its people and the camera. Its front is at the bottom."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -40,10 +41,13 @@ def area_of(now: Blocking, camera: Camera, last: Area | None = None) -> Area:
     return tuple(np.round([*(low + high - size) / 2, *size], 3).tolist())
 
 
-def plan_svg(now: Blocking, camera: Camera, area: Area) -> str:
+def plan_svg(now: Blocking, camera: Camera, area: Area, shown: Collection[str]) -> str:
+    """Those whom the frame leaves out are faint."""
     pen, laid = _Pen(area), layout(now.scenery)
     drawn = [pen.ground(laid), pen.props(laid), pen.view(camera)]
-    drawn += [*map(pen.person, now.figures), pen.camera(camera)]
+    for each in now.figures:
+        drawn.append(f'<g opacity="{1 if each.name in shown else 0.45}">{pen.person(each)}</g>')
+    drawn.append(pen.camera(camera))
     return document(Picture(now.scenery, width=_WIDTH, height=_HEIGHT), "".join(drawn))
 
 

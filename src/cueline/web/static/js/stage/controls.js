@@ -4,13 +4,13 @@ import { options, portrait, section } from "./choices.js";
 import { titled } from "./staging.js";
 
 const LENSES = [12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 60, 70, 85, 100, 135, 200, 300];
-const PARTS = { expression: ["Face", "close-up"], stance: ["Pose", "full"], gesture: ["Hands", "medium wide"] };
+const PARTS = { expression: ["Face", "close-up"], stance: ["Pose", "full"], gesture: ["Hands", "medium"] };
 
 export function controlsView(staging, words) {
   const [tabs, controls] = [h(".stage-tabs", { role: "group", ariaLabel: "What to direct" }), h(".stack")];
   const lens = lensControl(staging);
   staging.watch(() => {
-    const { present, notes, size, angle, subjects, over } = staging.stored;
+    const { present, notes, figures, size, angle, subjects, over } = staging.stored;
     const { chosen } = staging;
     const tab = (name, ...content) => h("button", { ariaPressed: name === chosen, onclick: () => staging.choose(name) }, content);
     redraw(tabs, [present.map(({ name, look }) => [name, look]), chosen], ([cast]) => [
@@ -20,7 +20,7 @@ export function controlsView(staging, words) {
     const { people = [], viewpoint, ...set } = notes;
     const person = present.find(({ name }) => name === chosen);
     const names = present.map(({ name }) => name);
-    if (person) redraw(controls, [person, people.find(({ name }) => name === chosen) ?? {}], (state) => personControls(staging, words, ...state));
+    if (person) redraw(controls, [person, people.find(({ name }) => name === chosen) ?? {}, figures.some(({ character }) => character === chosen)], (state) => personControls(staging, words, ...state));
     else redraw(controls, { size, angle, subjects, over, names, set: Object.keys(set).filter((each) => each !== "lens"), isPlaced: Boolean(viewpoint) }, (state) => cameraControls(staging, words, state));
     lens.hidden = Boolean(person);
   });
@@ -62,7 +62,7 @@ function lensControl(staging) {
   return h(".lens", {}, heading, h(".row", {}, slider, length));
 }
 
-function personControls(staging, words, person, set) {
+function personControls(staging, words, person, set, isSeen) {
   const change = (fields) => staging.set({ people: { [person.name]: fields } });
   const rows = Object.entries(PARTS).map(([field, [title, size]]) => {
     const picture = (word) => portrait(person.look, { size, [field]: word });
@@ -70,5 +70,10 @@ function personControls(staging, words, person, set) {
     return section(title, field in set && (() => change({ [field]: null })), tiles);
   });
   const hint = h("p.small.quiet", {}, "Drag them, or their knob on the plan to turn them. A place and sitting last into later shots.");
-  return [rows, section("Place", ("at" in set || "turn" in set) && (() => change({ at: null, turn: null })), hint)];
+  function bringIn() {
+    const { subjects, size } = staging.stored;
+    staging.set({ camera: { subjects: [...new Set([...subjects, person.name])], over: "", ...(size === "insert" && { size: "medium" }) } });
+  }
+  const unseen = h("p.notice.row.small", {}, h("span.grow", {}, `${titled(person.name)} is out of frame.`), h("button.auto", { onclick: bringIn }, "Bring in"));
+  return [!isSeen && unseen, rows, section("Place", ("at" in set || "turn" in set) && (() => change({ at: null, turn: null })), hint)];
 }

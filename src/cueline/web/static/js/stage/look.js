@@ -16,7 +16,7 @@ const PARTS = {
   beard: ["Beard", "close-up"],
   glasses: ["Glasses", "close-up"],
   hat: ["Hat", "close-up"],
-  clothes: ["Clothes", "medium wide"],
+  clothes: ["Clothes", "full"],
   build: ["Build", "full"],
 };
 
