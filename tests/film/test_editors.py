@@ -59,7 +59,7 @@ def test_the_timeline_read_back_matches_the_film(board, name, fps):
     assert round(timeline.duration().value) == len(frames)
     assert [round(each.range_in_parent().start_time.value) for each in shots] == [0, *cuts(frames)]
     assert looks(np.asarray(Image.open(media_of(shots[0]))), RED)
-    assert len(pictures(media_of(shots[1]))) == round(shots[1].duration().value)
+    assert len(pictures(media_of(shots[1]))) == round(shots[1].available_range().duration.value)
     assert [marker.name for marker in timeline.tracks.markers] == [
         "INT. <HALL> & STAIRS 廊下",
         "EXT. YARD",

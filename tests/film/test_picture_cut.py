@@ -1,12 +1,21 @@
 """Transitions, moves, titles and burnt-in words, read back from the film's frames."""
 
-import io
-
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
 from pytest import approx
-from support.films import BLUE, GREEN, RED, centre, clip, looks, pictures, png, subtitles, tone
+from support.films import (
+    BLUE,
+    GREEN,
+    RED,
+    centre,
+    clip,
+    looks,
+    pictures,
+    png,
+    spot,
+    subtitles,
+    tone,
+)
 
 from cueline.apps.storyboard.timeline import timeline_of
 from cueline.apps.storyboard.transitions import shared
@@ -16,15 +25,6 @@ from cueline.media.overlays import timecode
 from cueline.media.screen import Screen, frame_rate
 
 BLACK = (0, 0, 0)
-
-
-def spot(size=(640, 360)):
-    """A white dot at 0.6 across and 0.4 down."""
-    picture, content = Image.new("RGB", size), io.BytesIO()
-    x, y = size[0] * 0.6, size[1] * 0.4
-    ImageDraw.Draw(picture).ellipse((x - 20, y - 20, x + 19, y + 19), "white")
-    picture.save(content, "PNG")
-    return content.getvalue()
 
 
 def where(frame):

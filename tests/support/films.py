@@ -5,7 +5,7 @@ import wave
 
 import av
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 RATE = 48_000
 RED, GREEN, BLUE = (200, 30, 30), (30, 200, 30), (30, 30, 200)
@@ -30,6 +30,15 @@ def tone(seconds, pitch=1000, level=0.3, rate=22_050):
 def png(colour, size=(128, 72), mode="RGB"):
     content = io.BytesIO()
     Image.new(mode, size, colour).save(content, "PNG")
+    return content.getvalue()
+
+
+def spot(size=(640, 360)):
+    """A white dot at 0.6 across and 0.4 down."""
+    picture, content = Image.new("RGB", size), io.BytesIO()
+    x, y = size[0] * 0.6, size[1] * 0.4
+    ImageDraw.Draw(picture).ellipse((x - 20, y - 20, x + 19, y + 19), "white")
+    picture.save(content, "PNG")
     return content.getvalue()
 
 

@@ -56,8 +56,7 @@ class TimedShot:
 
     @property
     def label(self) -> str:
-        """Such as `12.3`."""
-        return f"{number_of(self.item.parent)}.{number_of(self.item)}"
+        return label_of_shot(self.item)
 
     @property
     def titles(self) -> list[str]:
@@ -109,6 +108,11 @@ class Timeline:
 
 def screen_of(board: Document) -> Screen:
     return Screen(*frame_size(board), frame_rate(board.root["fps"]))
+
+
+def label_of_shot(shot: Item) -> str:
+    """Such as `12.3`."""
+    return f"{number_of(shot.parent)}.{number_of(shot)}"
 
 
 def titles_of(shot: Item) -> list[str]:

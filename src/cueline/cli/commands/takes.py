@@ -1,7 +1,6 @@
 """Filling one slot: by rendering it, by uploading a file, or by picking one of its takes."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -49,24 +48,6 @@ def take(
     if (made := workspace.status(address).take) is None:
         raise RenderFailed(f"{address.owner} has nothing to render.")
     typer.echo(plain(str(workspace.path(made)) if made.text is None else made.text))
-
-
-@app.command()
-def upload(
-    context: typer.Context,
-    name: Name,
-    item: ItemName,
-    slot: SlotName,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A picture, sound, video or text.")],
-) -> None:
-    """Fill a slot with a file of your own, and pin it."""
-    from cueline.cli.targets import find_item
-
-    workspace = open_workspace(context)
-    with workspace.read() as view:
-        found = find_item(view.document(name), item)
-    workspace.upload(name, found.id, slot, file)
-    typer.echo(plain(f"Pinned {found.id}/{slot} to {file.name}."))
 
 
 @app.command()

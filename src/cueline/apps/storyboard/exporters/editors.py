@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,12 +14,15 @@ from cueline.apps.storyboard.exporters.editors_media import Assets
 from cueline.apps.storyboard.exporters.picture_track import footage_of
 from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, Staged, stage
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
+from cueline.apps.storyboard.script_terms import Change
 from cueline.apps.storyboard.tracks import Track
+from cueline.apps.storyboard.transitions import CUT, Transition
 from cueline.core.documents.items import Item
 from cueline.core.documents.numbers import number_of
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.media.captions import one_line
+from cueline.media.moves import Move
 from cueline.media.pieces import Pieces
 from cueline.media.screen import Screen, frame_rate
 from cueline.media.sound import RATE
@@ -27,6 +30,7 @@ from cueline.media.stretches import Stretch
 from cueline.store.files import Files
 
 PICTURE = "Picture"
+HANDLE_SECONDS = 2
 
 _TEXT_ADAPTERS = {".otio": "otio_json", ".xml": "fcp_xml"}
 _XML_RATES = (23.976, 24, 25, 29.97, 30, 48, 50, 59.94, 60)
@@ -40,6 +44,11 @@ class _Clip:
     start: int
     frames: int
     path: Path
+    # The frames that its file has before and after those that are shown.
+    handles: int = 0
+    into: Transition = CUT
+    out: Transition = CUT
+    move: Move | None = None
 
 
 def export(export: Export) -> None:
@@ -56,7 +65,7 @@ def export(export: Export) -> None:
         files = export.files
         clips = [*_pictures(staged, files, assets), *_sounds(staged, files, assets)]
         assets.write(export.progress)
-        timeline = _timeline(staged, clips)
+        timeline = _timeline(staged, list(map(_centred, clips)) if suffix == ".xml" else clips)
         if suffix == ".otioz":
             otio.adapters.write_to_file(timeline, str(export.partial), "otioz")
         else:
@@ -68,11 +77,24 @@ def export(export: Export) -> None:
 
 
 def _pictures(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
+    least = staged.timeline.screen.frames(HANDLE_SECONDS)
     for scene in staged.timeline.scenes:
         for shot in scene.shots:
             name = f"{scene.title}, shot {number_of(shot.item)}"
-            path = assets.picture(shot.item, Stretch(footage_of(shot, staged, files), shot.frames))
-            yield _Clip(PICTURE, shot.item, name, shot.start, shot.frames, path)
+            handles = max(least, shot.into.before, shot.out.after)
+            footage = footage_of(shot, staged, files).shifted(-handles)
+            path = assets.picture(shot.item, Stretch(footage, shot.frames + 2 * handles))
+            place = shot.start, shot.frames, path, handles
+            yield _Clip(PICTURE, shot.item, name, *place, shot.into, shot.out, shot.move)
+
+
+def _centred(clip: _Clip) -> _Clip:
+    """FCP XML finds a dissolve's cut at its middle, so one that was shortened must stay even."""
+    into = clip.into
+    if into.kind is Change.DISSOLVE:
+        before = min(into.before, into.after)
+        into = Transition(into.kind, before, min(into.after, before + 1) if before else 0)
+    return replace(clip, into=into)
 
 
 def _sounds(staged: Staged, files: Files, assets: Assets) -> Iterator[_Clip]:
@@ -124,12 +146,34 @@ def _track(name: str, clips: list[_Clip], screen: Screen) -> Any:
     for clip in clips:
         if clip.start > end:
             track.append(otio.schema.Gap(source_range=_span(0, clip.start - end, screen)))
-        whole = _span(0, clip.frames, screen)
-        media = otio.schema.ExternalReference(clip.path.as_uri(), whole)
-        origin = {"cueline": {"document": clip.item.document.name, "item": clip.item.id}}
-        track.append(otio.schema.Clip(one_line(clip.name), media, whole, origin))
+        into, out = clip.into, clip.out
+        if into.kind is Change.DISSOLVE and into.frames:
+            track.append(_transition(into.before, into.after, screen))
+        elif into.after:
+            track.append(_transition(0, into.after, screen))
+        track.append(_clip(clip, screen))
+        if out.kind is Change.FADE and out.before:
+            # Editors know a fade as a dissolve to or from a gap, which here has no length.
+            track.append(_transition(out.before, 0, screen))
+            track.append(otio.schema.Gap(source_range=_span(0, 0, screen)))
         end = clip.start + clip.frames
     return track
+
+
+def _clip(clip: _Clip, screen: Screen) -> Any:
+    whole = _span(0, clip.frames + 2 * clip.handles, screen)
+    media = otio.schema.ExternalReference(clip.path.as_uri(), whole)
+    origin: dict[str, Any] = {"document": clip.item.document.name, "item": clip.item.id}
+    if clip.move:
+        origin["move"] = {"start": clip.move.start._asdict(), "end": clip.move.end._asdict()}
+    shown = _span(clip.handles, clip.frames, screen)
+    return otio.schema.Clip(one_line(clip.name), media, shown, {"cueline": origin})
+
+
+def _transition(before: int, after: int, screen: Screen) -> Any:
+    offsets = (_span(0, frames, screen).duration for frames in (before, after))
+    kind = otio.schema.TransitionTypes.SMPTE_Dissolve
+    return otio.schema.Transition("Cross Dissolve", kind, *offsets)
 
 
 def _span(start: int, frames: int, screen: Screen) -> Any:

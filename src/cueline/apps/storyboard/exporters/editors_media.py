@@ -1,11 +1,11 @@
 """The files that an editor's timeline refers to, each as the animatic shows or plays it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from cueline.apps.storyboard.media_names import file_name
 from cueline.core.documents.items import Item
 from cueline.media.footage import Still
 from cueline.media.mixdown import Layer, mix
@@ -16,8 +16,6 @@ from cueline.media.stretches import Stretch
 from cueline.media.video import write_silent_mp4
 from cueline.store.files import make_folder, replacing
 from cueline.store.scratch import sweep_partials
-
-_UNSAFE = re.compile(r"[^A-Za-z0-9]+")
 
 
 class Assets:
@@ -51,10 +49,7 @@ class Assets:
         )
 
     def _add(self, item: Item, source: object, suffix: str, write: Callable[[Path], None]) -> Path:
-        # With the hash, a file that an editor may be using is never changed. The name ends in a
-        # letter, since editors take numbered pictures for the frames of one clip.
-        label = _UNSAFE.sub("-", item.id).strip("-")[:80]
-        path = self._folder / f"{label}-{fingerprint(source)[:12]}-{item.kind}{suffix}"
+        path = self._folder / file_name(item, fingerprint(source), suffix)
         self._writers[path] = write
         return path
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from cueline.apps.storyboard.timeline import TimedShot, timeline_of
 from cueline.core.documents.items import Item
-from cueline.core.documents.numbers import number_of
 from cueline.core.renders.slots import contents
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
@@ -104,11 +103,15 @@ def _words(shot: TimedShot, screen: Screen) -> dict[str, Any]:
     item, scene = shot.item, shot.item.parent
     seconds = float(screen.seconds(shot.frames)) if _is_timed(item) else item["seconds"]
     length = seconds and f"{seconds:.1f} s"
+    into = f"{shot.into.kind.capitalize()} in" if shot.into.after else None
+    out = "Fade out" if item["fade_out"] else None
     return {
-        "number": f"{number_of(scene)}.{number_of(item)}",
+        "number": shot.label,
+        "move": shot.move and [list(shot.move.start), list(shot.move.end)],
+        "titles": shot.titles,
         "heading": plain_text(scene["heading"]),
         "opens": item.position == 1,
-        "facts": "  ·  ".join(filter(None, [item["framing"], item["camera"], length])),
+        "facts": "  ·  ".join(filter(None, [item["framing"], item["camera"], length, into, out])),
         "action": plain_text(item["description"]),
         "lines": [_line(line) for line in item.children()],
         "notes": item["notes"],

@@ -26,9 +26,40 @@
   ),
 )
 
+// A move's first and last framing, with an arrow from each corner of one to the other.
+#let camera-move(start, end, size) = {
+  let (first, last) = (rgb("#1565c0"), rgb("#c62828"))
+  let corner(crop, across, down) = (
+    (crop.at(0) + across * crop.at(2)) * size.at(0),
+    (crop.at(1) + down * crop.at(2)) * size.at(1),
+  )
+  let framing(crop, paint, dash, word, spot) = {
+    let (x, y) = corner(crop, 0, 0)
+    place(dx: x, dy: y, block(width: crop.at(2) * size.at(0), height: crop.at(2) * size.at(1), {
+      place(rect(width: 100%, height: 100%, stroke: (paint: paint, thickness: 1.2pt, dash: dash)))
+      place(spot + center, block(fill: paint, inset: 1.5pt, text(fill: white, size: 5.5pt, weight: "bold", word)))
+    }))
+  }
+  if start == end { return framing(end, last, none, "FRAME", bottom) }
+  framing(start, first, "dashed", "START", top)
+  framing(end, last, none, "END", bottom)
+  for (across, down) in ((0, 0), (1, 0), (0, 1), (1, 1)) {
+    let (from, to) = (corner(start, across, down), corner(end, across, down))
+    let (dx, dy) = ((to.at(0) - from.at(0)).pt(), (to.at(1) - from.at(1)).pt())
+    if calc.abs(dx) + calc.abs(dy) < 6 { continue }
+    let barb(turn) = {
+      let angle = calc.atan2(dx, dy) + turn
+      (to.at(0) - 5pt * calc.cos(angle), to.at(1) - 5pt * calc.sin(angle))
+    }
+    place(line(start: from, end: to, stroke: 0.9pt + last))
+    place(polygon(fill: last, to, barb(22deg), barb(-22deg)))
+  }
+}
+
 #let picture(shot, share) = block(width: frame.at(0) * share, height: frame.at(1) * share, breakable: false, {
   if shot.picture != none { place(image("/" + shot.picture, width: 100%, height: 100%, fit: "stretch")) }
   place(rect(width: 100%, height: 100%, stroke: 0.6pt))
+  if shot.move != none { camera-move(..shot.move, frame.map(side => side * share)) }
   if shot.gap {
     place(center + horizon, block(fill: rgb("#b3261e"), inset: 5pt, {
       text(fill: white, weight: "bold", "DRAFT: frame to come")
@@ -40,6 +71,7 @@
 #let words(shot) = {
   text(weight: "bold", written(shot.number + "  " + shot.heading))
   if shot.facts != "" { text(fill: quiet, written(shot.facts)) }
+  for title in shot.titles { text(weight: "semibold", written("“" + title + "”")) }
   if shot.action != "" { written(shot.action) }
   for line in shot.lines {
     block(width: 100%, inset: (left: 0.7em, y: 0.1em), stroke: (left: 0.7pt + luma(170)), {
