@@ -84,14 +84,14 @@ def _sentence(chance):
 
 def _kept(workspace, sizes):
     def keep(seed, size):
-        data = _painting(seed, size)
+        data = painting(seed, size)
         return Media(workspace.store.files.put(data), "image/png", len(data), None, *size)
 
     with ThreadPoolExecutor() as pool:
         return list(pool.map(keep, range(len(sizes)), sizes))
 
 
-def _painting(seed, size):
+def painting(seed, size):
     """A PNG of its own, with the grain that makes a model's pictures slow to decode."""
     chance, picture = random.Random(seed), _ground(size).copy()
     pen = ImageDraw.Draw(picture)

@@ -49,7 +49,7 @@ def finished_board(folder, minutes, *, music=False):
     """A board with every take uploaded: a painted picture and a voice about every four seconds."""
     chance = np.random.default_rng(7)
     with Workspace(folder) as workspace:
-        score = music and workspace.keep(_murmur(chance, 40))
+        score = music and workspace.keep(murmur(chance, 40))
         with workspace.edit(NAME, "storyboard") as editor:
             for number in range(round(minutes * 15)):
                 if number % 10 == 0:
@@ -59,9 +59,9 @@ def finished_board(folder, minutes, *, music=False):
                 shot = editor.add("shot", parent=scene).id
                 words = {"character": "MARA", "text": f"This is what is said in shot {number}."}
                 line = editor.add("line", words, parent=shot).id
-                editor.upload(shot, "frame", workspace.keep(_painting(chance)))
+                editor.upload(shot, "frame", workspace.keep(painting(chance)))
                 editor.upload(
-                    line, "voice", workspace.keep(_murmur(chance, chance.uniform(1, 6.2)))
+                    line, "voice", workspace.keep(murmur(chance, chance.uniform(1, 6.2)))
                 )
 
 
@@ -71,7 +71,7 @@ def _shuffled(chance, *choices):
     return iter(everything)
 
 
-def _painting(chance):
+def painting(chance):
     """Soft colour, sharp strokes and grain, as an image model's pictures have."""
     wash = Image.fromarray(chance.integers(30, 225, (9, 16, 3), np.uint8))
     picture = wash.resize((1280, 720), Image.Resampling.BICUBIC)
@@ -85,7 +85,7 @@ def _painting(chance):
     return content.getvalue()
 
 
-def _murmur(chance, seconds, rate=22_050):
+def murmur(chance, seconds, rate=22_050):
     """Buzz and breath in syllables, which costs an encoder about what a voice does."""
     time = np.arange(round(seconds * rate)) / rate
     buzz = (time * chance.uniform(100, 220) + np.sin(time * 9)) % 1 - 0.5

@@ -1,5 +1,5 @@
 import pytest
-from support.command import run
+from support.command import Command
 from support.films import BLUE, GREEN, RED, png, tone
 
 from cueline.errors import InvalidInput, NotFound
@@ -100,15 +100,15 @@ def test_an_actors_recordings_go_to_their_lines(board):
 
 def test_the_command_shows_the_match_and_waits_for_a_yes(board):
     folder = folder_of(board, {"2-1.png": png(BLUE), "2-1 v2.png": png(GREEN), "9-9.png": b""})
-    shown = run(board.folder, "upload", "film", folder)
-    assert shown.returncode == 1 and "--yes" in shown.stderr
+    shown = Command(board.folder)("upload", "film", folder, status=1)
+    assert "--yes" in shown.stderr
     assert shown.stdout.splitlines() == [
         "2-1.png     2.1 frame, by number, as a spare take  ADA: ...",
         "2-1 v2.png  2.1 frame, by number  ADA: ...",
         "9-9.png     not used. Its name matches no number.",
     ]
     assert held(board, "frame") == [None] * 4
-    assert "Uploaded 2 of 3 files" in run(board.folder, "upload", "film", folder, "-y").stdout
+    assert "Uploaded 2 of 3 files" in Command(board.folder)("upload", "film", folder, "-y").stdout
     assert held(board, "frame") == [None, None, png(GREEN), None]
 
 

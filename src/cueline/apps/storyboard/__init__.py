@@ -19,6 +19,8 @@ APPLICATION = Application(
         "tsv.storyboard": "importers.shot_list:IMPORTER",
         "xlsx.storyboard": "importers.shot_list:IMPORTER",
         "storyboarder.storyboard": "importers.storyboarder:IMPORTER",
+        "otio.storyboard": "importers.editors_cut:IMPORTER",
+        "xml.storyboard": "importers.editors_cut:IMPORTER",
         "folder.storyboarder": "importers.storyboarder:IMPORTER",
         "folder.pictures": "importers.pictures:IMPORTER",
     },

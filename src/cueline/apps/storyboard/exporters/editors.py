@@ -16,7 +16,7 @@ from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, Staged, 
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
 from cueline.apps.storyboard.script_terms import Change
 from cueline.apps.storyboard.tracks import Track
-from cueline.apps.storyboard.transitions import CUT, Transition
+from cueline.apps.storyboard.transitions import CUT, ShotTransition
 from cueline.core.documents.items import Item
 from cueline.core.documents.numbers import number_of
 from cueline.errors import InvalidInput
@@ -46,8 +46,8 @@ class _Clip:
     path: Path
     # The frames that its file has before and after those that are shown.
     handles: int = 0
-    into: Transition = CUT
-    out: Transition = CUT
+    into: ShotTransition = CUT
+    out: ShotTransition = CUT
     move: Move | None = None
 
 
@@ -93,7 +93,7 @@ def _centred(clip: _Clip) -> _Clip:
     into = clip.into
     if into.kind is Change.DISSOLVE:
         before = min(into.before, into.after)
-        into = Transition(into.kind, before, min(into.after, before + 1) if before else 0)
+        into = ShotTransition(into.kind, before, min(into.after, before + 1) if before else 0)
     return replace(clip, into=into)
 
 
