@@ -17,7 +17,7 @@ from cueline import Workspace
 from cueline.apps.storyboard.playlist import playlist_of
 from cueline.apps.storyboard.timeline import timeline_of
 
-MINUTES = 80
+MINUTES = 70
 
 
 def run():
@@ -45,7 +45,7 @@ def run():
 
 
 def fill(workspace, chance):
-    voices = cycle([workspace.keep(murmur(chance, chance.uniform(2, 5.5))) for _ in range(11)])
+    voices = cycle([workspace.keep(murmur(chance, chance.uniform(3, 7))) for _ in range(11)])
     frames = cycle([workspace.keep(_drawing(chance)) for _ in range(7)])
     takes = {"frame": frames, "narration": voices, "voice": voices}
     with workspace.edit(NAME) as editor:

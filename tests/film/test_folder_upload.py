@@ -18,7 +18,7 @@ NUMBERED = [Place(f"s{n}", ("1", n), n) for n in ("10", "20", "30")]
         (SHOTS, "scene 1/02.png, scene 3/1.png", "1.2 3.1", "number"),
         (SHOTS, "004.png, 2.png, cover.png", "3.1 1.2 -", "number"),
         (SHOTS, "0.png, 1.png, 3.png", "1.1 1.2 3.1", "number"),
-        (SHOTS, "1_2_v3.png, 1_2 (1).png, 3.1 take 2.png", "1.2 1.2 3.1", "number"),
+        (SHOTS, "1_2_v3.png, 1_2 (1).png, 3-1 take 2.png", "1.2 1.2 3.1", "number"),
         (SHOTS, "ep4_s3_1.png, ep4_s1_2.png", "3.1 1.2", "number"),
         (SHOTS, "1-1.png, 1-9.png", "1.1 -", "number"),
         (SHOTS, "IMG_410.jpg, IMG_99.jpg, IMG_1000.jpg", "1.2 1.1 2a.1", "order"),

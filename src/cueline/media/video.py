@@ -9,6 +9,7 @@ from typing import BinaryIO
 import av
 import numpy as np
 
+from cueline.media.mp4_tables import is_keyframe
 from cueline.media.planes import Planes, as_video
 from cueline.media.screen import Screen
 
@@ -54,7 +55,7 @@ def as_packet(
     packet.stream, packet.time_base = stream, time_base
     packet.pts = packet.dts = start
     packet.duration = duration
-    packet.is_keyframe = stream.type != "video" or _starts_afresh(data)
+    packet.is_keyframe = stream.type != "video" or is_keyframe(data)
     return packet
 
 
@@ -64,11 +65,6 @@ def write_silent_mp4(content: BinaryIO, packets: Iterable[bytes], screen: Screen
         stream = add_video_stream(file, screen)
         for index, data in enumerate(packets):
             file.mux_one(as_packet(data, stream, index, 1, tick))
-
-
-def _starts_afresh(data: bytes) -> bool:
-    """Only a keyframe opens with a sequence header."""
-    return data[4] & 0x1F == 7
 
 
 @cache

@@ -5,7 +5,7 @@ from cueline.apps.storyboard.exporters.preflight import HEARD_AND_SEEN, stage
 from cueline.apps.storyboard.exporters.soundtrack import Soundtrack
 from cueline.apps.storyboard.exporters.subtitles import subtitles_of
 from cueline.formats.exporting import Export
-from cueline.media.film import Film, update_film
+from cueline.media.film import Film, write_film
 
 CACHE_FOLDER = "film"
 
@@ -25,4 +25,4 @@ def export(export: Export) -> None:
         [] if Burn.SUBTITLES in burns else cues,
         sound.chapters,
     )
-    update_film(film, export.partial, export.output, export.cache / CACHE_FOLDER, export.progress)
+    write_film(film, export.partial, export.cache / CACHE_FOLDER, export.progress)
