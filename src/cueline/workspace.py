@@ -50,6 +50,7 @@ from cueline.services.render import ask_missing, estimate, spend
 from cueline.services.switch import switch
 from cueline.services.tokens import server_token
 from cueline.services.upload import TEXT_SUFFIXES, keep_as, upload
+from cueline.services.upload_folder import FileMatch, files_in, match_uploads, upload_matched
 from cueline.services.uploaded_files import lay_out
 from cueline.services.voices import VoiceMenu, audition, audition_recipe, role_named, voice_menu
 from cueline.stage.picture import Look
@@ -241,9 +242,39 @@ class Workspace:
         is_text = isinstance(content, Path) and content.suffix.lower() in TEXT_SUFFIXES
         return keep_as(self.store.files, content, "text" if is_text else None)
 
-    def upload(self, name: str, item: str, slot: str, content: bytes | str | Path) -> Address:
+    def upload(
+        self,
+        name: str,
+        item: str,
+        slot: str,
+        content: bytes | str | Path,
+        *,
+        keep_silence: bool = False,
+    ) -> Address:
         """Fill a slot with a file, its bytes, or text, and pin it."""
-        return upload(self.store, name, item, slot, content)
+        return upload(self.store, name, item, slot, content, keep_silence=keep_silence)
+
+    def match_uploads(
+        self,
+        name: str,
+        files: Path | Sequence[str],
+        *,
+        slot: str | None = None,
+        only: str | None = None,
+        character: str | None = None,
+        in_order: bool = False,
+    ) -> list[FileMatch]:
+        """Where the files of a folder, or files of these names, would go. Nothing is written."""
+        names, document = files_in(files) if isinstance(files, Path) else files, self.document(name)
+        return match_uploads(
+            document, names, slot=slot, only=only, character=character, in_order=in_order
+        )
+
+    def upload_matched(
+        self, name: str, folder: Path, matches: Sequence[FileMatch], *, keep_silence: bool = False
+    ) -> list[FileMatch]:
+        """Pin a folder's files as matched, in one edit. Those that fail gain a `problem`."""
+        return upload_matched(self.store, name, folder, matches, keep_silence=keep_silence)
 
     @contextmanager
     def uploaded(self, files: Sequence[tuple[str, BinaryIO]]) -> Iterator[Path]:
