@@ -60,9 +60,7 @@ def finished_board(folder, minutes, *, music=False):
                 words = {"character": "MARA", "text": f"This is what is said in shot {number}."}
                 line = editor.add("line", words, parent=shot).id
                 editor.upload(shot, "frame", workspace.keep(painting(chance)))
-                editor.upload(
-                    line, "voice", workspace.keep(murmur(chance, chance.uniform(1, 6.2)))
-                )
+                editor.upload(line, "voice", workspace.keep(murmur(chance, chance.uniform(1, 6.2))))
 
 
 def _shuffled(chance, *choices):
