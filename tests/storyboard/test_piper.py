@@ -52,9 +52,13 @@ def test_the_tuned_voice_makes_the_same_sound_as_the_published_one():
     path = model_file(JOHN, job(""))
     steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
     ours, theirs = (
-        next(iter(voice.synthesize(SENTENCE, steady))).audio_float_array
+        next(
+            iter(voice.synthesize(SENTENCE.replace(".", ", and so was ours by the door."), steady))
+        ).audio_float_array
         for voice in (Model(Path(f"{path}.json"), path, 1)._voice, PiperVoice.load(path))
     )
+    # It is long enough to be made in two stretches.
+    assert len(ours) > 256 * 256
     assert np.abs(ours - theirs).max() < 1e-3
 
 

@@ -13,7 +13,6 @@ import onnxruntime
 VERSION: str = onnxruntime.__version__
 
 _FATAL_ONLY = 4
-_GROW_BY_WHAT_IS_ASKED = 1
 
 
 def session(
@@ -38,5 +37,4 @@ def _share_memory() -> None:
     processor = onnxruntime.OrtMemoryInfo(
         "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
     )
-    arena = onnxruntime.OrtArenaCfg({"arena_extend_strategy": _GROW_BY_WHAT_IS_ASKED})
-    onnxruntime.create_and_register_allocator(processor, arena)
+    onnxruntime.create_and_register_allocator(processor, onnxruntime.OrtArenaCfg({}))

@@ -1,15 +1,29 @@
-"""Rewrites a Piper voice so that it makes the same sound sooner.
+"""Rewrites a Piper voice so that it makes the same sound sooner, and in less memory.
 
 Most of the time goes to the vocoder's one-dimensional convolutions. ONNX Runtime has its fast,
 blocked kernels only for two dimensions, so the sound is treated as a picture one pixel high.
+The vocoder is also made a model of its own, so that it can be given a few seconds at a time.
 """
 
-from collections.abc import Iterator, MutableSequence
+import sys
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import GraphProto, NodeProto, helper, numpy_helper
+from onnx import (
+    GraphProto,
+    ModelProto,
+    NodeProto,
+    TensorProto,
+    ValueInfoProto,
+    helper,
+    numpy_helper,
+)
+
+from cueline.engines.onnx_sessions import session
+from cueline.store.files import replacing
 
 _VOCODER = "/dec/"
 _CONVOLUTIONS = ("Conv", "ConvTranspose")
@@ -17,14 +31,51 @@ _UNDERSTOOD = {*_CONVOLUTIONS, "Add", "Constant", "Div", "LeakyRelu", "Tanh"}
 _HEIGHT_AXIS = "cueline.height_axis"
 
 
-def rewritten(path: Path) -> bytes:
-    """A voice whose vocoder is of another design is left as it is."""
+def tune(path: Path, *targets: Path) -> None:
+    for graph, target in zip(rewritten(path), targets, strict=False):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(target) as partial:
+            session(graph, 1, save_as=partial)
+
+
+def rewritten(path: Path) -> list[bytes]:
+    """What comes before the vocoder, and the vocoder. Nothing for a voice of another design."""
     model = onnx.load_model_from_string(path.read_bytes())
-    vocoder = [node for node in model.graph.node if node.name.startswith(_VOCODER)]
-    if vocoder and vocoder[-1].op_type == "Tanh" and {n.op_type for n in vocoder} <= _UNDERSTOOD:
-        nodes = list(_Rewriter(model.graph).nodes())
-        del model.graph.node[:], model.graph.value_info[:]
-        model.graph.node.extend(nodes)
+    graph = model.graph
+    vocoder = [node for node in graph.node if node.name.startswith(_VOCODER)]
+    understood = {node.op_type for node in vocoder} <= _UNDERSTOOD
+    if not (vocoder and vocoder[-1].op_type == "Tanh" and understood and len(graph.output) == 1):
+        return []
+
+    own = {name for node in vocoder for name in node.output} | {e.name for e in graph.initializer}
+    # The frames and, in a voice of several speakers, which one speaks.
+    joints = dict.fromkeys(name for node in vocoder for name in node.input if name not in own)
+    before = takewhile(lambda node: node.name != vocoder[-1].name, graph.node)
+    sound = vocoder[-1].output[0]
+    front = [node for node in before if not node.name.startswith(_VOCODER)]
+    back = list(_Rewriter(graph).nodes(vocoder))
+    return [
+        _part(model, front, graph.input, _floats(joints)),
+        _part(model, back, _floats(joints), _floats([sound])),
+    ]
+
+
+def _floats(names: Iterable[str]) -> list[ValueInfoProto]:
+    return [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, None, None]) for name in names
+    ]
+
+
+def _part(
+    whole: ModelProto,
+    nodes: Sequence[NodeProto],
+    inputs: Sequence[ValueInfoProto],
+    outputs: Sequence[ValueInfoProto],
+) -> bytes:
+    used = {name for node in nodes for name in node.input}
+    weights = [each for each in whole.graph.initializer if each.name in used]
+    graph = helper.make_graph(nodes, "part", inputs, outputs, weights)
+    model = helper.make_model(graph, opset_imports=whole.opset_import, ir_version=whole.ir_version)
     return bytes(model.SerializeToString())
 
 
@@ -35,12 +86,9 @@ class _Rewriter:
         self._channels = 0
         graph.initializer.append(numpy_helper.from_array(np.array([2], np.int64), _HEIGHT_AXIS))
 
-    def nodes(self) -> Iterator[NodeProto]:
+    def nodes(self, vocoder: Iterable[NodeProto]) -> Iterator[NodeProto]:
         inside: set[str] = set()
-        for node in self._graph.node:
-            if not node.name.startswith(_VOCODER):
-                yield node
-                continue
+        for node in vocoder:
             if node.input and node.input[0] not in inside:
                 yield _reshaping("Unsqueeze", node)
             inside.update(node.output)
@@ -86,3 +134,7 @@ def _cut(connections: MutableSequence[str], label: str) -> tuple[str, str]:
     """Renames the first connection, to make room for a node. Returns its old and new names."""
     old, connections[0] = connections[0], f"{label}.cut"
     return old, connections[0]
+
+
+if __name__ == "__main__":
+    tune(*map(Path, sys.argv[1:]))

@@ -1,7 +1,9 @@
 """One Piper voice in memory. Only the engine's own process imports this."""
 
+import subprocess
+import sys
 import threading
-from contextlib import suppress
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,9 @@ _EXTRAS = {
     "japanese": ("ja", "pyopenjtalk"),
     "thai": ("th", "tltk"),
 }
+# The vocoder's memory grows with the frames that it is given, each about 12 ms of sound. A frame's
+# sound depends on under `_REACH` others on each side, so the stretches join exactly.
+_MOST_FRAMES, _REACH = 256, 16
 # Opening a voice takes several times the memory of holding it.
 _opening = threading.Lock()
 
@@ -67,28 +72,43 @@ def _require_extra(voice: str, phoneme_type: str) -> None:
         raise NeedsOperator(f"the voice {voice} needs `pip install 'piper-tts[{extra}]'`")
 
 
+class _InStretches:
+    """Stands in for Piper's session, and runs the vocoder on a stretch of a sentence at a time."""
+
+    def __init__(self, front: Any, vocoder: Any) -> None:
+        self._front, self._vocoder = front, vocoder
+        self._joints = [each.name for each in vocoder.get_inputs()]
+
+    def run(self, _outputs: None, inputs: Mapping[str, Any]) -> list[Samples]:
+        frames, *speaker = self._front.run(self._joints, inputs)
+        count, sound = frames.shape[2], []
+        for stretch in np.array_split(np.arange(count), -(-count // _MOST_FRAMES)):
+            first, end = max(stretch[0] - _REACH, 0), stretch[-1] + 1 + _REACH
+            around = np.ascontiguousarray(frames[:, :, first:end])
+            [samples] = self._vocoder.run(
+                None, dict(zip(self._joints, [around, *speaker], strict=True))
+            )
+            sound.append(samples.reshape(around.shape[2], -1)[stretch - first].ravel())
+        return [np.concatenate(sound)]
+
+
 def _open_session(path: Path, threads: int) -> Any:
     """Optimising a voice takes several times as long as loading it, so the result is kept."""
-    tuned = _tuned_path(path)
-    if tuned.is_file():
-        return session(tuned, threads, optimise=False)
-
-    from cueline.engines.piper_graph import rewritten
-    from cueline.store.files import replacing
-
-    graph = rewritten(path)
-    # With no room or no right to keep it, the voice still speaks.
-    with suppress(Exception):
-        tuned.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(tuned) as partial:
-            session(graph, threads, save_as=partial)
-        # A session that is made from bytes holds on to them.
-        return session(tuned, threads, optimise=False)
-    return session(graph, threads)
+    tuned = [_tuned_path(path, part) for part in ("front", "vocoder")]
+    if not all(map(Path.is_file, tuned)):
+        # In a process of its own, since this takes memory that would not be given back.
+        command = [sys.executable, "-P", "-m", "cueline.engines.piper_graph", path, *tuned]
+        subprocess.run(command, capture_output=True, check=False)
+    if all(map(Path.is_file, tuned)):
+        return _InStretches(*(session(each, threads, optimise=False) for each in tuned))
+    # If it is of another design, or there is no room or no right to keep it, it still speaks.
+    return session(path, threads)
 
 
-def _tuned_path(path: Path) -> Path:
+def _tuned_path(path: Path, part: str) -> Path:
     """What is kept suits one release of the runtime on one kind of processor."""
     processor = np.show_config(mode="dicts")["SIMD Extensions"]
     about = [str(path.resolve()), path.stat().st_mtime_ns, onnx_sessions.VERSION, processor]
-    return Path(constants.HF_ASSETS_CACHE, "cueline", f"{path.stem}-{digest(about)[:12]}.onnx")
+    return Path(
+        constants.HF_ASSETS_CACHE, "cueline", f"{path.stem}-{digest(about)[:12]}.{part}.onnx"
+    )

@@ -35,6 +35,8 @@ export function voiceControls(doc, id) {
     choose.textContent = choose.title = voice ? voiceName(voice) : "Cast at the first render";
     choose.ariaLabel = `${label}: ${choose.textContent}`;
     listen.hidden = !voice;
+    const { detected_language: detected } = doc.root.fields;
+    if (id === ROOT) controls.querySelector("input").placeholder = detected ? languageName(detected) : placeholder;
   });
 }
 
