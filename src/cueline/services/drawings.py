@@ -14,6 +14,8 @@ from cueline.errors import InvalidInput
 from cueline.stage.offer import drawn_slots
 from cueline.stage.picture import Look
 
+_ITEMS_A_WRITE = 100
+
 
 def ask_drawings(store: Store, name: str, items: Sequence[str] | None) -> list[Address]:
     """Ask for those that are missing or stale: soon for some `items`, or else all at leisure."""
@@ -21,14 +23,14 @@ def ask_drawings(store: Store, name: str, items: Sequence[str] | None) -> list[A
         # Planning a whole script takes a while, and need not hold up anybody's edit.
         wanted = _undrawn(_items(view.document(name), items))
         ids = [item.id for item, slot in wanted if items or not _is_coming(item, slot)]
-    if not ids:
-        return []
-    with store.write() as write:
-        editor = write.editor(name)
-        return [
-            editor.render(item, slot, urgency="background" if items is None else "soon")
-            for item, slot in _undrawn(_items(editor.document, ids))
-        ]
+    asked = []
+    for start in range(0, len(ids), _ITEMS_A_WRITE):
+        with store.write() as write:
+            editor = write.editor(name)
+            # Looked at again, since asking would lift a pin that has come since.
+            for item, slot in _undrawn(_items(editor.document, ids[start:][:_ITEMS_A_WRITE])):
+                asked.append(editor.render(item, slot, urgency="soon" if items else "background"))
+    return asked
 
 
 def drawing_of(item: Item, slot: str) -> tuple[bool, bool]:

@@ -1,5 +1,6 @@
 """The other ways to shoot what has been blocked, for a director to pick from."""
 
+import math
 from typing import Any
 
 from cueline.stage.block import Blocking
@@ -10,9 +11,7 @@ _UNSET = dict.fromkeys(("size", "angle", "lens", "swing", "subjects", "over", "v
 
 def other_angles(now: Blocking) -> list[dict[str, Any]]:
     """Each has a `label`, and the `camera` fields that give it."""
-    by_part = sorted(now.figures, key=lambda each: not each.speaks)
-    names = [each.name for each in by_part]
-    pair = names[:2]
+    names, pair = [each.name for each in now.figures], _pair(now)
     everyone = {"size": "wide", "subjects": names or None}
     angles: dict[str, dict[str, Any]] = {"Wide": everyone}
     if len(pair) == 2:
@@ -39,3 +38,13 @@ def other_angles(now: Blocking) -> list[dict[str, Any]]:
     }
     plain = _UNSET | {"angle": "eye level", "over": "", "swing": 0}
     return [{"label": label, "camera": plain | fields} for label, fields in angles.items()]
+
+
+def _pair(now: Blocking) -> list[str]:
+    """Whoever speaks or else is framed, and whom they look at."""
+    ranked = sorted(now.figures, key=lambda e: (not e.speaks, e.name not in now.setup.subjects))
+    if not ranked:
+        return []
+    lead, *others = ranked
+    others.sort(key=lambda each: math.dist(each.at, lead.gaze or lead.at))
+    return [each.name for each in (lead, *others[:1])]
