@@ -135,6 +135,13 @@ def test_dragging_someone_in_the_frame_holds_the_camera_still(shot):
     assert "viewpoint" not in shot.direct(camera={"size": "medium"}).notes
 
 
+def test_a_camera_placed_by_hand_leaves_out_whoever_is_in_its_way(shot):
+    camera = {"subjects": ["ADA"], "viewpoint": {"at": [0, 1.5, 4], "target": [0, 1.5, 0]}}
+    for ben, seen in (([0.2, 2.5], {"ADA"}), ([1, -1], {"ADA", "BEN"})):
+        staged = shot.direct(camera=camera, people={"Ada": {"at": [0, 0]}, "Ben": {"at": ben}})
+        assert {each["character"] for each in staged.report()["figures"]} == seen
+
+
 def test_each_thing_can_go_back_to_the_rules(shot):
     shot.direct(camera={"size": "full", "lens": 85}, people={"ada": {"expression": "angry"}})
     assert shot.direct(camera={"lens": None}, people={"Ada": None}).notes == {"size": "full"}

@@ -36,11 +36,12 @@ class Blocking:
     def picture(self, width: int, height: int) -> Picture:
         """It leaves out whoever the shot is not of, so that a change to them leaves it fresh."""
         setup = self.setup
-        shown = [
-            each
-            for each in self.figures
-            if setup.viewpoint or each.name in (*setup.subjects, setup.over)
-        ]
+        shown = [each for each in self.figures if each.name in (*setup.subjects, setup.over)]
+        if setup.viewpoint:
+            # A camera placed by hand sees the others too, unless they would stand in its way.
+            away = {each: math.dist(each.at, setup.viewpoint.at[::2]) for each in self.figures}
+            nearest = min(map(away.__getitem__, shown), default=0)
+            shown = [each for each in self.figures if away[each] >= nearest * 0.8]
         if setup.thing and not setup.subjects:
             holders = [each for each in self.figures if each.holds == setup.thing]
             shown = [Figure(each.name, each.look, (0, 0)) for each in holders[:1]]
