@@ -76,6 +76,9 @@ def as_vtt(cues: Iterable[Cue]) -> str:
 
 def _screens(text: str, width: int) -> Iterator[str]:
     """Whole sentences while they fit on two lines. A longer one is spread evenly over several."""
+    if len(text) <= width:
+        yield text
+        return
     screen = ""
     for sentence in filter(None, _SENTENCE_END.split(text)):
         if screen and len(textwrap.wrap(f"{screen} {sentence}", width)) > 2:

@@ -15,6 +15,7 @@ from cueline.media.sound import SoundEncoder, silence
 PACKET_SAMPLES = 1024
 # Room for a passage's last packets, the next one's first, and the rounding of both.
 SEAM = 5 * PACKET_SAMPLES
+_BATCH = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,16 +53,19 @@ def aac_track(
     """The packets of `count` samples, after the one that only primes the decoder."""
     encoder = SoundEncoder("aac", channels)
     quiet = encoder.encode(silence(SEAM, channels))[-1]
-    packets = chain(_placed(passages, quiet, pieces), repeat(quiet))
+    packets = chain(chain.from_iterable(_placed(passages, quiet, pieces)), repeat(quiet))
     return islice(packets, 1 + -(-count // PACKET_SAMPLES))
 
 
 def _placed(
     passages: Sequence[tuple[int, Passage]], quiet: bytes, pieces: Pieces
-) -> Iterator[bytes]:
+) -> Iterator[Iterable[bytes]]:
     written = 0
     for start, passage in passages:
-        lead = repeat(quiet, round(start / PACKET_SAMPLES) - written)
-        for packet in chain(lead, pieces.packets(passage)):
-            yield packet
-            written += 1
+        lead = max(round(start / PACKET_SAMPLES) - written, 0)
+        written += lead
+        yield repeat(quiet, lead)
+        packets = pieces.packets(passage)
+        while batch := list(islice(packets, _BATCH)):
+            written += len(batch)
+            yield batch

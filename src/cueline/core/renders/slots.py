@@ -16,6 +16,9 @@ from cueline.errors import CuelineError, RecipeCycle
 SlotId = tuple[str, str]
 
 _reads: ContextVar[set[str] | None] = ContextVar("reads", default=None)
+_remembered: ContextVar[dict[tuple[object, str], "Contents"] | None] = ContextVar(
+    "remembered", default=None
+)
 _planning: ContextVar[tuple[SlotId, ...]] = ContextVar("planning", default=())
 
 
@@ -115,7 +118,26 @@ def noting_reads() -> Iterator[set[str]]:
         _reads.reset(token)
 
 
+@contextmanager
+def remembering_contents() -> Iterator[None]:
+    """Each slot is worked out once. For code that changes nothing, such as an export."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def contents(item: SlotOwner, slot: str) -> Contents:
+    # A recipe that is noting its reads must make them again.
+    if (known := _remembered.get()) is None or _reads.get() is not None:
+        return _contents(item, slot)
+    if (item, slot) not in known:
+        known[item, slot] = _contents(item, slot)
+    return known[item, slot]
+
+
+def _contents(item: SlotOwner, slot: str) -> Contents:
     note_read(item.id)
     note_read(slot_key(item.id, slot))
     plan, takes = _plan(item, slot), item.document.takes_of(item.id, slot)

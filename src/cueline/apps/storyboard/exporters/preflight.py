@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cueline.apps.storyboard.notices import Notice
 from cueline.apps.storyboard.timeline import TimedShot, Timeline, timeline_of
 from cueline.apps.storyboard.tracks import Tracks
+from cueline.core.renders.slots import remembering_contents
 from cueline.core.renders.status import SlotStatus
 from cueline.errors import InvalidInput, TooLarge
 from cueline.formats.exporting import Export, described
@@ -41,6 +42,7 @@ class Staged:
         return f"DRAFT: {', '.join(listed)}" if listed else ""
 
 
+@remembering_contents()
 def stage(export: Export, slots: Collection[str]) -> Staged:
     """Refuses to go on if one of these slots lacks its take, unless the export is a draft."""
     board = export.document
