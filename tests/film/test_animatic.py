@@ -251,6 +251,38 @@ def test_an_edit_encodes_only_what_it_touched(studio, encoded):
     assert studio.export("afresh.mp4").read_bytes() == edited
 
 
+def test_an_edit_among_moves_and_dissolves_encodes_only_its_own(studio, encoded):
+    scene = studio.scene()
+    still = studio.shot(scene, seconds=1)
+    studio.shot(scene, seconds=1, frame=png(BLUE), transition="dissolve")
+    moving = studio.shot(scene, seconds=1, frame=png(GREEN), camera="pan left")
+    studio.export()
+    encoded.clear()
+    studio.set(still, seconds=3)
+    studio.export()
+    assert encoded == []
+    studio.set(moving, camera="tilt up")
+    assert len(pictures(studio.export())) == 120
+    assert encoded == [Stretch]
+
+
+def test_a_long_film_can_be_sought_and_has_its_index_first(studio):
+    studio.set(fps=29.97)
+    scene = studio.scene()
+    for colour in (RED, GREEN, BLUE):
+        studio.line(studio.shot(scene, seconds=20, frame=png(colour)), voice=tone(1))
+    film = studio.export()
+    assert film.read_bytes().index(b"moov") < film.read_bytes().index(b"mdat")
+    with av.open(film) as file:
+        assert file.streams.video[0].frames == 1798
+        for second, colour in [(55, BLUE), (21, GREEN), (19, RED)]:
+            file.seek(second * av.time_base)
+            frame = next(file.decode(video=0))
+            assert second - 8.1 < frame.time <= second
+            assert looks(frame.to_ndarray(format="rgb24"), colour)
+    assert onsets(heard(film)) == approx([0, 20, 40], abs=0.03)
+
+
 def test_an_output_that_was_changed_is_written_again(studio):
     three_scenes(studio)
     whole = studio.export().read_bytes()

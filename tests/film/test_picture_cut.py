@@ -1,6 +1,7 @@
 """Transitions, moves, titles and burnt-in words, read back from the film's frames."""
 
 import numpy as np
+import pypdfium2
 import pytest
 from pytest import approx
 from support.films import (
@@ -192,3 +193,14 @@ def test_a_scenes_clip_replaces_a_move(studio):
     (shot,) = timeline_of(studio.workspace.document("film")).shots
     assert shot.move is None
     assert list(centre(pictures(studio.export())[5])) == approx(GREEN, abs=6)
+
+
+def test_the_pdf_draws_a_moves_last_frame_where_it_is(studio):
+    end = {"x": 0.5, "y": 0.25, "size": 0.5}
+    studio.shot(studio.scene(), frame=png(GREEN), move_end=end, titles=["Later"])
+    page = pypdfium2.PdfDocument(studio.export("film.pdf", options={"panels": "1"}))[0]
+    assert {"START", "END", "“Later”"} <= set(page.get_textpage().get_text_range().split())
+    seen = np.asarray(page.render().to_pil().convert("RGB"), int)
+    across = np.flatnonzero((np.abs(seen - GREEN).max(axis=2) < 9).any(axis=0))
+    (upright, *_) = np.flatnonzero((seen[..., 0] > seen[..., 1]).sum(axis=0) > 100)
+    assert (upright - across[0]) / len(across) == approx(0.5, abs=0.01)

@@ -20,7 +20,7 @@ _PLATE = (0, 0, 0, 170)
 class Spot(Enum):
     """Across and down, from 0 to 1, and the size of its letters as a share of the shorter side."""
 
-    TITLE = (0.5, 0.5, 0.07)
+    TITLE = (0.5, 0.72, 0.07)
     SUBTITLE = (0.5, 1, 0.048)
     SHOT = (0, 0, 0.04)
     TIMECODE = (1, 0, 0.04)
