@@ -25,7 +25,8 @@ class Sticker(NamedTuple):
 
     @classmethod
     def of(cls, picture: Image.Image, corner: tuple[int, int] = (0, 0)) -> "Sticker":
-        even = picture.crop((0, 0, *(side + side % 2 for side in picture.size)))
+        width, height = (side + side % 2 for side in picture.size)
+        even = picture.crop((0, 0, width, height))
         mask = even.getchannel("A")
         return cls(planes_of(even.convert("RGB")), (mask, *[mask.reduce(2)] * 2), corner)
 

@@ -26,12 +26,12 @@ def board_mark(board: Document) -> str:
     return hashlib.sha256(board.identity.encode()).hexdigest()[:6]
 
 
-def file_name(item: Item, content: str, suffix: str) -> str:
+def file_name(board: Document, item: Item, content: str, suffix: str) -> str:
     """With the hash of its `content`, a file that an editor may be using is never changed.
 
     It ends in a letter, since editors take numbered pictures for the frames of one clip.
     """
-    return f"{label_of(item.id)}_{board_mark(item.document)}-{content[:12]}-{item.kind}{suffix}"
+    return f"{label_of(item.id)}_{board_mark(board)}-{content[:12]}-{item.kind}{suffix}"
 
 
 def shot_name(address: str) -> ShotName | None:

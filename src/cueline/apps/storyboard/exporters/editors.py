@@ -61,7 +61,7 @@ def export(export: Export) -> None:
     with TemporaryDirectory(prefix=".partial-", dir=export.output.parent) as scratch:
         beside = export.output.with_name(f"{export.output.stem}-media")
         folder = (Path(scratch) if suffix == ".otioz" else beside).resolve()
-        assets = Assets(folder, Pieces(export.cache / CACHE_FOLDER))
+        assets = Assets(export.document, folder, Pieces(export.cache / CACHE_FOLDER))
         files = export.files
         clips = [*_pictures(staged, files, assets), *_sounds(staged, files, assets)]
         assets.write(export.progress)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from cueline.apps.storyboard.media_names import file_name
+from cueline.core.documents.document import Document
 from cueline.core.documents.items import Item
 from cueline.media.footage import Still
 from cueline.media.mixdown import Layer, mix
@@ -21,7 +22,8 @@ from cueline.store.scratch import sweep_partials
 class Assets:
     """Collects the files for one folder, and then writes those that it lacks."""
 
-    def __init__(self, folder: Path, pieces: Pieces) -> None:
+    def __init__(self, board: Document, folder: Path, pieces: Pieces) -> None:
+        self._board = board
         self._folder = folder
         self._pieces = pieces
         self._batch = Batch()
@@ -49,7 +51,7 @@ class Assets:
         )
 
     def _add(self, item: Item, source: object, suffix: str, write: Callable[[Path], None]) -> Path:
-        path = self._folder / file_name(item, fingerprint(source), suffix)
+        path = self._folder / file_name(self._board, item, fingerprint(source), suffix)
         self._writers[path] = write
         return path
 
