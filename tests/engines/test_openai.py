@@ -53,6 +53,12 @@ def test_kokoro_lists_its_voices_and_is_told_not_to_stream(serve, legacy):
     assert (sent["stream"], sent["voice"], sent["speed"]) == (False, "am_adam", 1.2)
 
 
+def test_a_direction_is_sent_after_the_documents_own_instructions(serve):
+    speech = serve("openai-speech")
+    speech.render(params={"instructions": "close to tears"}, options={"instructions": "Be dry."})
+    assert speech.server.sent("/speech")[0].json["instructions"] == "Be dry.\nclose to tears"
+
+
 def test_an_unknown_model_is_not_the_renders_fault(serve):
     with pytest.raises(NeedsOperator, match="Unsupported model: kokoru"):
         serve("kokoro").render(model="kokoru")

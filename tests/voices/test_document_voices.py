@@ -1,8 +1,14 @@
 """A document's cast, language and directions, through edits and changes of engine."""
 
+import re
+
 import pytest
 from support.boards import SCRIPT
+from typer.testing import CliRunner
 
+from cueline.apps.storyboard.timeline import timeline_of
+from cueline.apps.storyboard.tracks import Tracks
+from cueline.cli.main import app
 from cueline.core.renders.status import slot_status
 from cueline.errors import NotFound
 from cueline.speech.catalogue import describe
@@ -41,8 +47,9 @@ def test_a_spanish_script_is_read_in_spanish(board, render, draft, stated):
     assert any("las 2 maletas" in recipe.params["text"] for recipe in draft.rendered)
 
 
-def test_narration_alone_has_a_language_too(board, render, draft):
-    board.save(SPANISH.replace("MARTA\n", "").replace("PEDRO\n", ""))
+@pytest.mark.parametrize("stated", ["", "Language: es\n\n"])
+def test_narration_alone_has_a_language_too(board, render, draft, stated):
+    board.save(stated + SPANISH.replace("MARTA\n", "").replace("PEDRO\n", ""))
     render()
     assert languages(draft) == {"es"}
 
@@ -143,6 +150,14 @@ def test_a_new_direction_makes_its_line_stale_only_if_it_changes_the_sound(board
     assert (board.stale(), render()) == (set(), 0)
 
 
+def test_a_whisper_is_still_quieter_once_takes_are_levelled(board, render):
+    board.save(SCRIPT.replace("ADA\n", "ADA\n(whispering)\n"))
+    render()
+    sounds = Tracks(timeline_of(board.workspace.document("film"))).sounds
+    ada, ben, _ = (each.decibels for each in sounds if each.slot == "voice")
+    assert ada < ben - 5
+
+
 def test_a_direction_from_a_new_draft_is_heard(board, render):
     board.save(SCRIPT)
     render()
@@ -160,7 +175,7 @@ def test_what_release_0_1_said_stays_until_someone_asks_for_better(
         old.setattr("cueline.apps.storyboard.recipes.delivery", lambda *_: {})
         old.setattr("cueline.cast.performance._speaks", lambda *_: True)
         with board.edit() as editor, editor.derived():
-            editor.change("", {"language": "es", "detected_language": None})
+            editor.change("", {"language": "es", "detected_language": None, "casting": None})
             for each in editor.document.children("cast"):
                 editor.change(each, {"voice": "en_US-john-medium"})
         render()
@@ -184,3 +199,14 @@ def test_a_voice_is_tried_on_its_characters_line_and_changes_nothing(board, draf
     assert (asked.params["text"], asked.voice) == (menu.line, "en_US-john-medium:low")
     assert menu.line == "That was not here before."
     assert board.workspace.document("film").revision == revision
+
+
+def test_the_command_lists_the_cast_and_says_who_lacks_a_voice(board, render, monkeypatch):
+    board.save(SCRIPT)
+    render()
+    board.change("character-ada", language="Zulu")
+    monkeypatch.setattr("cueline.cli.commands.voices.open_workspace", lambda _: board.workspace)
+    cast, bens = (CliRunner().invoke(app, ["voices", "film", *more]) for more in ([], ["Ben"]))
+    assert re.search(r"BEN +English +John +en_US-john-medium", cast.stdout)
+    assert "ADA has no voice that speaks Zulu. Nor has piper." in cast.stderr
+    assert re.search(r"Cori +en-GB +woman +en_GB-cori-high", bens.stdout)

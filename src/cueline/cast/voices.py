@@ -27,12 +27,16 @@ def keep_voices(editor: Editor, edited: Edited, *, cast_changed: bool) -> None:
     root = editor.document.root
     moved = _may_detect(editor.document, cast_changed=cast_changed) and _detect(editor)
     moved = moved or "language" in edited.get(root.id, ())
-    if not (root["speech_voices"] and (cast_changed or moved)):
+    if not (cast_changed or moved):
         return
-    cast = root.children(CAST)
-    starting = "speech_voices" in edited.get(root.id, ()) or _is_uncast(root)
-    wanting = [root] if (moved or starting) and _has_wrong_language(root) else []
-    for each in cast:
+    due = _notes(root).get("due") or "speech_voices" in edited.get(root.id, ())
+    # The first voice narrates unless told otherwise, so a narrator who needs another is noted.
+    foreign = language_code(usual_language(root)) != ENGLISH
+    _note(editor, root, "due", foreign and not root["speech_model"])
+    if not root["speech_voices"]:
+        return
+    wanting = [root] if (moved or due) and _has_wrong_language(root) else []
+    for each in root.children(CAST):
         changes = edited.get(each.id, {})
         relanguaged = (moved or "language" in changes) and _has_wrong_language(each)
         aged = "age" in changes and _age_band(changes["age"]) != _age_band(each["age"])
@@ -122,8 +126,6 @@ def _age_band(age: int | None) -> int:
 
 def _is_uncast(root: Item) -> bool:
     """Nothing has been said yet, so no take can go stale."""
-    if root.values.get("detected_language") and not root.values.get("narrator_voice"):
-        return True
     cast = root.children(CAST)
     return bool(cast) and not any(each["voice"] for each in cast)
 

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from cueline.apps.storyboard.cut_fields import EFFECTS, mix_of
 from cueline.apps.storyboard.notices import Notice, NoticeCode
+from cueline.apps.storyboard.recipes import manner
 from cueline.apps.storyboard.shot_length import TimedSpeech
 from cueline.apps.storyboard.timeline import Scene, TimedShot, Timeline, too_early
 from cueline.apps.storyboard.trims import Trimmed, trimmed
@@ -26,6 +27,7 @@ class Track(StrEnum):
 
 # Against speech, once every take has been brought to one loudness.
 _LEVELS_DB = {Track.EFFECTS: -2, Track.CLIPS: -2, Track.MUSIC: -4}
+_MANNERS_DB = {"whisper": -7, "shout": 2}
 # In seconds. The first only keeps a trim from clicking.
 _TRIM_FADE = 0.005
 _CUT_FADE = 0.1
@@ -56,7 +58,9 @@ class Sound:
 
     @property
     def decibels(self) -> float:
-        return self.played.gain + _LEVELS_DB.get(self.track, 0)
+        effects = manner(self.item).get("effects", ()) if self.track is Track.DIALOGUE else ()
+        directed = sum(_MANNERS_DB.get(each, 0) for each in effects)
+        return self.played.gain + _LEVELS_DB.get(self.track, 0) + directed
 
 
 class Tracks:
