@@ -3,12 +3,12 @@ from support.command import Command
 from support.films import BLUE, GREEN, RED, png, tone
 
 from cueline.errors import InvalidInput, NotFound
-from cueline.services.file_matching import Place, match_files
+from cueline.services.file_match import FilePlace, match_files
 from cueline.web.server import serving
 
-SHOTS = [Place(name, tuple(name.split("."))) for name in ("1.1", "1.2", "2a.1", "3.1")]
-LINES = [Place(name, tuple(name.split("."))) for name in ("1.1.1", "1.2.1", "1.2.2", "2.1.1")]
-NUMBERED = [Place(f"s{n}", ("1", n), n) for n in ("10", "20", "30")]
+SHOTS = [FilePlace(name, tuple(name.split("."))) for name in ("1.1", "1.2", "2a.1", "3.1")]
+LINES = [FilePlace(name, tuple(name.split("."))) for name in ("1.1.1", "1.2.1", "1.2.2", "2.1.1")]
+NUMBERED = [FilePlace(f"s{n}", ("1", n), n) for n in ("10", "20", "30")]
 
 
 @pytest.mark.parametrize(

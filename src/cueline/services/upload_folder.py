@@ -19,7 +19,7 @@ from cueline.formats.selection import select
 from cueline.formats.unplaced import caption
 from cueline.media.intake import keep_file
 from cueline.media.picture_types import PICTURE_SUFFIXES
-from cueline.services.file_matching import Place, Rule, match_files, natural_key, numbers_in
+from cueline.services.file_match import FilePlace, MatchRule, match_files, natural_key, numbers_in
 from cueline.services.upload import keep_whole
 from cueline.store.files import Media
 
@@ -60,7 +60,7 @@ class FileMatch:
     file: str
     item: str | None = None
     slot: str | None = None
-    rule: Rule = Rule.CHOSEN
+    rule: MatchRule = MatchRule.CHOSEN
     number: str = ""
     caption: str = ""
     problem: str | None = None
@@ -188,7 +188,7 @@ def _matched(
 ) -> list[FileMatch]:
     by_id = {item.id: item for item in items}
     found = match_files(files, [_place(item) for item in items], in_order=in_order)
-    is_in_order = any(rule is Rule.ORDER for _, rule in found.values()) or not items
+    is_in_order = any(rule is MatchRule.ORDER for _, rule in found.values()) or not items
     problem = "There are more files than places." if is_in_order else "Its name matches no number."
     matches = [FileMatch(name, problem=problem) for name in files if name not in found]
     for name, (place, rule) in found.items():
@@ -199,8 +199,8 @@ def _matched(
     return matches
 
 
-def _place(item: Item) -> Place:
-    return Place(item.id, numbers_in(" ".join(_numbers(item))), own_number(item))
+def _place(item: Item) -> FilePlace:
+    return FilePlace(item.id, numbers_in(" ".join(_numbers(item))), own_number(item))
 
 
 def _numbers(item: Item) -> list[str]:

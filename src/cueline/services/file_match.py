@@ -15,7 +15,7 @@ _LARGEST_PREFIX = 999
 Numbers = tuple[str, ...]
 
 
-class Rule(StrEnum):
+class MatchRule(StrEnum):
     ID = "id"
     NUMBER = "number"
     ORDER = "order"
@@ -23,7 +23,7 @@ class Rule(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FilePlace:
     """An item that can take a file. `numbers` are its scene's, its shot's and so on, down to it.
 
     `own_number` is one that a person gave it, if any.
@@ -47,17 +47,19 @@ def numbers_in(text: str) -> Numbers:
 
 
 def match_files(
-    names: Sequence[str], places: Sequence[Place], *, in_order: bool = False
-) -> dict[str, tuple[Place, Rule]]:
+    names: Sequence[str], places: Sequence[FilePlace], *, in_order: bool = False
+) -> dict[str, tuple[FilePlace, MatchRule]]:
     """By id or number if that places most of the files, and otherwise all in order."""
     named = {} if in_order else _by_name(names, places)
     if len(named) * 2 >= len(names):
         return named
     pairs = zip(sorted(names, key=natural_key), places, strict=False)
-    return {name: (place, Rule.ORDER) for name, place in pairs}
+    return {name: (place, MatchRule.ORDER) for name, place in pairs}
 
 
-def _by_name(names: Sequence[str], places: Sequence[Place]) -> dict[str, tuple[Place, Rule]]:
+def _by_name(
+    names: Sequence[str], places: Sequence[FilePlace]
+) -> dict[str, tuple[FilePlace, MatchRule]]:
     by_id, by_numbers = {place.item.casefold(): place for place in places}, _numbered(places)
     stems = {name: _stem(name) for name in names}
     numbers = {name: numbers_in(stem) for name, stem in stems.items()}
@@ -69,15 +71,15 @@ def _by_name(names: Sequence[str], places: Sequence[Place]) -> dict[str, tuple[P
     found = {}
     for name, stem in stems.items():
         if place := by_id.get(stem.rpartition("/")[2]):
-            found[name] = place, Rule.ID
+            found[name] = place, MatchRule.ID
         elif place := by_numbers.get(numbers[name][prefix:]):
-            found[name] = place, Rule.NUMBER
+            found[name] = place, MatchRule.NUMBER
     return found
 
 
-def _numbered(places: Sequence[Place]) -> dict[Numbers, Place]:
+def _numbered(places: Sequence[FilePlace]) -> dict[Numbers, FilePlace]:
     """What each run of numbers means, where it means one thing."""
-    meanings: dict[Numbers, list[Place]] = defaultdict(list)
+    meanings: dict[Numbers, list[FilePlace]] = defaultdict(list)
     counts: dict[Numbers, int] = defaultdict(int)
     own = [place.own_number for place in places]
     counts_through = all(own) and len(set(own)) == len(own)
