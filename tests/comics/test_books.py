@@ -27,7 +27,7 @@ def opened(path):
         return pictures, ElementTree.fromstring(archive.read("ComicInfo.xml"))
 
 
-def test_the_example_is_a_whole_book_with_cards_alone(open_studio):
+def test_the_example_is_a_whole_book_with_no_image_engine(open_studio):
     studio = open_studio(draws=False)
     studio.load((Path(__file__).parents[2] / "examples/night-post.md").read_text())
     studio.render()
@@ -123,7 +123,7 @@ def test_a_final_is_printed_in_place_of_its_proof(drawn, target):
         assert is_near(page.getpixel((400, 300)), colour)
 
 
-def test_a_card_never_stands_in_for_your_own_picture(open_studio):
+def test_a_drawing_never_stands_in_for_your_own_picture(open_studio):
     studio = open_studio(draws=False)
     studio.load()
     studio.upload("page 1 panel 1", "proof", png(BLUE))

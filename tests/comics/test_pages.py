@@ -188,7 +188,7 @@ def test_a_deleted_comic_is_marked_in_its_volume(open_page, url, drawn):  # noqa
     expect(row.get_by_role("link")).to_have_text("Low Tide")
 
 
-@pytest.mark.parametrize("draws", [False, True], ids=["cards", "engine"])
+@pytest.mark.parametrize("draws", [False, True], ids=["stage", "engine"])
 @pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_comic_goes_from_an_empty_workspace_to_a_book(
     open_page,  # noqa: F811
@@ -232,3 +232,14 @@ def test_a_comic_goes_from_an_empty_workspace_to_a_book(
     assert "The Gulls" in front and "They are back." in inside
     assert is_near(colour_at(picture(book, 1), 0.85, 0.4), BLUE) == draws
     assert is_near(colour_at(picture(book, 1), 0.85, 0.8), RED)
+
+
+def test_a_panel_is_directed_and_guides_are_turned_on(page, drawn):
+    choose(item(page, PANEL), "Panel actions", "Direct…")
+    type_into(page.get_by_placeholder(re.compile("^Try: low angle")), "low angle")
+    page.keyboard.press("Enter")
+    eventually(lambda: drawn.item(PANEL)["staging"].get("angle") == "low")
+    press(page.get_by_role("dialog"), "Close")
+    press(page, "Settings")
+    click(page.get_by_label("Guide the image engine with the stage"))
+    eventually(lambda: drawn.item("")["guides"])

@@ -65,6 +65,7 @@ def centre(box):
     [
         ("Tom shrugs.", "kitchen night"),
         ("Tom looks at the car.", "kitchen night"),
+        ("Exterior. Branches thrash.", "kitchen night"),
         ("The train whistles.", "kitchen night"),
         ("They run along the old road.", "road night"),
         ("A beach at dawn.", "shore dawn"),

@@ -40,7 +40,7 @@ def guided(unguided: MakeRecipe) -> MakeRecipe:
         if not (recipe and _is_on(item)) or "image" in recipe.inputs:
             return recipe
         takes = item.need_each((item, _slot(name)) for name in GUIDE_NAMES)
-        inputs = {name: take.sha256 for name, take in zip(GUIDE_NAMES, takes, strict=True)}
+        inputs: dict[str, str] = {n: t.sha256 for n, t in zip(GUIDE_NAMES, takes, strict=True)}
         return replace(
             recipe, inputs={**recipe.inputs, **inputs}, features=(*recipe.features, GUIDES)
         )

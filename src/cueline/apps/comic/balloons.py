@@ -111,8 +111,8 @@ def place(
 
 def _best_flow(said: Sequence[Words], panel: Box, faces: Sequence[Box]) -> BalloonPlacement:
     """Smaller type above the faces is better than larger type under a chin."""
-    chin = max((face.bottom for face in faces), default=0)
-    above = [(size, 1.0, tail_ems, chin) for size, _, tail_ems in _ATTEMPTS[:5] if faces]
+    eyes = max((face.y + face.height / 2 for face in faces), default=0)
+    above = [(size, 1.0, tail_ems, eyes) for size, _, tail_ems in _ATTEMPTS[:5] if faces]
     for size, share, tail_ems, start in (*above, *((*each, math.inf) for each in _ATTEMPTS)):
         for proportion in _PROPORTIONS:
             sized = [_sized(words, proportion, size, panel) for words in said]
@@ -171,7 +171,7 @@ def _flow(
         x = (0.5 if across is None else across) * panel.width - box.width / 2
         y = max(_GAP, panel.height * 0.4 - box.height / 2) if words.type == "sfx" else _GAP
         room = tail_room * 0.7 * (words.type not in _TAILLESS)
-        clear = [face._replace(y=face.y - room, height=face.height + room) for face in faces]
+        clear = [_grown(face, room) for face in faces]
         box = _next_box(
             box._replace(x=_inside(x, box.width, panel.width), y=y), taken, clear, panel
         )
@@ -195,6 +195,10 @@ def _next_box(home: Box, taken: Sequence[Box], faces: Sequence[Box], panel: Box)
     beside += [face.x - _GAP - home.width for face in faces]
     choices = [home.x, *(x for x in beside if _GAP <= x <= panel.width - _GAP - home.width)]
     return min(map(settled, choices), key=lambda box: box.y + 0.4 * abs(box.x - home.x))
+
+
+def _grown(face: Box, room: float) -> Box:
+    return Box(face.x - room, face.y - room, face.width + 2 * room, face.height + room)
 
 
 def _dragged(box: Box, centre: Point | None, panel: Box) -> Box:

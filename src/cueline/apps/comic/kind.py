@@ -19,7 +19,7 @@ from cueline.errors import suggest
 from cueline.media.papers import PAPERS
 from cueline.prompts import without_plain
 from cueline.stage.fields import SCENERY, STAGING
-from cueline.stage.guide_slots import USE_GUIDES, guide_slots, guided
+from cueline.stage.guide_slots import USE_GUIDES, MakeRecipe, guide_slots, guided
 
 COVER_IDS = {"front": "front-cover", "back": "back-cover"}
 BalloonType = Literal["speech", "whisper", "shout", "thought", "caption", "sfx"]
@@ -97,7 +97,7 @@ _SHEET = {**_PICTURE, "lettering": Field(bool, True)}
 
 
 def _art(placeholder: Callable[[Item], Recipe], *, takes_guides: bool) -> dict[str, Slot]:
-    made = {PROOF: recipes.proof, FINAL: recipes.final}
+    made: dict[str, MakeRecipe] = {PROOF: recipes.proof, FINAL: recipes.final}
     if takes_guides:
         made = {name: guided(recipe) for name, recipe in made.items()}
     slots = {

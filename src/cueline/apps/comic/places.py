@@ -32,7 +32,7 @@ def moved(place: Place, description: str) -> Place:
     told = _told(description[:_MOST_CHARACTERS])
     if told.name and told.name != place.name:
         return replace(told, time=told.time or place.time)
-    indoors = place.indoors if told.indoors is None else told.indoors
+    indoors = told.indoors if told.name else place.indoors
     return Place(place.name, indoors, "", told.time or place.time, told.weather or place.weather)
 
 
@@ -56,7 +56,10 @@ def _told(description: str) -> Place:
 
 def _where(description: str) -> tuple[str, bool | None]:
     if slug := _SLUG.search(description):
-        return re.split(r" [-–—]+ |, ", slug[2])[0].strip().lower(), bool(slug[1])
+        name = re.split(r" [-–—]+ |, ", slug[2])[0].strip().lower()
+        # After `Exterior.` may come mere action, which is no name for a place.
+        is_name = slug[0][:4] in ("INT.", "EXT.") or vocabulary("sets").first(name)
+        return name if is_name else "", bool(slug[1])
     text = description.lower()
     for _, found in vocabulary("sets").matches(text):
         before = text[: found.start()]

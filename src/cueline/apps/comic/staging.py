@@ -39,7 +39,7 @@ _BALLOON_WIDTH, _BALLOON_HEIGHT = 140, 52
 _MOST_HEADROOM = 0.55
 _COVER_HEADROOM = 0.34
 # In metres, between people in a narrow panel.
-_GAP = 0.8
+_GAP = 0.9
 _ON_FOOT = ("stand", "walk")
 _EARLIER_ANGLES = 20
 _SOMEONE = re.compile(r"\b(?:he|she|his|her)\b", re.I)
@@ -121,7 +121,10 @@ def _huddled(picture: Picture, item: Item) -> Picture:
         )
         for each in figures
     )
-    return replace(picture, figures=tuple(closer))
+    # So close, two hands held out in talk would look like a handshake.
+    talkers = [each.name for each in figures if each.gesture == "talk"]
+    quiet = (replace(each, gesture="") if each.name in talkers[1:] else each for each in closer)
+    return replace(picture, figures=tuple(quiet))
 
 
 def _headroom(item: Item, box: Box) -> float:
@@ -152,12 +155,12 @@ def _blocked_sheet(sheet: Item) -> "Blocking":
     if not cast and sheet.kind == "cover" and sheet["side"] == "front":
         cast = sheet.root.children(CAST)[:2]
     first = next((each for each in sheet.root.children() if each.kind == "page"), None)
-    opening = next(_places(first, Place()), Place()) if first else Place()
+    opening = _first_place(first) if first else Place()
     place = moved(opening if opening.name else Place(indoors=False), text)
     place = named(place, sheet["place"]) if sheet["place"] else place
     names = tuple(each["name"] for each in cast)
     framing = framing_in(text) or ("full" if cast else "wide")
-    return _block(sheet, place, cast, [Beat(text, names, framing=framing, notes=notes)])[0]
+    return _block(sheet, place, cast, [Beat(text, names, (), framing, names, notes=notes)])[0]
 
 
 def _block(
@@ -177,7 +180,11 @@ def _place_before(page: Item) -> Place:
     for back in range(min(_PAGES_BACK, page.position - 1), 0, -1):
         if (earlier := page.sibling(-back)) and earlier.kind == "page":
             *_, place = place, *_places(earlier, place)
-    return place
+    return place if place.name else replace(_first_place(page), time=place.time, weather="")
+
+
+def _first_place(page: Item) -> Place:
+    return next((each for each in _places(page, Place()) if each.name), Place())
 
 
 def _places(page: Item, place: Place) -> Iterator[Place]:
