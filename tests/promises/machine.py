@@ -6,6 +6,7 @@ Engines answer with their own recipe, so a take on the wrong item, or for the wr
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -230,10 +231,20 @@ class Promises(RuleBasedStateMachine):
             "retypes": lambda editor: editor.change(target, {"text": text}),
             "deletes": lambda editor: editor.delete(target),
         }
+
+        def counted(name, editor):
+            editor.change(target, {"stars": editor.item(target)["stars"] + 1})
+            edits[name](editor)
+
+        def stars():
+            return self.workspace.document("doc").stored(target)["stars"]
+
         others = {"cancels": lambda: self.workspace.cancel("doc"), "works": self.steppers[0].step}
-        call = others.get(second) or (lambda: self.edit(edits[second]))
+        call = others.get(second) or (lambda: self.edit(partial(counted, second)))
         with suppress(StaleTarget):
-            overlapping(self.workspace, self.database, "doc", edits[first], call)
+            before = stars()
+            overlapping(self.workspace, self.database, "doc", partial(counted, first), call)
+            assert stars() == before + 1 + (second in edits), "nothing lost"
 
     # What workers, engines and time do.
 

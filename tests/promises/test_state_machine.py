@@ -122,5 +122,5 @@ def test_a_removed_document_lock_is_caught(monkeypatch, postgres):
 
     lock = AdvisoryLocks._lock
     monkeypatch.setattr(AdvisoryLocks, "_lock", granted_unasked)
-    with pytest.raises((AssertionError, sa.exc.IntegrityError)):
+    with pytest.raises(AssertionError, match="nothing lost"):
         explore(100, postgres.new_database)
