@@ -122,5 +122,9 @@ def test_a_removed_document_lock_is_caught(monkeypatch, postgres):
 
     lock = AdvisoryLocks._lock
     monkeypatch.setattr(AdvisoryLocks, "_lock", granted_unasked)
+    monkeypatch.setattr(Promises, "new_database", staticmethod(postgres.new_database))
+    machine = Promises()
+    # A search finds this too, but makes a database for each example on the way.
     with pytest.raises(AssertionError, match="nothing lost"):
-        explore(100, postgres.new_database)
+        machine.two_write_at_once(0, "hail", "words", first="asks", second="retypes")
+    machine.workspace.close()
