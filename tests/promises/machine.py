@@ -214,38 +214,6 @@ class Promises(RuleBasedStateMachine):
     def collects_garbage(self):
         self.workspace.gc(grace_seconds=0)
 
-    @precondition(lambda self: self.database)
-    @rule(
-        index=picks,
-        text=texts,
-        slot=slots,
-        first=st.sampled_from(["asks", "retypes"]),
-        second=st.sampled_from(["asks", "retypes", "deletes", "cancels", "works"]),
-    )
-    def two_write_at_once(self, index, text, slot, first, second):
-        """On PostgreSQL, the second begins while the first is open."""
-        target, self.clocks = self.pick(index), None
-        self.typed.pop(target, None)
-        edits = {
-            "asks": lambda editor: editor.new_take(target, slot),
-            "retypes": lambda editor: editor.change(target, {"text": text}),
-            "deletes": lambda editor: editor.delete(target),
-        }
-
-        def counted(name, editor):
-            editor.change(target, {"stars": editor.item(target)["stars"] + 1})
-            edits[name](editor)
-
-        def stars():
-            return self.workspace.document("doc").stored(target)["stars"]
-
-        others = {"cancels": lambda: self.workspace.cancel("doc"), "works": self.steppers[0].step}
-        call = others.get(second) or (lambda: self.edit(partial(counted, second)))
-        with suppress(StaleTarget):
-            before = stars()
-            overlapping(self.workspace, self.database, "doc", partial(counted, first), call)
-            assert stars() == before + 1 + (second in edits), "nothing lost"
-
     # What workers, engines and time do.
 
     @rule(worker=workers)
@@ -337,3 +305,38 @@ class Promises(RuleBasedStateMachine):
         finally:
             self.workspace.close()
             self.folder.cleanup()
+
+
+class ConcurrentPromises(Promises):
+    """For PostgreSQL, where writes can overlap."""
+
+    @rule(
+        index=picks,
+        text=texts,
+        slot=slots,
+        first=st.sampled_from(["asks", "retypes"]),
+        second=st.sampled_from(["asks", "retypes", "deletes", "cancels", "works"]),
+    )
+    def two_write_at_once(self, index, text, slot, first, second):
+        """The second begins while the first is open."""
+        target, self.clocks = self.pick(index), None
+        self.typed.pop(target, None)
+        edits = {
+            "asks": lambda editor: editor.new_take(target, slot),
+            "retypes": lambda editor: editor.change(target, {"text": text}),
+            "deletes": lambda editor: editor.delete(target),
+        }
+
+        def counted(name, editor):
+            editor.change(target, {"stars": editor.item(target)["stars"] + 1})
+            edits[name](editor)
+
+        def stars():
+            return self.workspace.document("doc").stored(target)["stars"]
+
+        others = {"cancels": lambda: self.workspace.cancel("doc"), "works": self.steppers[0].step}
+        call = others.get(second) or (lambda: self.edit(partial(counted, second)))
+        with suppress(StaleTarget):
+            before = stars()
+            overlapping(self.workspace, self.database, "doc", partial(counted, first), call)
+            assert stars() == before + 1 + (second in edits), "nothing lost"

@@ -5,7 +5,7 @@ import pytest
 import sqlalchemy as sa
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
-from promises.machine import Promises
+from promises.machine import ConcurrentPromises, Promises
 
 from cueline.core.policy import Outcome, judge
 from cueline.core.queue import results
@@ -20,8 +20,8 @@ from cueline.store.schema import runs
 EXAMPLES = int(os.environ.get("PROMISE_EXAMPLES", 15))
 
 
-def explore(examples, new_database=lambda: None):
-    machine = type("Machine", (Promises,), {"new_database": staticmethod(new_database)})
+def explore(examples, new_database=lambda: None, base=Promises):
+    machine = type("Machine", (base,), {"new_database": staticmethod(new_database)})
     run_state_machine_as_test(
         machine,
         settings=settings(
@@ -42,7 +42,7 @@ def test_the_promises_hold_on_sqlite():
 
 
 def test_the_promises_hold_on_postgresql(postgres):
-    explore(EXAMPLES // 2, postgres.new_database)
+    explore(EXAMPLES // 2, postgres.new_database, ConcurrentPromises)
 
 
 def without_the_token_check(monkeypatch):
@@ -123,7 +123,7 @@ def test_a_removed_document_lock_is_caught(monkeypatch, postgres):
     lock = AdvisoryLocks._lock
     monkeypatch.setattr(AdvisoryLocks, "_lock", granted_unasked)
     monkeypatch.setattr(Promises, "new_database", staticmethod(postgres.new_database))
-    machine = Promises()
+    machine = ConcurrentPromises()
     # A search finds this too, but makes a database for each example on the way.
     with pytest.raises(AssertionError, match="nothing lost"):
         machine.two_write_at_once(0, "hail", "words", first="asks", second="retypes")
