@@ -213,7 +213,10 @@ def _shot(
     measurements: Measurements,
     notices: list[Notice],
 ) -> TimedShot:
-    frame, clip, is_a_move = contents(item, "frame"), None, False
+    # A frame's recipe is most of a timeline's cost, and with no take it decides nothing.
+    frame = contents(item, "frame") if item.document.takes_of(item.id, "frame") else None
+    shown = (frame.take, frame.wants_render) if frame else (None, True)
+    clip, is_a_move = None, False
     if item.document.takes_of(item.id, "clip") and (held := contents(item, "clip")).take:
         # A built-in move was rendered for an estimated length. Made here, it lasts the whole shot.
         model = held.plan.model if isinstance(held.plan, Recipe) else None
@@ -221,7 +224,7 @@ def _shot(
         clip = None if is_a_move else held.take
     move = None if clip else move_of(item, asked_for=is_a_move)
     first = _first_frame(item, clip, screen, measurements, notices) if clip else 0
-    return TimedShot(item, *span, frame.take, frame.wants_render, move, clip, first, *ends)
+    return TimedShot(item, *span, *shown, move, clip, first, *ends)
 
 
 def _under_clip(
