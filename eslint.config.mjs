@@ -22,8 +22,6 @@ const EXEMPT = [
   "apps/storyboard/static/details.js",
   "apps/storyboard/static/outline.js",
   "apps/storyboard/static/page.js",
-  "apps/storyboard/static/playback.js",
-  "apps/storyboard/static/player.js",
   "apps/storyboard/static/scene.js",
   "apps/storyboard/static/shot.js",
   "apps/storyboard/static/split.js",

@@ -160,9 +160,9 @@ def test_a_removed_clip_stays_away_until_it_is_picked_again(open_page, url, work
 def test_a_length_that_speech_overrides_is_shown_on_the_card(board):
     length = item(board, CLOCK).get_by_label("Length in seconds")
     type_into(length, "0.1\n")
-    expect(item(board, CLOCK)).to_contain_text(re.compile(r"Lasts 1\.\d s, to finish its dialogue"))
+    expect(item(board, CLOCK)).to_contain_text(re.compile(r"held for 1\.\d s, to finish its"))
     type_into(length, "60\n")
-    expect(item(board, CLOCK).locator(".overrun")).to_be_hidden()
+    expect(item(board, CLOCK).locator(".cut-notices")).to_be_hidden()
 
 
 def test_an_engine_that_is_down_says_where_it_is_and_what_happens_next(

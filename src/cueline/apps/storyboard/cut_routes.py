@@ -10,7 +10,6 @@ from cueline.apps.storyboard.ahead import ask_ahead
 from cueline.apps.storyboard.kind import SHOT
 from cueline.apps.storyboard.playlist import Playlist, playlist_of
 from cueline.apps.storyboard.routes import require_storyboard
-from cueline.apps.storyboard.shot_length import time_shot
 from cueline.apps.storyboard.timeline import screen_of, timeline_of, titles_of
 from cueline.errors import NotFound
 from cueline.formats.selection import select
@@ -43,29 +42,13 @@ def read_timeline(
     name: str,
     only: str | None = None,
     at: Annotated[float, Query(ge=0, le=10**7)] = 0,
+    ids: Annotated[list[str] | None, Query(alias="scene", max_length=500)] = None,
 ) -> Playlist:
     """What an export would show and play, with the takes that there are now."""
     board = require_storyboard(workspace.document(name))
-    timeline = timeline_of(board, select(board, only), workspace.cache)
+    scenes = [scene for scene in select(board, only) if not ids or scene.id in ids]
+    timeline = timeline_of(board, scenes, workspace.cache)
     return playlist_of(timeline, board.revision, at)
-
-
-@router.get("/documents/{name}/overruns")
-def read_overruns(
-    workspace: ThisWorkspace,
-    name: str,
-    ids: Annotated[list[str], Query(alias="id", max_length=500)],
-) -> dict[str, float]:
-    """Of these shots, those set shorter than their speech, with the seconds that each lasts."""
-    with workspace.read() as view:
-        board = require_storyboard(view.document(name))
-        board.load_items(ids)
-        screen, measurements = screen_of(board), Measurements(view.files, workspace.cache)
-        shots = [item for item in map(board.root.find, ids) if item and item.kind == SHOT.name]
-        timings = {shot.id: time_shot(shot, screen, measurements) for shot in shots}
-    return {
-        shot: float(each.frames / screen.fps) for shot, each in timings.items() if each.overruns
-    }
 
 
 @router.post("/documents/{name}/ahead")

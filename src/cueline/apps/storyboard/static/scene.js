@@ -11,6 +11,7 @@ import { slotChip, slotReasons } from "/static/js/slot-views.js";
 import { after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
 import { openBreakdown } from "./breakdown.js";
+import { cutNotices } from "./notices.js";
 import { openPlayer } from "./player.js";
 import { addShot, buildShot, numberOf } from "./shot.js";
 
@@ -27,7 +28,7 @@ export function buildScene(shell, id, doc) {
     menuButton("Scene actions", () => entries(doc, id)),
   );
   const synopsis = field(doc, id, "synopsis", { inline: true, multiline: true, placeholder: "Synopsis" });
-  shell.append(header, synopsis, slotReasons(doc, id), itemList(doc, id, { selector: ".shots", shell: "article.shot", build: buildShot }));
+  shell.append(header, synopsis, slotReasons(doc, id), cutNotices(doc, id), itemList(doc, id, { selector: ".shots", shell: "article.shot", build: buildShot }));
 }
 
 /** A new scene starts with one shot. */

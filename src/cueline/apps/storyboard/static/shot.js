@@ -11,7 +11,7 @@ import { addItem, after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
 import { openBreakdown } from "./breakdown.js";
 import { openDetails } from "./details.js";
-import { overrunNote } from "./overruns.js";
+import { cutNotices } from "./notices.js";
 import { openPlayer } from "./player.js";
 import { splitAtLine, splitDescription } from "./split.js";
 
@@ -43,7 +43,7 @@ export function buildShot(shell, id, doc) {
     h(".action", {}, slotPlayer(doc, id, "narration"), description),
     itemList(doc, id, { selector: ".lines", shell: ".line", build: buildLine }),
     slotReasons(doc, id),
-    overrunNote(doc, id),
+    cutNotices(doc, id),
     h(
       "footer",
       {},

@@ -1,0 +1,37 @@
+// Asks for the frames and speech that lie ahead of the playhead, before anything else.
+import { coalesced } from "/static/js/events.js";
+import { postSpending } from "/static/js/spending.js";
+import { post } from "/static/js/api.js";
+import { toast } from "/static/js/toasts.js";
+
+export class LookAhead {
+  #shot;
+  #confirm = false;
+  #isRefused = false;
+  /** False once the server has said that nothing is on its way. */
+  isComing = true;
+
+  constructor(doc) {
+    this.url = `${doc.url}/ahead`;
+  }
+
+  /** `force` asks again for the same shot, as after an edit. */
+  from(shot, force) {
+    if (this.#isRefused || (shot === this.#shot && !force)) return;
+    [this.#shot, this.isComing] = [shot, true];
+    this.#ask();
+  }
+
+  #ask = coalesced(async () => {
+    if (this.#isRefused) return;
+    const body = { shot: this.#shot, confirm: this.#confirm };
+    const answer = await post(this.url, body).catch(async (error) => {
+      if (error.code !== "needs_confirmation") return void (error.code === "offline" || toast(error.message, { failed: true }));
+      // The question is about the rest of the film, so it is asked once.
+      const agreed = await postSpending(this.url, body);
+      [this.#confirm, this.#isRefused] = [Boolean(agreed), !agreed];
+      return agreed;
+    });
+    this.isComing = answer?.asked.length > 0;
+  }, 250);
+}
