@@ -5,8 +5,8 @@ import io
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 from PIL import Image
+from playwright.sync_api import expect
 from support import films
 from support.browser import browser, open_page  # noqa: F401
 from support.films import BLUE, GREEN, RED, clip, png, spot, tone

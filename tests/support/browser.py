@@ -15,7 +15,9 @@ PHONE_SIDEWAYS = {**PHONE, "viewport": {"width": 844, "height": 390}}
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    # The microphone is Chromium's own, which beeps.
+    microphone = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=microphone)
 
 
 # Playwright keeps an event loop running in this thread, which other modules' tests must not meet.

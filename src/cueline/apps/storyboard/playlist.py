@@ -60,6 +60,7 @@ class ShotCue(PlaylistCue):
 
 class SoundCue(PlaylistCue):
     slot: str
+    name: str = Field("", description="An effect's.")
     offset: float
     skip: float = 0
     plays: float = 0
@@ -211,6 +212,7 @@ def _sound(timeline: Timeline, sound: Sound) -> dict[str, Any]:
     measured = measurements.of(take.sha256) if measurements.is_known(take.sha256) else None
     return _place(timeline, sound, take) | {
         "slot": sound.slot,
+        "name": sound.item.values.get("name") or "",
         "offset": timeline.screen.seconds(sound.offset),
         "skip": sound.played.skip,
         "plays": sound.seconds,

@@ -12,7 +12,6 @@ import { isMedia } from "/static/js/importing.js";
 const SCRIPT = /\.(fountain|spmd|fdx|csv|tsv|xlsx|storyboarder|cueline|otioz?|xml)$/i;
 // The server takes so many parts in one form, and so many bytes.
 const BATCH = { files: 400, bytes: 500 * 2 ** 20 };
-const RULES = { number: "by number", order: "in order", id: "by id" };
 
 export function isFolderOfMedia(files) {
   const isFolder = files.some(({ name }) => name.includes("/"));
@@ -53,7 +52,7 @@ export function openFolder(doc, files) {
     if (isPicture(file) && !previews.has(file)) previews.set(file, URL.createObjectURL(byName.get(file)));
     const preview = previews.has(file) ? h("img", { src: previews.get(file), alt: "", loading: "lazy" }) : h("span");
     const place = problem ? h("span.toned.stale", {}, problem) : h("span.clipped", {}, h("b", {}, number), " ", caption);
-    return h(".match", {}, preview, h("span.clipped", { title: file }, file.split("/").at(-1)), place, h("span.quiet.small", {}, !problem && `${slot}, ${RULES[rule] ?? `by ${rule}`}`));
+    return h(".match", {}, preview, h("span.clipped", { title: file }, file.split("/").at(-1)), place, h("span.quiet.small", {}, !problem && `${slot}, by ${rule}`));
   }
 
   async function upload() {

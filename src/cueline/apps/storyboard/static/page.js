@@ -1,4 +1,6 @@
 // A storyboard's page.
+import { openTimeline } from "./cut/page.js";
+import { isFolderOfMedia, openFolder } from "./folder.js";
 import { openLocations } from "./locations.js";
 import { finder, openFinder } from "./outline.js";
 import { openPlayer } from "./player.js";
@@ -14,6 +16,7 @@ import { button } from "/static/js/icons.js";
 import { updateFrom } from "/static/js/import-outcomes.js";
 import { itemList } from "/static/js/item-list.js";
 import { ROOT } from "/static/js/live-document.js";
+import { topEdge } from "/static/js/place.js";
 import { fillToolbar, openDocument } from "/static/js/toolbar.js";
 
 const FORMATS = {
@@ -37,10 +40,15 @@ const SHEETS = {
   panels: { label: "Shots on a page", choices: ["6", "1", "2", "3", "4", "8", "9", "12"] },
   paper: { label: "Paper", choices: ["a4", "letter", "a3"] },
 };
+const FILM = { burn: { label: "Print on the film", ticks: { shot: "Shot numbers", timecode: "Timecode", subtitles: "Subtitles" } } };
 const LISTS = { sheet: { label: "Sheet", choices: ["shots", "breakdown"] } };
 
 const main = document.getElementById("main");
 const doc = await openDocument();
+
+doc.placeFiles = (files) => isFolderOfMedia(files) && (openFolder(doc, files), true);
+
+const shotInView = () => [...main.querySelectorAll(".shot")].find((card) => card.getBoundingClientRect().top >= topEdge())?.dataset.id;
 
 function entries() {
   const isCompact = main.classList.contains("compact");
@@ -50,6 +58,7 @@ function entries() {
     { label: locked ? "Unlock the numbers" : "Lock the numbers", glyph: "edit", run: () => doc.edit({ op: "change", item: ROOT, fields: { lock_numbers: !locked } }) },
     { label: isCompact ? "Show the words" : "Show pictures only", glyph: "picture", run: () => main.classList.toggle("compact") },
     { label: "Update from a script…", glyph: "upload", run: () => chooseFiles((files) => updateFrom(doc, files), { multiple: true }) },
+    { label: "Add drawings or recordings…", glyph: "upload", run: () => chooseFiles((files) => openFolder(doc, files), { multiple: true }) },
     ...documentEntries(doc),
   ];
 }
@@ -60,7 +69,8 @@ fillToolbar(
   button("Cast", () => openCast(doc), { glyph: "people", look: "plain" }),
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
-  button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { pdf: SHEETS, xlsx: LISTS, csv: LISTS } }), { glyph: "download" }),
+  button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { mp4: FILM, pdf: SHEETS, xlsx: LISTS, csv: LISTS } }), { glyph: "download" }),
+  button("Timeline", () => openTimeline(doc, shotInView()), { glyph: "tracks" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
 

@@ -10,9 +10,13 @@ import { openStage } from "/static/js/stage/dialog.js";
 import { addItem, after, structureEntries } from "/static/js/structure.js";
 import { openTakes } from "/static/js/takes.js";
 import { openBreakdown } from "./breakdown.js";
+import { openMove } from "./cut/move.js";
+import { openTimeline } from "./cut/page.js";
 import { openDetails } from "./details.js";
+import { openDrawing } from "./drawing.js";
 import { cutNotices } from "./notices.js";
 import { openPlayer } from "./player.js";
+import { openRecorder } from "./recorder.js";
 import { splitAtLine, splitDescription } from "./split.js";
 
 export const addShot = (doc, place) => addItem(doc, "shot", place, { focus: "description" });
@@ -68,9 +72,12 @@ function buildLine(shell, id, doc) {
 
 const shotEntries = (doc, id, description) => [
   { label: "Play from here", glyph: "play", run: () => openPlayer(doc, id) },
+  { label: "Show on the timeline", glyph: "tracks", run: () => openTimeline(doc, id) },
   { label: "Who is in it…", glyph: "people", run: () => openBreakdown(doc, id) },
   { label: "Prompt and notes…", glyph: "edit", run: () => openDetails(doc, id) },
   { label: "Direct…", glyph: "people", run: () => openStage(doc, id) },
+  { label: "Draw…", glyph: "edit", run: () => openDrawing(doc, id) },
+  { label: "Camera move…", glyph: "film", run: () => openMove(doc, { item: id, scene: doc.items.get(id).parent }) },
   { label: "Narration…", glyph: "speech", run: () => openTakes(doc, id, "narration") },
   { label: "Sound…", glyph: "sound", run: () => openTakes(doc, id, "sound") },
   { label: "Clip…", glyph: "film", run: () => openTakes(doc, id, "clip") },
@@ -82,6 +89,7 @@ function lineEntries(doc, id) {
   const { dual } = doc.items.get(id).fields;
   const toggleDual = () => doc.edit({ op: "change", item: id, fields: { dual: !dual } });
   return [
+    { label: "Record…", glyph: "microphone", run: () => openRecorder(doc, id) },
     { label: "Voice takes…", glyph: "sound", run: () => openTakes(doc, id, "voice") },
     { label: dual ? "Speak after the line before" : "Speak over the line before", glyph: "speech", run: toggleDual },
     { label: "Start a new shot here", glyph: "split", run: () => splitAtLine(doc, id) },

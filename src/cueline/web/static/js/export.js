@@ -11,7 +11,7 @@ const POLL_MILLISECONDS = 250;
 
 /**
  * `formats` gives each suffix a name, in the order to offer them, or null to leave it out.
- * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`.
+ * `options` gives a suffix its exporter's settings, as `{key: {label, choices}}`, or with `ticks`, `{value: label}`, to choose several.
  * `parts` names what a range counts. `renderMissing(request)` asks for the takes that an export lacks.
  */
 export function openExport(doc, formats = {}, { options = {}, parts = "Range", renderMissing = () => renderStale(doc), hasDrafts = true } = {}) {
@@ -32,8 +32,8 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range", r
   );
 
   function showSettings() {
-    const setting = ([name, { label, choices }]) =>
-      h("label.labelled", {}, h("span", {}, label), h("select", { name }, choices.map((each) => h("option", {}, each))));
+    const setting = ([name, { label, choices, ticks }]) =>
+      ticks ? tickList(name, label, ticks) : h("label.labelled", {}, h("span", {}, label), h("select", { name }, choices.map((each) => h("option", {}, each))));
     const range = h("input", { name: "only", placeholder: "All, or such as 3-7" });
     const own = Object.entries(options[form.elements.format.value] ?? {}).map(setting);
     fill(settings, h("label.labelled", {}, h("span", {}, parts), range), own);
@@ -42,6 +42,14 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range", r
   onSubmit(form, ({ format, only, draft, ...chosen }) => run(doc, { format, only: only || null, draft: Boolean(draft), options: chosen }, outcome, renderMissing), settings);
   showSettings();
   dialog("Export", [form, outcome]);
+}
+
+/** The form gets the values that are ticked, with commas between them. */
+function tickList(name, label, ticks) {
+  const chosen = h("input", { type: "hidden", name });
+  const onchange = () => (chosen.value = boxes.filter(({ checked }) => checked).map(({ value }) => value).join(","));
+  const boxes = Object.keys(ticks).map((value) => h("input", { type: "checkbox", value, onchange }));
+  return h(".labelled.whole", { role: "group", ariaLabel: label }, h("span", {}, label), h(".row", {}, boxes.map((box) => h("label.row", {}, box, ticks[box.value]))), chosen);
 }
 
 async function run(doc, request, outcome, renderMissing) {

@@ -37,6 +37,7 @@ export async function updateFrom(doc, files) {
 
 /** A drop is more easily an accident than a choice from the menu, so a file of another name is asked about. */
 export async function updateFromDrop(doc, files) {
+  if (doc.placeFiles?.(files)) return;
   const script = files.find((file) => !isMedia(file));
   if (!script) return toast(`Not used: ${names(files)}. Drop a picture or a sound on the place that it is for.`, { failed: true });
   const isNamesake = script.name.toLowerCase().startsWith(doc.name.toLowerCase());

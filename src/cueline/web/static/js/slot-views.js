@@ -29,7 +29,8 @@ export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 
   const [image, marks] = [h("span.image"), h("span.marks")];
   const onclick = pressed(() => (doc.items.get(id).slots[slot].drawn ? openStage(doc, id) : openTakes(doc, id, slot, label)));
   const element = h("button.picture", { onclick }, image, slotProgress(doc, id, slot), marks);
-  acceptDrops(element, (files) => uploadTakes(doc, id, slot, files));
+  // A folder is for the whole page, though pictures cover most of that.
+  acceptDrops(element, (files) => (files.some(({ name }) => name.includes("/")) && doc.placeFiles?.(files)) || uploadTakes(doc, id, slot, files));
   return view(doc, id, slot, element, (held) => {
     element.ariaLabel = described(label, held);
     element.title = `${held.drawn ? "Direct it" : "See the takes"}, or drop a picture here`;

@@ -57,7 +57,7 @@ const labelled = (label, control, look = "") => h(`label.labelled${look}`, {}, h
 
 /** A control for something that is not one plain field. `write(fields)` shows it, and `edit()` gives its edit. */
 function bound({ live, doc, id }, control, write, edit) {
-  savesItself(control, () => live.edit([edit()]));
+  savesItself(control, () => live.edit(edit()));
   return doc.watch(id, control, ({ fields }) => control.classList.contains("unsaved") || write(fields));
 }
 

@@ -47,7 +47,7 @@ export class Painter {
     if (timeline.ending && !drag) this.#transition(timeline.ending, x(timeline.seconds), last.top, last.height);
     if ((range.from ?? range.to) !== undefined) this.#range(x(range.from ?? 0), x(range.to ?? timeline.seconds));
     if (chosen) this.#selection(chosen, drag?.decibels ?? selected.decibels);
-    if (drag?.x !== undefined) this.#tag(drag.label, drag.x, drag.top);
+    if (drag) this.#tag(drag.label, drag.x, drag.top);
   }
 
   #fill(colour, ...place) {

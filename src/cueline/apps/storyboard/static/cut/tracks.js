@@ -102,7 +102,7 @@ export class Tracks {
     if (state === this.#painted) return;
     this.#painted = state;
     Object.assign(this.#canvas.dataset, { from: view.from, scale: view.scale });
-    this.#painter.paint(this.#rows, view, { timeline, selected, drag: this.#drag, range, isMoving });
+    this.#painter.paint(this.#drag?.rows ?? this.#rows, view, { timeline, selected, drag: this.#drag, range, isMoving });
   }
 
   get #selected() {
@@ -192,6 +192,8 @@ export class Tracks {
     const { fps, shots } = this.live.timeline;
     const [origin, edge] = [this.view.from + this.#point(press).x / this.#scale, ["cut", "end"].includes(grip) ? endOf(cue) : cue.start];
     const magnets = [this.live.time, ...(grip === "cut" ? [] : shots.map(({ start }) => start))];
+    // Kept, since a timeline that shows the edit must not have the preview laid over it too.
+    const rows = this.#rows;
     let drag = null;
 
     const move = (event) => {
@@ -200,7 +202,7 @@ export class Tracks {
       const wanted = edge + this.view.from + x / this.#scale - origin;
       const snapped = (!event.shiftKey && magnets.find((time) => Math.abs(time - wanted) * this.#scale < SNAP_PIXELS)) || wanted;
       const rule = DRAGS[grip](this.#held(box, event.altKey), Math.round((snapped - edge) * fps) / fps, press.clientY - event.clientY);
-      this.#drag = drag = { cue, x, top: box.top, ...rule };
+      this.#drag = drag = { cue, rows, x, top: box.top, ...rule };
       this.#changes++;
     };
     this.#follow(press, move, (isDone) => this.#save(() => isDone && drag, drag));
@@ -213,9 +215,7 @@ export class Tracks {
       const drag = decide();
       if (!(Math.abs(drag?.by) > 1e-6)) return;
       if (drag.cue.slot) await live.doc.load([drag.cue.item]);
-      const edits = drag.edits(live.doc.items.get(drag.cue.item)?.fields);
-      // A timeline that shows the edit must not have the preview laid over it too.
-      await live.edit(edits, dropPreview);
+      await live.edit(...drag.edits(live.doc.items.get(drag.cue.item)?.fields));
     };
     const dropPreview = () => {
       if (this.#drag === preview) this.#drag = null;

@@ -93,7 +93,7 @@ export class LiveTimeline extends EventTarget {
     if (this.doc.root.children.items.length <= 2 * ids.length) return this.#readWhole();
     const request = ++this.#requests;
     const part = await readScenes(this.doc, ids);
-    this.#timer ??= setTimeout(this.#catchUp, this.#wholeRest);
+    if (!this.#timer) this.#timer = setTimeout(this.#catchUp, this.#wholeRest);
     if (request < Math.max(this.#part?.request ?? 0, this.#wholeRequest)) return;
     this.#part = { request, part, ids };
     this.#show(this.isWhole ? spliced(this.timeline, part, ids) : part);
