@@ -1,5 +1,7 @@
 """A screenplay goes from an empty workspace to a film, by real clicks, taps and keys alone."""
 
+import re
+
 import av
 import pytest
 from playwright.sync_api import expect
@@ -34,7 +36,9 @@ def test_a_screenplay_becomes_a_film(
         type_into(described(page, DOOR), "A door slams.\n")
         type_into(item(page, LINE).get_by_label("Line", exact=True), "Hello?")
         press(page, "Render")
-        expect(page.locator(".toast")).to_contain_text("Asked for 9 renders")
+        # By now the stage has drawn up to four frames unasked.
+        asked = re.compile(f"Asked for {9 if paints else '[5-9]'} renders")
+        expect(page.locator(".toast")).to_contain_text(asked)
         expect(item(page, LINE).locator(".chip")).to_have_attribute("data-state", "ready")
         expect(page.locator(".activity")).to_be_hidden()
         workspace.wait_all([each.address for each in workspace.renders()], timeout=60)
