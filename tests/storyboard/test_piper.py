@@ -57,7 +57,7 @@ def test_the_tuned_voice_makes_the_same_sound_as_the_published_one():
         ).audio_float_array
         for voice in (Model(Path(f"{path}.json"), path, 1)._voice, PiperVoice.load(path))
     )
-    # It is long enough to be made in two stretches.
+    # It is long enough to be made in several stretches.
     assert len(ours) > 256 * 256
     assert np.abs(ours - theirs).max() < 1e-3
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import hf_hub_download
 
-from cueline.cast.voice_choice import ALIKE, Part, choose_voices, distances, variations
+from cueline.cast.voice_choice import ALIKE, SpeakingPart, choose_voices, distances, variations
 from cueline.engines import kokoro_voices
 from cueline.engines.piper import DEFAULT_VOICES
 from cueline.engines.piper_voices import REPOSITORY
@@ -141,7 +141,7 @@ def test_in_a_feature_nobody_sounds_like_anyone_they_meet(model, listed, nearest
     # Three men and a woman lead, and meet four of the rest in each scene.
     scenes = {f"scene {n}": [0, 1, 2, 3, *range(4 + 4 * n, 8 + 4 * n)] for n in range(11)}
     parts = {
-        str(n): Part(
+        str(n): SpeakingPart(
             5000 // (n + 1),
             frozenset(scene for scene, present in scenes.items() if n in present),
             choices=choices,
@@ -162,7 +162,7 @@ def test_age_is_heard():
     choices = variations(DEFAULT_VOICES, "piper")
     ages = {"boy": 8, "youth": 16, "elder": 80}
     chosen = choose_voices(
-        {who: Part(9, frozenset(), None, choices, "man", age) for who, age in ages.items()}
+        {who: SpeakingPart(9, frozenset(), None, choices, "man", age) for who, age in ages.items()}
     )
     boy, youth, elder = (parts_of(chosen[who]) for who in ages)
     assert (describe(boy.base).sex, describe(youth.base).sex) == ("woman", "man")

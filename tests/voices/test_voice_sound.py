@@ -8,7 +8,7 @@ import pytest
 from support.voices import kokoro_folder, periodicity, pitch, samples_of, share_of
 
 from cueline import Job, Recipe
-from cueline.cast.voice_choice import Part, choose_voices, variations
+from cueline.cast.voice_choice import SpeakingPart, choose_voices, variations
 from cueline.engines import hub
 from cueline.engines.faults import NeedsOperator, Rejected
 from cueline.engines.kokoro import Kokoro
@@ -36,7 +36,9 @@ def plain():
 def test_the_largest_parts_differ_in_the_audio():
     choices = variations(DEFAULT_VOICES, "piper")
     sexes = ["man", "man", "woman", "man", "woman"]
-    parts = {str(n): Part(90 - n, frozenset("a"), None, choices, s) for n, s in enumerate(sexes)}
+    parts = {
+        str(n): SpeakingPart(90 - n, frozenset("a"), None, choices, s) for n, s in enumerate(sexes)
+    }
     heard = [samples_of(say(Piper(), f"{LINE} " * 2, v)) for v in choose_voices(parts).values()]
     semitones = [12 * math.log2(pitch(*each)) for each in heard]
     brightness = [share_of(*each, 2000, 8000) for each in heard]

@@ -31,7 +31,7 @@ _MOST_BLENDED = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class SpeakingPart:
     """`size` counts its letters. It keeps its `voice`, or else takes one of its `choices`."""
 
     size: int
@@ -65,7 +65,7 @@ def _blends(voices: Sequence[str]) -> list[str]:
     return ["+".join(pair) for group in groups for pair in combinations(group, 2)]
 
 
-def choose_voices(parts: Mapping[str, Part]) -> dict[str, str | None]:
+def choose_voices(parts: Mapping[str, SpeakingPart]) -> dict[str, str | None]:
     """For each part that has none. Equal parts choose in the order given."""
     named = (each for part in parts.values() for each in (*part.choices, part.voice) if each)
     index = {voice: at for at, voice in enumerate(dict.fromkeys(named))}
@@ -73,7 +73,7 @@ def choose_voices(parts: Mapping[str, Part]) -> dict[str, str | None]:
     crowding = 1 / (apart**2 + 0.05)
     weights, heard_in = np.zeros(len(index)), dict[str, set[int]]()
 
-    def take(part: Part, voice: str | None) -> None:
+    def take(part: SpeakingPart, voice: str | None) -> None:
         if voice and part.size:
             weights[index[voice]] += math.sqrt(part.size / largest)
             for scene in part.scenes:
@@ -122,7 +122,7 @@ def _point(voice: str) -> dict[str, float]:
     }
 
 
-def _suiting(part: Part) -> Sequence[str]:
+def _suiting(part: SpeakingPart) -> Sequence[str]:
     """Each wish narrows the choice, unless that would leave none."""
     age = YOUTH if part.age is None else part.age
     # A boy's voice has not broken, and a woman's raised is nearer to it than a man's.
@@ -140,7 +140,7 @@ def _suiting(part: Part) -> Sequence[str]:
     return voices
 
 
-def _oddness(voices: Sequence[str], part: Part) -> NDArray[np.float64]:
+def _oddness(voices: Sequence[str], part: SpeakingPart) -> NDArray[np.float64]:
     elder = part.age is not None and part.age >= ELDER
     pitch, pace = (PITCHES["low"], PACES["slow"]) if elder else (1, 1)
     names = [parts_of(voice) for voice in voices]

@@ -163,7 +163,7 @@ def _deal(editor: Editor, roles: Sequence[Item]) -> None:
 
 def _chosen(root: Item, characters: Collection[Item]) -> dict[Item, str | None]:
     # NumPy is slow to import, and most writes cast nobody.
-    from cueline.cast.voice_choice import Part, choose_voices, variations
+    from cueline.cast.voice_choice import SpeakingPart, choose_voices, variations
 
     model, narrator = root["speech_model"], narrator_voice(root)
 
@@ -173,16 +173,18 @@ def _chosen(root: Item, characters: Collection[Item]) -> dict[Item, str | None]:
         return [voice for voice in voices if voice != narrator] or voices
 
     letters, scenes = _parts(root)
-    parts = {root.id: Part(max(letters.values(), default=1), frozenset(scenes[root]), narrator)}
+    parts = {
+        root.id: SpeakingPart(max(letters.values(), default=1), frozenset(scenes[root]), narrator)
+    }
     for each in root.children(CAST):
         size, where = letters[each], frozenset(scenes[each])
         if each in characters:
             language = each["language"] or usual_language(root)
-            parts[each.id] = Part(
+            parts[each.id] = SpeakingPart(
                 size, where, None, choices(language), gender_of(each), each["age"]
             )
         else:
-            parts[each.id] = Part(size, where, each["voice"])
+            parts[each.id] = SpeakingPart(size, where, each["voice"])
     chosen = choose_voices(parts)
     return {each: chosen[each.id] for each in characters}
 

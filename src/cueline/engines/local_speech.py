@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cueline.media.voice_effects import Samples
 
 # Memory grows with a sentence's length, and long ones lose their melody.
-LONGEST_SENTENCE = 300
+LONGEST_SENTENCE = 220
 
 
 class LoadedVoice(Protocol):

@@ -28,7 +28,7 @@ _EXTRAS = {
 }
 # The vocoder's memory grows with the frames that it is given, each about 12 ms of sound. A frame's
 # sound depends on under `_REACH` others on each side, so the stretches join exactly.
-_MOST_FRAMES, _REACH = 256, 16
+_MOST_FRAMES, _REACH = 128, 16
 # Opening a voice takes several times the memory of holding it.
 _opening = threading.Lock()
 

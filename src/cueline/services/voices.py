@@ -24,7 +24,7 @@ _SHORTEST_LINE, _LONGEST_LINE = 25, 140
 
 
 @dataclass(frozen=True, slots=True)
-class Role:
+class CastRole:
     """A character, or the narrator, whose `item` is the document's root."""
 
     item: str
@@ -38,14 +38,14 @@ class Role:
 class VoiceMenu:
     """The voices in a role's language. If `treatable`, each takes a pitch, timbre and pace."""
 
-    role: Role
+    role: CastRole
     line: str
     model: str | None
     treatable: bool
     voices: list[Voice]
 
 
-def roles(document: Document) -> list[Role]:
+def roles(document: Document) -> list[CastRole]:
     root = document.root
     cast = root.children(CAST) if CAST in document.kind.groups_in(root.kind) else []
     return [_role(each) for each in (root, *cast)]
@@ -88,7 +88,7 @@ def audition(
     raise InvalidInput(f"No speech engine on this machine has the model {recipe.model!r}.")
 
 
-def _role(item: Item) -> Role:
+def _role(item: Item) -> CastRole:
     narrates = item is item.root
     if not narrates and item.kind != CHARACTER.name:
         raise InvalidInput(
@@ -98,7 +98,9 @@ def _role(item: Item) -> Role:
     language, heard = language_code(language_of(item)), voice or narrator_voice(item)
     lacks = bool(heard and not describe(heard).speaks(language))
     name = "Narrator" if narrates else item["name"]
-    return Role(item.id, name, language_name(language), describe(voice) if voice else None, lacks)
+    return CastRole(
+        item.id, name, language_name(language), describe(voice) if voice else None, lacks
+    )
 
 
 def _model_and_voices(root: Item, engines: Sequence[EngineStatus]) -> tuple[str | None, list[str]]:

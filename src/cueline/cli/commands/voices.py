@@ -8,7 +8,7 @@ import typer
 from cueline.cli.common import AsJson, Name, open_workspace, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from cueline.services.voices import Role
+    from cueline.services.voices import CastRole
 
 app = typer.Typer()
 
@@ -50,6 +50,6 @@ def voices(
     return None
 
 
-def _row(role: "Role") -> tuple[str | None, ...]:
+def _row(role: "CastRole") -> tuple[str | None, ...]:
     voice = (role.voice.name, role.voice.id) if role.voice else (None, None)
     return role.name, role.language, *voice
