@@ -70,7 +70,7 @@ fillToolbar(
   button("Style", () => openStyle(doc), { glyph: "sliders", look: "plain" }),
   menuButton("Board actions", entries),
   button("Export", () => openExport(doc, FORMATS, { parts: "Scenes", options: { mp4: FILM, pdf: SHEETS, xlsx: LISTS, csv: LISTS } }), { glyph: "download" }),
-  button("Timeline", () => openTimeline(doc, shotInView()), { glyph: "tracks" }),
+  Object.assign(button("Timeline", () => openTimeline(doc, shotInView()), { glyph: "tracks" }), { id: "open-timeline", ariaLabel: "Timeline" }),
   button("Play", () => openPlayer(doc), { glyph: "play" }),
 );
 

@@ -106,7 +106,7 @@ function shot(chosen) {
       {},
       !now().clip && button("Move…", paused(() => openMove(doc, now())), { glyph: "film" }),
       button("Draw…", paused(() => openDrawing(doc, id)), { glyph: "edit" }),
-      button("Add effect…", () => chooseFiles((files) => addEffects(doc, id, files), { accept: "audio/*", multiple: true }), { glyph: "sound" }),
+      button("Effect…", () => chooseFiles((files) => addEffects(doc, id, files), { accept: "audio/*", multiple: true }), { glyph: "add" }),
     ),
   ];
 }

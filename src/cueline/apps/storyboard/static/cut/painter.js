@@ -76,12 +76,13 @@ export class Painter {
     const { pen } = this;
     const { cue, row, top, height, left, right } = box;
     const [from, to] = [Math.max(left, -8), Math.min(right - 1, this.view.width + 8)];
-    if (right - left < DETAILED) return this.#fill(row.colour, left, top, Math.max(right - left - (right - left > 3), 0.6), height);
+    const colour = row.colour + (cue.slot && (cue.pending || !cue.media) ? "66" : "");
+    if (right - left < DETAILED) return this.#fill(colour, left, top, Math.max(right - left - (right - left > 3), 0.6), height);
     pen.save();
     pen.beginPath();
     pen.roundRect(from, top, to - from, height, 4);
     pen.clip();
-    this.#fill(row.colour + (cue.slot && (cue.pending || !cue.media) ? "66" : ""), from, top, to - from, height);
+    this.#fill(colour, from, top, to - from, height);
     if (cue.slot) this.#sound(box, Math.max(from, 0), to);
     else if (cue.label) this.#shot(box, Math.max(from, 0), to);
     else this.#text(INK.text, cue.heading, Math.max(from, 0) + 6, top + height / 2 + 1);

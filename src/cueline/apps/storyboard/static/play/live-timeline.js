@@ -6,7 +6,7 @@ import { cueAt, endOf, spliced } from "./cues.js";
 
 const NEAR_SECONDS = 70;
 const NEAR_SCENES = { least: 3, most: 30 };
-const WHOLE_REST = { milliseconds: 1500, factor: 10 };
+const WHOLE_REST = { milliseconds: 2500, factor: 10 };
 const CHANGES = ["edited", "done", "reset", "open"];
 
 /** Some scenes' timeline. Their neighbours come too, since transitions and speech cross into them. */

@@ -1,8 +1,11 @@
 // Asks for the frames and speech that lie ahead of the playhead, before anything else.
+import { post } from "/static/js/api.js";
 import { coalesced } from "/static/js/events.js";
 import { postSpending } from "/static/js/spending.js";
-import { post } from "/static/js/api.js";
 import { toast } from "/static/js/toasts.js";
+
+export const AHEAD_SECONDS = 60;
+const MOST_SECONDS = 600;
 
 export class LookAhead {
   #shot;
@@ -17,14 +20,16 @@ export class LookAhead {
 
   /** `force` asks again for the same shot, as after an edit. */
   from(shot, force) {
-    if (this.#isRefused || (shot === this.#shot && !force)) return;
+    if (this.#isRefused || (shot.item === this.#shot?.item && !force)) return;
     [this.#shot, this.isComing] = [shot, true];
     this.#ask();
   }
 
   #ask = coalesced(async () => {
     if (this.#isRefused) return;
-    const body = { shot: this.#shot, confirm: this.#confirm };
+    // It asks once for each shot, so a long one must reach well past its own end.
+    const seconds = Math.min(Math.max(AHEAD_SECONDS, this.#shot.seconds + AHEAD_SECONDS / 2), MOST_SECONDS);
+    const body = { shot: this.#shot.item, seconds, confirm: this.#confirm };
     const answer = await post(this.url, body).catch(async (error) => {
       if (error.code !== "needs_confirmation") return void (error.code === "offline" || toast(error.message, { failed: true }));
       // The question is about the rest of the film, so it is asked once.

@@ -1,5 +1,6 @@
 // The playhead: it moves through a live timeline, and waits a little for speech that is on its way.
 import { clamp, covers, cueAt, endOf, frameAt, indexAt, keyOf, SLACK } from "./cues.js";
+import { AHEAD_SECONDS } from "./look-ahead.js";
 import { Mixer } from "./mixer.js";
 
 const TICK_MILLISECONDS = 40;
@@ -16,6 +17,7 @@ export class Playback {
   #context = new AudioContext();
   #mixer = new Mixer(this.#context);
   #clocks = this.#readClocks();
+  /** Infinity while nothing is awaited, and null after a seek, until the new place has been looked at. */
   #waitingSince = null;
   #timer = setInterval(() => this.tick(), TICK_MILLISECONDS);
 
@@ -54,7 +56,7 @@ export class Playback {
     this.seek(isOutside ? from : rate ? this.time : frameAt(this.timeline, this.time) / this.timeline.fps);
     if (rate !== 1 || !this.shot) return;
     this.#context.resume();
-    if (this.#lacksSoon) this.ahead.from(this.shot.item, true);
+    if (this.#lacksSoon) this.ahead.from(this.shot, true);
   }
 
   toggle() {
@@ -82,8 +84,9 @@ export class Playback {
     // The sound card's clock keeps the picture with the sound.
     const elapsed = before.isHeard && now.isHeard ? now.sound - before.sound : now.wall - before.wall;
     if (this.trouble !== "waiting" && this.#waitingSince !== null) this.#advance(elapsed * this.rate);
-    if (this.rate === 1 && this.#lacksSoon) this.ahead.from(this.shot.item);
-    this.trouble = this.rate === 1 ? this.#troubleNow() : ((this.#waitingSince = Infinity), null);
+    if (this.rate === 1 && this.#lacksSoon) this.ahead.from(this.shot);
+    if (this.rate !== 1) this.#waitingSince = Infinity;
+    this.trouble = this.rate === 1 ? this.#troubleNow() : null;
     if (this.isRunning && now.isHeard) this.#mixer.follow(this.timeline, this.time, now.sound);
     else this.#mixer.stop();
   }
@@ -98,7 +101,7 @@ export class Playback {
   }
 
   get #lacksSoon() {
-    const isLacking = (cue) => cue.pending && endOf(cue) > this.time && cue.start < this.time + 60;
+    const isLacking = (cue) => cue.pending && endOf(cue) > this.time && cue.start < this.time + AHEAD_SECONDS;
     return this.timeline.shots.some(isLacking) || this.timeline.speeches.some(isLacking);
   }
 
@@ -116,7 +119,7 @@ export class Playback {
     const isVoiced = this.timeline.speeches.some((cue) => !cue.pending && cue.media && covers(cue, this.time));
     if (isLoaded && !unvoiced) {
       // Patience that has run out comes back only once speech does.
-      if (isVoiced || this.#waitingSince === null) this.#waitingSince = Infinity;
+      if (isVoiced || this.trouble === "waiting" || this.#waitingSince === null) this.#waitingSince = Infinity;
       return this.#mixer.isDeafAt(this.timeline, this.time) ? "undecoded" : null;
     }
     this.#waitingSince = Math.min(this.#waitingSince ?? Infinity, performance.now());
