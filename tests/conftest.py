@@ -15,6 +15,8 @@ def _no_ambient_store(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     for name in ("CUELINE_DATABASE", "CUELINE_MEDIA"):
         monkeypatch.delenv(name, raising=False)
+    # No test may look at the usual ports, where someone's real servers may be.
+    monkeypatch.setenv("CUELINE_LOOK_PORTS", "")
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ class Application:
     """All that a package adds to Cueline: one object in the entry-point group `cueline.apps`.
 
     Each part is named as `module:object` inside `package`, and is imported when first needed.
-    The package's folders `migrations`, `templates` and `static` are used if they are there.
+    The package's folders `migrations`, `templates`, `static` and `examples` are used if there.
     """
 
     package: str

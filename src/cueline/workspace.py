@@ -47,7 +47,7 @@ from cueline.services.exports import ExportOrder
 from cueline.services.imports import run_import
 from cueline.services.rehearsal import rehearsal
 from cueline.services.render import ask_missing, estimate, spend
-from cueline.services.switch import switch
+from cueline.services.switch import EngineChoice, choices, switch
 from cueline.services.tokens import server_token
 from cueline.services.upload import TEXT_SUFFIXES, keep_as, upload
 from cueline.services.upload_folder import FileMatch, files_in, match_uploads, upload_matched
@@ -65,6 +65,7 @@ from cueline.worker.threads import Spawn
 from cueline.worker.worker import Worker
 
 if TYPE_CHECKING:
+    from cueline.services.engine_setup.editor import EngineSetup
     from cueline.services.staging import StageDirector
     from cueline.sync.client import SyncResult
     from cueline.sync.peers import Peer
@@ -95,6 +96,7 @@ class Workspace:
         self.state = self.folder / STATE_FOLDER
         self._presence = Presence(self.state / "workers")
         self._kinds = {kind.name: kind for kind in kinds}
+        self._given = set(engines or ())
         build = partial(build_roster, folder=self.folder, given=engines or {}, builtins=builtins)
         self._roster = Followed(self.folder, build, self._presence.anyone_here)
         self.config = self._roster.config
@@ -467,6 +469,19 @@ class Workspace:
         """Every worker's engines or, with no worker running, this process's as probed now."""
         running = [engine for worker in self.workers() for engine in worker.engines]
         return running or probe_once(self.roster())
+
+    def engine_setup(self) -> "EngineSetup":
+        """The engines of `cueline.toml`, to add, change and remove."""
+        # Slow to import, and only the engines page needs it.
+        from cueline.services.engine_setup.editor import EngineSetup
+
+        return EngineSetup(self.store, self.folder, self.roster(), self._given)
+
+    def engine_choices(self, name: str) -> list[EngineChoice]:
+        """What a document uses for each capability, and where `switch` could move it."""
+        engines = self.engines()
+        with self.read() as view:
+            return choices(view.document(name), engines)
 
     def switch(
         self,

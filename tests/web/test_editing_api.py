@@ -160,7 +160,8 @@ def test_many_runs_on_a_paid_engine_need_confirming(api, workspace, painter, mon
     import_script(workspace, "".join(f"INT. ROOM {n}\n\nStep {n}.\n\n" for n in range(21)), "long")
     assert refusal(api.post("/documents/long/render")) == (409, "needs_confirmation")
     costs = api.post("/documents/long/render", json={"dry_run": True}).json()["costs"]
-    assert {"capability": "image", "engine": "painter", "runs": 21, "paid": True} in costs
+    cost = {"capability": "image", "engine": "painter", "runs": 21, "paid": True, "seconds": None}
+    assert cost in costs
     assert workspace.renders() == []
     assert len(api.post("/documents/long/render", json={"confirm": True}).json()["owners"]) == 42
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from support.browser import DESKTOP, PHONE
 from support.notes import add_notes
 from support.pages import click, select
+from support.servers.comfy import Comfy
 
 from cueline.plugins import plugin_names
 
@@ -119,6 +120,13 @@ class Visitor:
         while (count := self.dialogs.count()) > depth:
             click(self.dialogs.last.get_by_role("button", name="Close", exact=True))
             expect(self.page.locator("dialog")).to_have_count(count - 1)
+
+
+@pytest.fixture(autouse=True)
+def _a_server_to_find(monkeypatch):
+    with Comfy() as server:
+        monkeypatch.setenv("CUELINE_LOOK_PORTS", str(server.port))
+        yield
 
 
 @pytest.mark.timeout(600)

@@ -27,6 +27,9 @@ def test_no_generated_request_gets_a_500_or_an_answer_outside_the_schema(url, wo
     # These never end, or would take away what the others work on.
     for operation in ("follow_events", "delete_document", "delete_item", "rename_document"):
         options += ["--exclude-operation-id", operation]
+    # An engine that these set up would be probed, at whatever address was made up for it.
+    for operation in ("add_engine", "change_engine"):
+        options += ["--exclude-operation-id", operation]
     options += ["--exclude-path", "/stream.mp3", "--suppress-health-check", "all"]
     run = subprocess.run(
         [SCHEMATHESIS, "run", f"{url}/api/openapi.json", *options],

@@ -1,9 +1,11 @@
 """The steps of `cueline render`: import, ask, wait and export, once or at every change."""
 
+import math
 import shlex
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -54,9 +56,12 @@ class Build:
         with self.workspace.rehearsal() as workspace:
             for name in self._import(workspace, yes=True):
                 costs = workspace.dry_run(name, only=self.only, engines=engines)
-                rows = [(c.capability, c.engine or "none", c.runs, "yes" * c.paid) for c in costs]
+                rows = [
+                    (c.capability, c.engine or "none", c.runs, "yes" * c.paid, _time(c.seconds))
+                    for c in costs
+                ]
                 if rows:
-                    print_table(("CAPABILITY", "ENGINE", "RUNS", "API KEY"), rows)
+                    print_table(("CAPABILITY", "ENGINE", "RUNS", "API KEY", "TIME"), rows)
                 else:
                     typer.echo(plain(f"{name}: nothing to render"))
         say("This was a dry run. Nothing has changed.")
@@ -184,3 +189,7 @@ class Build:
             return [(each, (about := each.stat()).st_mtime_ns, about.st_size) for each in files]
         except OSError:
             return None
+
+
+def _time(seconds: float | None) -> str:
+    return "" if seconds is None else str(timedelta(seconds=math.ceil(seconds)))

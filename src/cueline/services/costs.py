@@ -1,8 +1,9 @@
 """Counts the runs that unfinished renders will take, those that await inputs included."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cueline.core.queue import leases
 from cueline.core.queue.fleet import EngineState, EngineStatus, route
@@ -21,12 +22,13 @@ _UNKNOWN = "after their inputs"
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """`engine` is None if no engine can do these runs."""
+    """`engine` is None if none can do these runs, and `seconds` if it has no record yet."""
 
     capability: str
     engine: str | None
     runs: int
     paid: bool = False
+    seconds: float | None = None
 
 
 def unfinished(write: Write) -> list[Render]:
@@ -74,6 +76,14 @@ def costs(
         engine = max(able, key=lambda each: each.paid, default=None)
         tally[capability, engine.name if engine else None, bool(engine and engine.paid)] += 1
     return [Cost(capability, name, runs, paid) for (capability, name, paid), runs in tally.items()]
+
+
+def timed(cost: Cost, engines: Sequence[EngineStatus], paces: Mapping[str, float]) -> Cost:
+    """With the time that its engine's recent runs suggest, on every worker that has it."""
+    if cost.engine not in paces:
+        return cost
+    at_once = sum(each.concurrency for each in engines if each.name == cost.engine)
+    return replace(cost, seconds=math.ceil(cost.runs / max(at_once, 1)) * paces[str(cost.engine)])
 
 
 def _capability(write: Write, render: Render) -> str:

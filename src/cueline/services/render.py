@@ -11,8 +11,9 @@ from cueline.core.view import View
 from cueline.core.write import Write
 from cueline.errors import NeedsConfirmation
 from cueline.formats.selection import select
-from cueline.services.costs import Cost, costs, unfinished
+from cueline.services.costs import Cost, costs, timed, unfinished
 from cueline.services.rehearsal import rehearsal, rolled_back
+from cueline.worker.pace import seconds_per_run
 
 T = TypeVar("T")
 
@@ -42,7 +43,9 @@ def estimate(
     with rolled_back(store) as write:
         ask_missing(write, name, only, under)
         names = _with_parts(write, name)
-        return costs(write, engines, lambda render: render.document in names)
+        found = costs(write, engines, lambda render: render.document in names)
+        paces = seconds_per_run(write.transaction)
+        return [timed(cost, engines, paces) for cost in found]
 
 
 def spend(

@@ -1,16 +1,63 @@
 """Moves a document to the models, workflows and voices of the default engines, or of another."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cueline.cast.voices import move_cast
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
-from cueline.core.queue.fleet import EngineStatus
+from cueline.core.queue.fleet import EngineState, EngineStatus
 from cueline.core.store import Store
+from cueline.engines.capabilities import MEDIA_OF
 from cueline.errors import InvalidInput, NotFound, suggest
+from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import costs
 from cueline.services.rehearsal import rolled_back
 from cueline.services.render import require_affordable
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """`in_use` if it has the document's model; `differs` if a switch to it would change anything.
+
+    A `placeholder` has no model, and stands for having none.
+    """
+
+    name: str
+    model: str | None
+    state: EngineState
+    reason: str | None
+    default: bool
+    paid: bool
+    placeholder: bool
+    in_use: bool
+    differs: bool
+
+
+@dataclass(frozen=True, slots=True)
+class EngineChoice:
+    """`model` is None until the document first renders this capability."""
+
+    capability: str
+    model: str | None
+    engines: Sequence[Destination]
+
+
+def choices(document: Document, engines: Sequence[EngineStatus]) -> list[EngineChoice]:
+    held = {slot.holds for item in document.kind.items for slot in item.slots.values()}
+    named = [_named(engines, name) for name in dict.fromkeys(each.name for each in engines)]
+    enabled = [each for each in named if each.state is not EngineState.DISABLED]
+    found = []
+    for capability in dict.fromkeys([*MEDIA_OF, *(each.capability for each in named)]):
+        model = document.root.values.get(f"{capability}_model")
+        if model or MEDIA_OF.get(capability, capability) in held:
+            able = [each for each in enabled if each.capability == capability]
+            offered = [each for each in able if not _is_placeholder(each)]
+            if not any(each.default for each in able):
+                offered += [each for each in able if _is_placeholder(each)][:1]
+            places = [_destination(document, each, model) for each in offered]
+            found.append(EngineChoice(capability, model, places))
+    return found
 
 
 def differences(document: Document, engines: Sequence[EngineStatus]) -> list[EngineStatus]:
@@ -43,8 +90,32 @@ def switch(
         return _apply(write.editor(name), engines, capability, to)
 
 
+def _destination(document: Document, engine: EngineStatus, model: str | None) -> Destination:
+    placeholder = _is_placeholder(engine)
+    in_use = model in engine.offer.models if model else engine.default or placeholder
+    return Destination(
+        engine.name,
+        None if placeholder else next(iter(engine.offer.models), None),
+        engine.state,
+        engine.reason,
+        engine.default,
+        engine.paid,
+        placeholder,
+        in_use,
+        differs=_differs(document, engine) if model else not in_use,
+    )
+
+
+def _is_placeholder(engine: EngineStatus) -> bool:
+    installed = engine.type in plugin_names("engines")
+    return installed and not load_plugin("engines", engine.type).sets_defaults
+
+
 def _differs(document: Document, engine: EngineStatus) -> bool:
-    model, options = (document[f"{engine.capability}_{part}"] for part in ("model", "options"))
+    settings = document.root.values
+    model, options = (settings.get(f"{engine.capability}_{part}") for part in ("model", "options"))
+    if _is_placeholder(engine):
+        return bool(model)
     return ([model], options or {}) != (list(engine.offer.models[:1]), engine.offer.options)
 
 
@@ -68,6 +139,12 @@ def _apply(
         if not (engine.state.in_service and offer.models):
             raise InvalidInput(f"{engine.name} must be up to say what it has: {engine.reason}")
         parts = {"model": offer.models[0], "voices": offer.voices, "options": offer.options}
+        if _is_placeholder(engine):
+            if other := [
+                e.name for e in engines if e.default and e.capability == engine.capability
+            ]:
+                raise InvalidInput(f"{engine.name} stands in only if {other[0]} is disabled.")
+            parts = dict.fromkeys(("model", "options"))
         settings = {f"{engine.capability}_{part}": value or None for part, value in parts.items()}
         if engine.capability == "speech":
             move_cast(editor, settings)

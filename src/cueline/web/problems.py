@@ -17,8 +17,8 @@ from cueline.web.jinja import page
 MEDIA_TYPE = "application/problem+json"
 # A message may quote its input, which may be as long as a request.
 _LONGEST_DETAIL = 4000
-# An importer that cannot tell what a column holds asks, with these.
-_QUESTION = ("column", "choices")
+# An importer that cannot tell what a column holds asks with these. A form is told its `setting`.
+_QUESTION = ("column", "choices", "setting")
 
 
 class Unauthorized(CuelineError):

@@ -48,6 +48,8 @@ class Task:
     slots: Sequence[Address] = ()
     loading_since: float | None = None
     passed_sample: bool = False
+    # How long the engine took over it, once loaded.
+    seconds: float = 0
     stop_reason: EngineFault | None = None
     abandon_at: float | None = None
     storage_fault: StoreUnavailable | None = None
@@ -116,7 +118,10 @@ class Execution:
     def _render(self, job: Job) -> bytes | str:
         job.inputs = {name: self._input(sha256) for name, sha256 in job.recipe.inputs.items()}
         self._load(job)
-        return self.runner.render(job)
+        started = self.clock()
+        output = self.runner.render(job)
+        self.task.seconds = self.clock() - started
+        return output
 
     def _input(self, sha256: str) -> Path:
         files = self.store.files

@@ -30,6 +30,7 @@ from cueline.store.media_mark import MARK, require_unmoved
 from cueline.store.presence import Presence
 from cueline.store.signals import Signal
 from cueline.worker.claims import Claimer
+from cueline.worker.pace import PaceLog
 from cueline.worker.settler import Settler
 from cueline.worker.supervisor import STOP_SECONDS, Context
 from cueline.worker.supervisors import Supervisors
@@ -72,13 +73,14 @@ class Worker:
         self._refunds: list[Task] = []
         spawn = spawn or Threads().spawn
         self._settler = Settler(store, spawn, self._inbox.put)
+        self._paces = PaceLog(store, spawn)
         context = Context(
             store,
             self._clock,
             self._inbox.put,
             spawn,
             spawn_render or spawn,
-            settle=self._settler.add,
+            settle=self._settle,
             refund=self._refunds.extend,
         )
         self.supervisors = Supervisors(roster, context)
@@ -163,6 +165,7 @@ class Worker:
             or now >= self._next_pass_at
         ):
             self._transact(report)
+        self._paces.tick(now)
         return min(due, self._next_pass_at)
 
     @property
@@ -174,9 +177,15 @@ class Worker:
         for supervisor in self.supervisors:
             supervisor.runner.close(unload=False)
         if self._store_fault is None:
+            self._paces.close()
             with suppress(StoreUnavailable), self._store.write(by_worker=True) as write:
                 leases.reclaim(write, [self.id], leeway=LEASE_SECONDS)
                 self._presence.forget(self.id)
+
+    def _settle(self, task: Task, result: Result) -> None:
+        if result.media:
+            self._paces.note(task.assignment.engine, task.seconds)
+        self._settler.add(task, result)
 
     def _await_calls(self, seconds: float) -> None:
         with suppress(Empty):

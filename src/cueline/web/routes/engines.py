@@ -1,4 +1,4 @@
-"""Workers and their engines. These are set up in `cueline.toml` alone, never by a request."""
+"""Workers and their engines. They are set up through `engine_setup.py`."""
 
 import asyncio
 import base64
@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from cueline.core.queue.fleet import EngineStatus, WorkerStatus
 from cueline.services.engine_tests import EngineTest
+from cueline.services.switch import EngineChoice
 from cueline.web.context import ThisWorkspace
 from cueline.web.shapes import Confirmable
 from cueline.workspace import Workspace
@@ -63,6 +64,12 @@ async def sample_engine(request: Request, workspace: ThisWorkspace, engine: str)
         return await run_in_threadpool(_sample, workspace, engine, hung_up)
     finally:
         listener.cancel()
+
+
+@router.get("/documents/{name}/engines")
+def list_engine_choices(workspace: ThisWorkspace, name: str) -> list[EngineChoice]:
+    """The document's model for each capability, and the engines that it could be switched to."""
+    return workspace.engine_choices(name)
 
 
 @router.post("/documents/{name}/switch", status_code=204)

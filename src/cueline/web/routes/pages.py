@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from cueline.plugins import applications
+from cueline.web.callers import is_own_user
 from cueline.web.context import ThisWorkspace
 from cueline.web.jinja import page
 from cueline.web.routes.documents import DEFAULT_KIND
@@ -27,7 +28,7 @@ async def queue_page(request: Request) -> Response:
 
 @router.get("/engines")
 async def engines_page(request: Request) -> Response:
-    return page(request, "engines.html")
+    return page(request, "engines.html", can_set_up=is_own_user(request))
 
 
 @router.get("/documents/{name}")

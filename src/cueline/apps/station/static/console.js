@@ -1,6 +1,7 @@
 // A station's console. It draws one status, read again after each event and every few seconds.
 import { get, post } from "/static/js/api.js";
 import { fill, h } from "/static/js/dom.js";
+import { openEngines } from "/static/js/engines/document.js";
 import { coalesced } from "/static/js/events.js";
 import { openExport } from "/static/js/export.js";
 import { field } from "/static/js/fields.js";
@@ -50,6 +51,7 @@ const tools = h(
   {},
   button("Add a track", () => openLibrary(station), { glyph: "add" }),
   button("Settings", () => openSettings(doc), { glyph: "sliders" }),
+  button("Engines", () => openEngines(doc), { glyph: "render" }),
   button("Export", () => openExport(doc, FORMATS, { parts: "Tracks", hasDrafts: false }), { glyph: "download" }),
 );
 const restore = button("Restore", () => post(`${doc.url}/restore`), { look: "primary" });

@@ -1,6 +1,7 @@
 // What a person can do to a slot, or to all that is stale.
 import { get, post } from "./api.js";
 import { ask } from "./dialogs.js";
+import { agreeToRender } from "./engines/estimate.js";
 import { counted } from "./format.js";
 import { unsaved } from "./saves.js";
 import { postSpending } from "./spending.js";
@@ -53,7 +54,9 @@ export const cancelRenders = (...parts) =>
 
 /** Render what is missing or stale in the document, or only `under` some items. */
 export async function renderStale(doc, under) {
-  const { owners } = (await postSpending(`${doc.url}/render`, { under })) ?? {};
+  const agreed = await agreeToRender(doc, under);
+  if (!agreed) return;
+  const { owners } = (await postSpending(`${doc.url}/render`, { under, ...agreed })) ?? {};
   if (!owners) return;
   const skipped = await get(`${doc.url}/stale-pins`, (under ?? []).map((id) => ["under", id]));
   const told = [

@@ -1,6 +1,7 @@
 // The menu entries that every document has.
 import { path, post } from "../api.js";
 import { askName } from "../dialogs.js";
+import { openEngines } from "../engines/document.js";
 import { openDeleted } from "./deleted.js";
 import { openHistory } from "./view.js";
 
@@ -15,6 +16,7 @@ export const nameEntries = (name) => [
 export const documentEntries = (doc) => [
   { label: "History…", glyph: "history", run: () => openHistory(doc) },
   { label: "Deleted items…", glyph: "trash", run: () => openDeleted(doc) },
+  { label: "Engines…", glyph: "render", run: () => openEngines(doc) },
   ...nameEntries(doc.name),
 ];
 

@@ -1,5 +1,5 @@
 // The documents of the workspace.
-import { call, getAll, mediaUrl, path, post } from "../api.js";
+import { call, get, getAll, mediaUrl, path, post } from "../api.js";
 import { askName, menuButton } from "../dialogs.js";
 import { fill, h, list } from "../dom.js";
 import { keepFresh } from "../events.js";
@@ -12,6 +12,7 @@ import { queueProgress } from "../queue-progress.js";
 import { toast } from "../toasts.js";
 
 const [documents, welcome, hint, deleted, actions] = ["documents", "welcome", "hint", "deleted", "actions"].map((id) => document.getElementById(id));
+const [firstSteps, examples] = ["first-steps", "examples"].map((id) => document.getElementById(id));
 const { blank, cards } = JSON.parse(documents.dataset.kinds);
 const pageOf = (name) => path`/documents/${name}`;
 const restore = (name) => post(path`/api/documents/${name}/restore`);
@@ -21,8 +22,16 @@ async function refresh() {
   list(documents, living.toSorted((one, other) => other.edited_at - one.edited_at), "name", "article.document", card);
   list(deleted.lastElementChild, gone, "name", ".row", ({ name }) => [h("span", {}, name), button("Restore", () => restore(name))]);
   documents.hidden = hint.hidden = !living.length;
-  welcome.hidden = living.length > 0;
   deleted.hidden = !gone.length;
+  if (!living.length) list(examples, await get("/api/examples"), "file", "article.example.panel", example);
+  welcome.hidden = firstSteps.hidden = living.length > 0;
+}
+
+function example({ file, title, about, icon: glyph }) {
+  const open = async () => bringIn([new File([await (await fetch(path`/api/examples/${file}`)).blob()], file)]);
+  const opener = button("Open", open);
+  opener.ariaLabel = `Open ${title}`;
+  return [icon(glyph), h(".grow", {}, h("h3", {}, title), h("p.quiet", {}, about)), opener];
 }
 
 function card({ name, kind, title, thumbnail, counts, progress, edited_at: editedAt }) {
