@@ -10,6 +10,7 @@ from cueline.apps.storyboard.timeline import timeline_of
 from cueline.apps.storyboard.tracks import Tracks
 from cueline.cli.main import app
 from cueline.core.renders.status import slot_status
+from cueline.engines.piper import DEFAULT_VOICES
 from cueline.errors import NotFound
 from cueline.speech.catalogue import describe
 
@@ -52,6 +53,17 @@ def test_narration_alone_has_a_language_too(board, render, draft, stated):
     board.save(stated + SPANISH.replace("MARTA\n", "").replace("PEDRO\n", ""))
     render()
     assert languages(draft) == {"es"}
+
+
+def test_what_has_been_narrated_keeps_its_voice_when_someone_first_speaks(board, render):
+    board.save(SPANISH.replace("MARTA\n", "").replace("PEDRO\n", ""))
+    with board.edit() as editor, editor.derived():
+        unaware = {"detected_language": None, "casting": None, "speech_model": "piper"}
+        editor.change("", {**unaware, "speech_voices": list(DEFAULT_VOICES)})
+    render()
+    with board.edit() as editor:
+        editor.add("line", {"character": "ANA", "text": "Hola."}, parent="scene 1 shot 1")
+    assert {slot for _, slot in board.stale()} <= {"frame"}
 
 
 def test_a_language_with_no_voice_waits_and_says_so(board, render, draft):

@@ -124,10 +124,16 @@ def _age_band(age: int | None) -> int:
     return sum((YOUTH if age is None else age) >= limit for limit in (CHILD, YOUTH, ELDER))
 
 
-def _is_uncast(root: Item) -> bool:
-    """Nothing has been said yet, so no take can go stale."""
-    cast = root.children(CAST)
-    return bool(cast) and not any(each["voice"] for each in cast)
+def _is_first_cast(document: Document) -> bool:
+    """Nobody has a voice and nothing has been said, so no take can go stale."""
+    cast = document.children(CAST)
+    if not cast or any(each["voice"] for each in cast):
+        return False
+    items = document.load_all().root.walk()
+    heard = (
+        (i, name) for i in items for name, slot in i.spec.slots.items() if slot.holds == "audio"
+    )
+    return not any(take.recipe for item, name in heard for take in item.takes(name))
 
 
 def _may_detect(document: Document, *, cast_changed: bool) -> bool:
@@ -137,7 +143,7 @@ def _may_detect(document: Document, *, cast_changed: bool) -> bool:
         return False
     if not root["speech_model"] or root.values.get("detected_language"):
         return document.is_whole
-    return cast_changed and _is_uncast(root)
+    return cast_changed and _is_first_cast(document)
 
 
 def _detect(editor: Editor) -> bool:

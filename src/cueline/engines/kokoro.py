@@ -14,7 +14,7 @@ from cueline.engines.local_speech import LocalSpeech
 from cueline.engines.voice_names import VoiceName, blend_of
 
 if TYPE_CHECKING:
-    from cueline.engines.kokoro_model import Blend, Network
+    from cueline.engines.kokoro_model import KokoroVoice, Network
 
 # The first is the one to download, at a quarter of the size and no slower.
 _NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx")
@@ -33,20 +33,20 @@ class Kokoro(LocalSpeech):
     def offer(self) -> Offer:
         return Offer([self.model or MODEL], list(self.voices or ENGLISH_VOICES))
 
-    def loaded_voice(self, job: Job) -> tuple[VoiceName, "Blend"]:
+    def loaded_voice(self, job: Job) -> tuple[VoiceName, "KokoroVoice"]:
         name = job.recipe.voice or (self.voices or ENGLISH_VOICES)[0]
         voice = VoiceName.read(name)
         shares = blend_of(voice.base) if voice else {}
         if not (voice and shares and (locale := locale_of(next(iter(shares))))):
             raise _unknown(name)
-        from cueline.engines.kokoro_model import Blend, Network
+        from cueline.engines.kokoro_model import KokoroVoice, Network
 
         with _loading:
             styles = [(self._style(each, job), share) for each, share in shares.items()]
             if self.folder not in _networks:
                 files = (self._part(each, job) for each in (["tokenizer.json"], _NETWORKS))
                 _networks[self.folder] = Network(next(files), next(files), self.threads)
-        return voice, Blend(_networks[self.folder], styles, locale)
+        return voice, KokoroVoice(_networks[self.folder], styles, locale)
 
     def _style(self, voice: str, job: Job) -> Path:
         if not (path := self._file([f"voices/{voice}.bin"], f"the voice {voice}", job)):

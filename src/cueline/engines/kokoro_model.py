@@ -44,7 +44,7 @@ class Network:
             raise NeedsOperator(f"{path} and {tokenizer} are not Kokoro's: {error}") from None
 
 
-class Blend:
+class KokoroVoice:
     """`styles` are the files of the voices to blend, each with its share."""
 
     sample_rate = SAMPLE_RATE

@@ -97,8 +97,8 @@ def _open_session(path: Path, threads: int) -> Any:
     tuned = [_tuned_path(path, part) for part in ("front", "vocoder")]
     if not all(map(Path.is_file, tuned)):
         # In a process of its own, since this takes memory that would not be given back.
-        command = [sys.executable, "-P", "-m", "cueline.engines.piper_graph", path, *tuned]
-        subprocess.run(command, capture_output=True, check=False)
+        command = [sys.executable, "-P", "-m", "cueline.engines.piper_graph"]
+        subprocess.run([*command, path, *tuned], capture_output=True, check=False)
     if all(map(Path.is_file, tuned)):
         return _InStretches(*(session(each, threads, optimise=False) for each in tuned))
     # If it is of another design, or there is no room or no right to keep it, it still speaks.
