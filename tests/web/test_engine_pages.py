@@ -98,12 +98,12 @@ def test_a_dropped_workflow_shows_its_places_before_anything_runs(open_page, url
     assert saved(tmp_path)["inks"]["workflow"] == "workflows/ink.json"
 
 
-def test_a_document_moves_to_another_engine_and_back(open_page, url, workspace, painter):
+def test_a_document_moves_to_another_engine_and_back(open_page, url, workspace):
     with Forge() as forge, workspace.worker():
         workspace.wait_all(workspace.render("pilot"), timeout=60)
         workspace.engine_setup().add("forge", "sdapi", {"url": forge.url}, {})
         page = open_page(f"{url}/documents/pilot")
-        choose(page.locator("#toolbar"), "More", "Engines")
+        choose(page.locator("#toolbar"), "Board actions", "Engines")
         for name, runs in (("forge", [("forge", 4)]), ("painter", [])):
             press(page, f"Move to {name}")
             press(page, "Move")

@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origi
 import tomlkit
 
 from cueline.engines.base import Engine
+from cueline.engines.openai_api import OpenAIApi
 from cueline.errors import InvalidInput
 from cueline.plugins import load_plugin
 
@@ -32,7 +33,7 @@ TYPES = {
 }
 # A label and a hint for each, in the form's order. Any other goes by its own name.
 _WORDS = {
-    "url": ("Address", "Where its server listens. An OpenAI-style address ends in /v1."),
+    "url": ("Address", "Where its server listens."),
     "capability": ("Makes", ""),
     "model": ("Model", "What new documents use."),
     "workflow": ("Workflow", "With none, a plain one runs on the server's checkpoint."),
@@ -96,6 +97,8 @@ def form_of(type_name: str) -> dict[str, FormField]:
             continue
         is_workflow = hint is Path and name.endswith("workflow")
         label, words = _WORDS.get(name, (name.replace("_", " ").capitalize(), ""))
+        if name == "url" and issubclass(engine, OpenAIApi):
+            words += " It ends in /v1, as https://api.openai.com/v1 does."
         fields[name] = FormField(
             name,
             label,

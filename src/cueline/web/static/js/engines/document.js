@@ -9,7 +9,7 @@ import { postSpending } from "../spending.js";
 import { makes } from "./estimate.js";
 
 const POLL_MILLISECONDS = 2000;
-const WHY = "It keeps the engines that it started with, so that a new one makes nothing stale. Move it when you choose.";
+const WHY = "A document or station keeps the engines that it started with, so adding one makes nothing stale. Move it when you choose.";
 
 export async function openEngines(doc) {
   const holder = h(".stack.engine-choices");

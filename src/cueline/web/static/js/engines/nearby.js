@@ -15,7 +15,9 @@ export async function lookForServers() {
     const known = engines.find((engine) => engine.url?.replace("//localhost:", "//127.0.0.1:") === url);
     const add = () => {
       element.close();
-      return addEngine({ type, name, models, settings: { url, model: type === "comfyui" ? "" : models[0] } });
+      // The other servers say for themselves which model they would use.
+      const choices = type.startsWith("openai") ? models : [];
+      return addEngine({ type, name, models: choices, settings: { url, model: choices[0] } });
     };
     const has = models.length === 1 ? models[0] : counted(models.length, "model");
     const facts = h(".grow", {}, h("h3", {}, label), h("p.quiet.small.words", {}, [MAKES[type] ?? "Voices", has, url].join(" · ")));
