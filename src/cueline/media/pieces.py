@@ -11,7 +11,7 @@ from cueline.media.parallel import Batch
 from cueline.store.files import make_folder, replacing
 
 # Raise it when the same piece would be encoded differently.
-_VERSION = 3
+_VERSION = 4
 _SIZE_BYTES = 4
 
 

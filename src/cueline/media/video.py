@@ -18,10 +18,10 @@ KEYFRAME_INTERVAL = 240
 # With no B-frames, packets are in the order shown. `stitchable` keeps content out of the headers.
 _X264 = {
     "preset": "veryfast",
-    "qp": "24",
+    "qp": "27",
     "x264-params": "stitchable=1:bframes=0:ref=1:weightp=0:scenecut=0:psy=0:"
     # Keyframes are held, so they are finer. A move is all one motion, which needs little search.
-    "ipratio=2:me=dia:subme=1:partitions=none:"
+    "ipratio=2.83:me=dia:subme=1:partitions=none:chroma-me=0:"
     "colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off",
 }
 # Under those settings the frame counter in a packet's header wraps at this.
