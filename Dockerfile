@@ -7,6 +7,7 @@ RUN apt-get update \
 
 COPY pyproject.toml README.md LICENSE /src/
 COPY src /src/src
+COPY examples /src/examples
 RUN pip install --no-cache-dir /src && rm -rf /src
 
 RUN useradd --create-home cueline && install -d -o cueline /workspace /media/cueline

@@ -71,6 +71,8 @@ def test_the_wheel_carries_every_file_of_the_source(tmp_path):
     subprocess.run(build, cwd=PROJECT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         carried = set(wheel.namelist())
+        example = wheel.read("cueline/apps/comic/examples/night-post.md")
+    assert example == (PROJECT / "examples/night-post.md").read_bytes()
     files = [path for path in SOURCE.rglob("*.*") if path.is_file() and path.suffix != ".pyc"]
     wanted = {path.relative_to(SOURCE.parent).as_posix() for path in files}
     assert "cueline/apps/storyboard/templates/documents/storyboard.html" in wanted
