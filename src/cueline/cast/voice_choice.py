@@ -94,7 +94,8 @@ def choose_voices(parts: Mapping[str, SpeakingPart]) -> dict[str, str | None]:
         near = apart[np.ix_(rows, met)]
         # From the least to the most important to avoid.
         taken, leading = weights[rows] > 0, weights[rows] > _LEADING
-        order = np.lexsort([cost, taken, (near < ALIKE).sum(1), leading, (near == 0).sum(1)])
+        likeness = ((ALIKE - near).clip(0) ** 2).sum(1).round(3)
+        order = np.lexsort([cost, taken, likeness, leading, (near == 0).sum(1)])
         chosen[key] = suiting[order[0]] if suiting else None
         take(part, chosen[key])
     return chosen
