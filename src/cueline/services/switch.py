@@ -17,7 +17,7 @@ from cueline.services.render import require_affordable
 
 
 @dataclass(frozen=True, slots=True)
-class Destination:
+class EngineOption:
     """`in_use` if it has the document's model; `differs` if a switch to it would change anything.
 
     A `placeholder` has no model, and stands for having none.
@@ -40,7 +40,7 @@ class EngineChoice:
 
     capability: str
     model: str | None
-    engines: Sequence[Destination]
+    engines: Sequence[EngineOption]
 
 
 def choices(document: Document, engines: Sequence[EngineStatus]) -> list[EngineChoice]:
@@ -55,7 +55,7 @@ def choices(document: Document, engines: Sequence[EngineStatus]) -> list[EngineC
             offered = [each for each in able if not _is_placeholder(each)]
             if not any(each.default for each in able):
                 offered += [each for each in able if _is_placeholder(each)][:1]
-            places = [_destination(document, each, model) for each in offered]
+            places = [_option(document, each, model) for each in offered]
             found.append(EngineChoice(capability, model, places))
     return found
 
@@ -90,10 +90,10 @@ def switch(
         return _apply(write.editor(name), engines, capability, to)
 
 
-def _destination(document: Document, engine: EngineStatus, model: str | None) -> Destination:
+def _option(document: Document, engine: EngineStatus, model: str | None) -> EngineOption:
     placeholder = _is_placeholder(engine)
     in_use = model in engine.offer.models if model else engine.default or placeholder
-    return Destination(
+    return EngineOption(
         engine.name,
         None if placeholder else next(iter(engine.offer.models), None),
         engine.state,
