@@ -162,9 +162,33 @@ def test_any_lines_survive_their_cell(lines):
     assert read_lines(cell) == [{k: v for k, v in line.items() if v} for line in lines]
 
 
-def test_a_shot_added_since_the_export_can_be_restored(pilot, studio, files):
+def test_what_was_added_since_the_export_stays_and_deleted_rows_go(pilot, studio, files):
+    with studio.edit("pilot") as editor:
+        before = editor.add("shot", {"description": "Thunder."}, parent="scene 1")
+    studio.export("pilot", path := files / "pilot.csv")
+    with studio.edit("pilot") as editor:
+        editor.add("shot", {"description": "Hail."}, parent="scene 2")
+        line = editor.add("line", {"text": "Who is there?"}, parent="scene 1 shot 1")
+
+    def edit(rows):
+        kept = [row for row in rows if row["Description"] != "Thunder."]
+        return [*kept, dict.fromkeys(rows[0], "") | {"Description": "A window breaks."}]
+
+    rewrite(path, edit)
+    [report] = studio.import_file(path)
+    assert report.removed == [before.id]
+    assert "were kept: 2" in report.notes[0]
+    board = studio.document("pilot")
+    described = {shot["description"] for shot in board.item("scene 2").children()}
+    assert described == {"Nobody.", "Hail.", "A window breaks."}
+    assert board.item(line.id).alive
+    assert studio.import_file(path)[0].unchanged
+
+
+def test_a_shot_that_was_restored_since_the_export_stays(pilot, studio, files):
+    with studio.edit("pilot") as editor:
+        editor.delete("scene-01.shot-02")
     studio.export("pilot", path := files / "pilot.xlsx")
     with studio.edit("pilot") as editor:
-        added = editor.add("shot", {"description": "Hail."}, parent="scene 1")
-    [report] = studio.import_file(path)
-    assert [loss.item for loss in report.conflicts] == [added.id]
+        editor.restore("scene-01.shot-02")
+    assert studio.import_file(path)[0].removed == []

@@ -9,6 +9,8 @@ import orjson
 from cueline.apps.storyboard.exporters.breakdown_sheet import breakdown_rows
 from cueline.apps.storyboard.importers.column_names import EXTRA_PREFIX, KNOWN, board_mark, key_of
 from cueline.apps.storyboard.importers.dialogue_cells import write_lines
+from cueline.apps.storyboard.importers.revision import placements_seen
+from cueline.apps.storyboard.importers.shot_rows import SEEN
 from cueline.core.documents.items import Item
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
@@ -52,6 +54,10 @@ def _shot_rows(job: Export) -> list[Sequence[Cell]]:
         root = job.document.root
         settings = {name: root.values[name] for name in root.spec.fields if name in root.values}
         records[0]["Cueline data"][root.kind] = settings
+    # In every row, since any may be deleted.
+    seen = placements_seen(job.selection)
+    for record in records:
+        record["Cueline data"][SEEN] = seen
     rows: list[Sequence[Cell]] = [header]
     rows += [[_cell(record.get(label)) for label in header] for record in records]
     return rows

@@ -5,20 +5,22 @@ would then undo every edit that the list had carried.
 """
 
 from collections.abc import Collection, Sequence
+from functools import reduce
 from typing import Any
 
 from cueline.apps.storyboard.importers.column_names import Holds, board_mark
 from cueline.apps.storyboard.importers.columns import Column
 from cueline.apps.storyboard.importers.shot_rows import SHOT_TEXTS
 from cueline.apps.storyboard.kind import LINE
+from cueline.core.documents.clocks import FieldClock, has_seen, joined, stamp
 from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
-from cueline.core.documents.items import PLACE, Item
+from cueline.core.documents.items import DELETED, PLACE, Item
 from cueline.core.write import Write
 from cueline.formats.baseline import Baseline, Entry, last_source
 from cueline.formats.drafts import Draft
-from cueline.formats.matcher import content_hashes, match
+from cueline.formats.matcher import Matches, content_hashes, match
 from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
 
@@ -37,8 +39,16 @@ def revises(write: Write, source: Source, mark: str | None) -> bool:
     )
 
 
-def revise(editor: Editor, board: Draft, columns: Sequence[Column]) -> ImportReport:
-    """Only the scenes and columns that the list has are touched."""
+def placements_seen(scenes: Sequence[Item]) -> FieldClock:
+    """What an export records, so that a deleted row can be told from a shot added since."""
+    clocks = (item.clocks.get(PLACE, {}) for scene in scenes for item in scene.walk())
+    return dict(sorted(reduce(joined, clocks, {}).items()))
+
+
+def revise(
+    editor: Editor, board: Draft, columns: Sequence[Column], seen: FieldClock
+) -> ImportReport:
+    """Only the scenes and columns that the list has are touched, and no item newer than it."""
     document = editor.document.load_all()
     held = {column.holds for column in columns}
     listed = _listed_scenes(document, board)
@@ -48,9 +58,10 @@ def revise(editor: Editor, board: Draft, columns: Sequence[Column]) -> ImportRep
     for draft in board.walk():
         _fit(draft, document)
     matches = match(board, baseline)
+    newer = _set_aside_newer(document, baseline, matches, seen)
     for draft, entry in matches.entries.items():
         _expose_hand_edits(document.stored(entry.id), entry, draft)
-    # An item that the list lacks may be newer than it, so all that was typed in it is a loss.
+    # What was typed in a deleted row's item may be newer than the list, so all of it is a loss.
     for absent in baseline.keys() - {entry.id for entry in matches.entries.values()}:
         baseline[absent].fields = {}
 
@@ -58,7 +69,32 @@ def revise(editor: Editor, board: Draft, columns: Sequence[Column]) -> ImportRep
     Merge(editor, baseline, matches, report).run(board)
     if left := sum(scene.id not in baseline for scene in document.children()):
         report.notes.append(f"Scenes that the list does not have were left as they are: {left}.")
+    if newer:
+        report.notes.append(f"Shots and lines that may be newer than the list were kept: {newer}.")
     return report
+
+
+def _set_aside_newer(
+    document: Document, baseline: Baseline, matches: Matches, seen: FieldClock
+) -> int:
+    """Takes out of the merge, and counts, what the list lacks and may never have had."""
+    for draft in matches.guessed:
+        entry = matches.entries[draft]
+        is_same = draft.id == entry.id or matches.contents[draft] in entry.contents
+        if not is_same and _may_be_newer(document.stored(entry.id), seen):
+            del matches.entries[draft]
+    absent = baseline.keys() - {entry.id for entry in matches.entries.values()}
+    newer = [item for item in map(document.stored, absent) if _may_be_newer(item, seen)]
+    holders = absent.intersection(each for item in newer for each in item.lineage())
+    for item_id in absent:
+        if not holders.isdisjoint(document.stored(item_id).lineage()):
+            del baseline[item_id]
+    return len(newer)
+
+
+def _may_be_newer(item: Item, seen: FieldClock) -> bool:
+    """An undo is dated as what it takes back, so nothing tells when an item was restored."""
+    return DELETED in item.clocks or not has_seen(seen, stamp(item.clocks.get(PLACE, {})))
 
 
 def _listed_scenes(document: Document, board: Draft) -> list[Item]:

@@ -34,6 +34,7 @@ class ShotList:
     draft: Draft
     columns: Sequence[Column]
     mark: str | None
+    seen: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class _ShotListImporter:
         source.check_options()
         with destination.write() as write:
             if revises(write, source, found.mark):
-                report = revise(write.editor(source.name), found.draft, found.columns)
+                report = revise(write.editor(source.name), found.draft, found.columns, found.seen)
             else:
                 report = import_source(write, source, self.kind, found.draft)
         report.notes += source.notes
@@ -85,10 +86,11 @@ def read(source: Source) -> ShotList:
     except InvalidInput as error:
         error.args = (f"{table.place} {table.header.number}: {error}",)
         raise
-    draft = ShotRows(source, table.place, columns, exported=bool(mark)).read(rows)
+    reader = ShotRows(source, table.place, columns, exported=bool(mark))
+    draft = reader.read(rows)
     if not (mark and draft.children) and not any(scene.children for scene in draft.children):
         raise InvalidInput(f"{table.place} {table.header.number}: no shots follow this header.")
-    return ShotList(draft, columns, mark)
+    return ShotList(draft, columns, mark, reader.seen)
 
 
 def _delimited(source: Source, chosen: Mapping[str, Holds]) -> _Table:

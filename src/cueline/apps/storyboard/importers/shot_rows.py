@@ -21,6 +21,8 @@ from cueline.formats.spreadsheets import Row
 
 Cells = dict[Holds, str]
 
+# In the Cueline data: the edit clock of the additions and moves that an export had seen.
+SEEN = "seen"
 SHOT_TEXTS = (Holds.DESCRIPTION, Holds.FRAMING, Holds.CAMERA, Holds.NOTES, Holds.PROMPT)
 _OF_A_SCENE = {Holds.SCENE_ID, Holds.SCENE_NUMBER, Holds.HEADING, Holds.SYNOPSIS, Holds.DATA}
 _OF_A_LINE = {Holds.CHARACTER, Holds.DIALOGUE}
@@ -48,6 +50,7 @@ class ShotRows:
         fps = STORYBOARD.fields["fps"]
         self._fps = float(fps.checked("fps", source.options.get("fps")) or fps.default)
         self._first = {column.holds: column for column in reversed(columns)}
+        self.seen: dict[str, int] = {}
         self._board = Draft()
         self._scene_cells: Cells = {}
         self._section: Row | None = None
@@ -225,12 +228,13 @@ class ShotRows:
             drafts["shot"] = scene.children[-1]
         data: Any = parse_json(cell, "The Cueline data")
         try:
+            self.seen |= {writer: int(tick) for writer, tick in data.pop(SEEN, {}).items()}
             for kind, fields in data.items():
                 draft = drafts[kind]
                 given = STORYBOARD.item_kind(kind).checked(fields)
                 extra = {**given.get("extra", {}), **draft.fields.get("extra", {})}
                 draft.fields |= given | ({"extra": extra} if extra else {})
-        except (AttributeError, KeyError, TypeError):
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise InvalidInput("The Cueline data has been damaged. Clear that cell.") from None
 
     def _count(self, items: int) -> None:
