@@ -90,7 +90,8 @@ def _drop(held: MutableMapping[str, Any], key: str, mark: str) -> None:
 
 def _item(value: Any) -> items.Item:
     if not isinstance(value, Mapping):
-        return tomlkit.item(value)
+        plain: items.Item = tomlkit.item(value)
+        return plain
     inline = tomlkit.inline_table()
     inline.update({key: _item(each) for key, each in value.items()})
     return inline

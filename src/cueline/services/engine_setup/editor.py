@@ -114,8 +114,9 @@ class EngineSetup:
 
     def _tables(self) -> dict[str, Table]:
         built_in = plugin_names("default_engines")
-        running = {n: {} for n, member in self._roster.items() if n == member.type in built_in}
-        tables: dict[str, Table] = {**running, **read_config(self._folder).engines}
+        running = [name for name, member in self._roster.items() if name == member.type in built_in]
+        tables: dict[str, Table] = {name: {} for name in running}
+        tables |= read_config(self._folder).engines
         return {name: table for name, table in tables.items() if name not in self._given}
 
     def _table(self, name: str) -> Table:
