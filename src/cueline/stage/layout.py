@@ -12,7 +12,7 @@ import numpy as np
 from cueline.errors import InvalidInput, suggest
 from cueline.stage.geometry import about_y, ahead
 from cueline.stage.picture import Point, Scenery, Spot
-from cueline.stage.props import PropPart, read_parts
+from cueline.stage.props import PropPart, read_numbers, read_parts
 from cueline.stage.tables import table
 
 CROWD = "crowd"
@@ -98,7 +98,7 @@ class Layout:
 @lru_cache(maxsize=256)
 def _layout(name: str, variant: int, added: tuple[str, ...], own_json: str) -> Layout:
     own = json.loads(own_json or "{}")
-    entry = own.get("sets", {}).get(name) or table("sets")[name]
+    entry = (table("sets") | own.get("sets", {}))[name]
     laid = Layout(entry, table("props") | own.get("props", {}))
     chance = random.Random(variant)
     for line in filter(str.strip, entry.get("props", "").splitlines()):
@@ -117,7 +117,7 @@ def layout(scenery: Scenery) -> Layout:
 
 def _put_line(laid: Layout, words: list[str], chance: random.Random) -> None:
     name, how, *rest = words
-    numbers = [float(word) for word in rest]
+    numbers = read_numbers(rest)
     if how == "scatter":
         _scatter(laid, name, chance, *numbers)
     elif how in _WALLS:
@@ -125,7 +125,7 @@ def _put_line(laid: Layout, words: list[str], chance: random.Random) -> None:
         laid.put(name, _on_wall(laid, how, offset), _WALLS[how], wall=how)
     else:
         z, turn, *_ = *numbers, 0
-        laid.put(name, (float(how), z), turn)
+        laid.put(name, (read_numbers([how])[0], z), turn)
 
 
 def _on_wall(laid: Layout, wall: str, offset: float) -> Spot:
@@ -151,9 +151,11 @@ def _scatter(
 
 def _add(laid: Layout, name: str, chance: random.Random) -> None:
     """A prop that the action names goes where there is room, or is left out."""
+    if not (spare := _MOST_PROPS - len(laid.placements)):
+        return None
     if name == CROWD:
         far = max(laid.room[:2]) / 2 if laid.room else 7
-        return _scatter(laid, "bystander", chance, 22, min(2.6, far - 0.6), far)
+        return _scatter(laid, "bystander", chance, min(22, spare), min(2.6, far - 0.6), far)
     prop = laid.known[name]
     if laid.find(name) or (prop.get("large") and laid.room):
         return None
@@ -178,7 +180,8 @@ def _spare_spots(laid: Layout, radius: float) -> Iterator[Spot]:
 @lru_cache(maxsize=1024)
 def _extent(text: str, turn: float) -> tuple[float, float, float, float, float]:
     """Left, back, right and front of what is below head height, and the lowest point."""
-    bounds = np.array([part.bounds for part in read_parts(text) if part.shape != "glow"])
+    parts = read_parts(text)
+    bounds = np.array([part.bounds for part in [e for e in parts if e.shape != "glow"] or parts])
     lowest = float(bounds[:, 0, 1].min())
     corners = bounds[bounds[:, 0, 1] < max(1.5, lowest + 0.01)].reshape(-1, 3) @ about_y(turn)
     (left, _, back), (right, _, front) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()

@@ -12,6 +12,7 @@ from cueline.stage.geometry import Points, about_y
 TONES = {"white", "light", "mid", "dark", "black", "leaf", "water", "extra", "hollow"}
 TONES |= {"sky", "glass", "lit", "lamp"}
 _MOST_PARTS = 400
+_LARGEST = 1e6
 _SQUARE = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) / 2
 _ROUND = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 
@@ -51,7 +52,7 @@ def read_parts(text: str) -> tuple[PropPart, ...]:
             if tone not in TONES:
                 raise ValueError(tone)
             if shape == "panes":
-                numbers = [float(word) for word in words]
+                numbers = read_numbers(words)
                 parts[last:] = [_with_panes(box, tone, *numbers) for box in parts[last:]]
             else:
                 last = len(parts)
@@ -65,15 +66,19 @@ def read_parts(text: str) -> tuple[PropPart, ...]:
     return tuple(parts)
 
 
+def read_numbers(words: list[str]) -> list[float]:
+    numbers = [float(word) for word in words]
+    if not all(abs(each) <= _LARGEST for each in numbers):
+        raise ValueError(words)
+    return numbers
+
+
 def _repeated(shape: str, tone: str, words: list[str]) -> list[PropPart]:
     plain, _, repeat = " ".join(word for word in words if word not in ("mx", "mz")).partition("*")
-    numbers = [float(word) for word in plain.split()]
-    if not np.isfinite(numbers).all():
-        raise ValueError(plain)
-    points, radii = _SHAPES[shape](*numbers)
+    points, radii = _SHAPES[shape](*read_numbers(plain.split()))
     copies = [points]
     if repeat:
-        count, *step = map(float, repeat.split())
+        count, *step = read_numbers(repeat.split())
         copies = [
             points + np.multiply(step, index) for index in range(min(int(count), _MOST_PARTS))
         ]
@@ -114,6 +119,8 @@ def _disc(x: float, y: float, z: float, radius: float) -> tuple[Points, Points]:
 
 def _balls(*numbers: float) -> tuple[Points, Points]:
     balls = np.reshape(numbers, (max(len(numbers) // 4, 1), 4))
+    if balls[:, 3].min() < 0 or not balls[:, 3].any():
+        raise ValueError(numbers)
     return balls[:, :3], balls[:, 3]
 
 
