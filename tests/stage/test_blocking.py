@@ -50,6 +50,27 @@ def test_a_verb_goes_to_its_subject(text, who, part, expected):
     assert getattr(doings(text, [ADA, WILL])[who], part) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "cast", "sitting"),
+    [
+        ("Mr. Smith sits.", ["MR. SMITH", "MRS. SMITH"], ["MR. SMITH"]),
+        ("Mrs Smith sits.", ["MRS. SMITH", "MR. SMITH"], ["MRS. SMITH"]),
+        ("Smith sits.", ["MR. SMITH", "MRS. SMITH"], []),
+        ("Ada waits. Dr. Wu sits.", ["DR. WU"], ["DR. WU"]),
+        ("Ada nods at J.J. Will sits.", ["J.J."], ["WILL"]),
+        ("The Woman sits.", ["WOMAN"], ["WOMAN"]),
+        ("The man sits.", ["OLD MAN"], ["OLD MAN"]),
+        ("A man sits.", ["MAN"], ["MAN"]),
+        ("Ada and the man sit.", ["MAN"], ["ADA", "MAN"]),
+        ("The man sits.", [], ["WILL"]),
+        ("Ali sits.", ["ALİ"], ["ALİ"]),
+    ],
+)
+def test_a_name_means_its_owner_and_nobody_else(text, cast, sitting):
+    done = doings(text, [ADA, WILL, *map(actor, cast)])
+    assert [name for name, doing in done.items() if doing.stance == "sit"] == sitting
+
+
 def test_a_word_that_is_also_a_name_names_nobody():
     assert doings("The rain will fall. Fog lies on the river.", [ADA, WILL]) == {}
 

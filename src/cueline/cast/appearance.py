@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from cueline.cast.characters import gender_of, other_names
 from cueline.cast.looks import age_in, age_suggested
+from cueline.cast.names import proper_words
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.items import Item
 from cueline.stage.looks import look_of
@@ -20,7 +21,8 @@ def actor(character: Item) -> Actor:
     told, age = character["description"], character["age"]
     age = (age_in(told) or age_suggested(f"{name} {told}")) if age is None else age
     look = look_of(name, told, sex, age, colour)
-    return Actor(name, changed_look(look, character["look"]), tuple(other_names(character)))
+    aliases = (*other_names(character), *proper_words(name))
+    return Actor(name, changed_look(look, character["look"]), aliases)
 
 
 def deal_colours(

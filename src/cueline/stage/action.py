@@ -1,6 +1,7 @@
 """Reads from a shot's action who does what: each verb goes to the subject of its clause."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
@@ -13,7 +14,8 @@ _STANDS_FOR = {
     "woman": ("she", "a woman", "the woman", "a girl", "the girl"),
     "man": ("he", "a man", "the man", "a boy", "the boy"),
 }
-_TOGETHER = re.compile(r"\s*(?:,|,? ?and|&)\s*", re.I)
+_STAND_INS = ("they", *_STANDS_FOR["woman"], *_STANDS_FOR["man"])
+_TOGETHER = re.compile(r"\s*(?:,|,? ?and|&)\s*(?:the |an? )?", re.I)
 # `a walk`, `the cross` and `doesn't sit` are nobody's action.
 _NOT_DONE = re.compile(r"(?:\b(?:the|a|an|its|no|not|never|cannot|to|of)|n['’]t) $", re.I)
 _BESIDE = re.compile(r"\b(?:by|at|beside|near|to|opens|spins|turns) the ([\w-]+(?: [\w-]+)?)", re.I)
@@ -38,6 +40,8 @@ def doings(text: str, actors: Sequence[Actor], last: str = "") -> dict[str, Doin
     """Everyone whom the text mentions, in order. `last` is whom a first pronoun would mean."""
     found: dict[str, Doing] = {}
     recent = sorted(actors, key=lambda actor: actor.name != last)
+    # The stop in `Mr. Smith` ends no clause.
+    text = _names(frozenset(actors))[0].sub(_without_inner_stops, text)
     for clause in _CLAUSE.split(text):
         mentions = list(_mentions(clause, recent))
         for names, _ in mentions:
@@ -76,18 +80,23 @@ def doing_in(words: str) -> Doing:
     return doing
 
 
+def _without_inner_stops(name: re.Match[str]) -> str:
+    return name[0][:-1].replace(".", "") + name[0][-1]
+
+
 def _mentions(clause: str, actors: Sequence[Actor]) -> Iterator[tuple[list[str], re.Match[str]]]:
-    pattern, meanings = _names(tuple(actors))
+    pattern, owners = _names(frozenset(actors))
     for found in pattern.finditer(clause):
         word = found[0].lower()
-        # Will is named by `WILL` and `Will`, but not by `will`.
-        if word in meanings and not (
-            found[0].islower() and clause[: found.start()].lower()[-4:] != "the "
-        ):
-            yield [meanings[word]], found
+        if found.lastindex:
+            # Will is named by `WILL` and `Will`, but not by `will`.
+            before = clause[max(found.start() - 4, 0) : found.start()].lower().split()[-1:]
+            is_called = before == ["the"] or (before == ["a"] and f"a {word}" in _STAND_INS)
+            if is_called or not found[0].islower():
+                yield [owners[found.lastindex - 1]], found
         elif word == "they":
             yield [actor.name for actor in actors[:2]], found
-        elif word not in meanings:
+        else:
             fitting = [
                 each.name for each in actors if word in _STANDS_FOR.get(each.look.gender, ())
             ]
@@ -115,13 +124,19 @@ def _subjects(
 
 
 @lru_cache(maxsize=256)
-def _names(actors: tuple[Actor, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
-    meanings = {
-        word.lower(): each.name for each in actors for word in each.name.split() if len(word) > 3
-    }
-    meanings |= {
-        word.lower(): each.name for each in actors for word in (*each.aliases, each.name) if word
-    }
-    words = [*meanings, "they", *_STANDS_FOR["woman"], *_STANDS_FOR["man"]]
-    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I), meanings
+def _names(actors: frozenset[Actor]) -> tuple[re.Pattern[str], list[str]]:
+    """Each name is a group of the pattern, and the list says whose. A pronoun is in no group."""
+    holders = defaultdict[str, set[str]](set)
+    for each in actors:
+        words = each.name.split()
+        nouns = [word for word in words[-1:] if word.lower() in ("man", "boy")]
+        for form in (*each.aliases, *nouns, *(word for word in words if len(word) > 3)):
+            holders[form.upper()].add(each.name)
+    forms = {form: min(names) for form, names in holders.items() if len(names) == 1}
+    forms |= {each.name.upper(): each.name for each in actors}
+    longest_first = sorted(filter(None, forms), key=len, reverse=True)
+    named = ["({})".format(re.escape(form).replace(r"\.", r"\.?")) for form in longest_first]
+    # `the woman` is the WOMAN, if there is one.
+    free = [each for each in _STAND_INS if each.split()[-1].upper() not in forms]
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join([*named, *free])})(?!\w)", re.I)
+    return pattern, [forms[form] for form in longest_first]
