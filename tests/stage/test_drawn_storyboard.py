@@ -160,3 +160,9 @@ def test_a_heading_that_names_no_place_stays_in_the_one_before(board):
     board.save(f"{SCRIPT}\n.BEN AT THE KERB\n\nHe stops.\n")
     scenery = picture_of(board.item("scene 3 shot 1")).scenery
     assert (scenery.name, scenery.label) == ("street", "")
+
+
+def test_a_close_up_of_a_thing_shows_it_and_the_next_speech_cuts_to_its_speaker(board):
+    board.save(f"{SCRIPT}\nCLOSE ON THE TIN\n\nBen lifts the lid.\n\nBEN\nEmpty.\n")
+    tin, speech = (picture_of(shot).setup for shot in board.item("scene 2").children()[-2:])
+    assert (tin.thing, speech.subjects) == ("tin", ("BEN",))

@@ -25,7 +25,7 @@ _NEARBY = sorted(
 )
 _ELBOW_ROOM = 0.62
 _LYING_REACH = 1.1
-_OUT_OF_IT = 3.2
+_OUT_OF_IT = 2.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Marks:
     def send(self, name: str, beside: Spot) -> None:
         """To a prop, on the side of it that is toward the middle of the set."""
         last = self._marks.get(name)
-        if not (last and last.fixed) and math.hypot(*beside) < _OUT_OF_IT * 1.5:
+        if not (last and last.fixed) and math.hypot(*beside) < _OUT_OF_IT * 2:
             self._marks[name] = Mark((beside[0] - math.copysign(0.7, beside[0]), beside[1] + 0.35))
             self._sent = name
 

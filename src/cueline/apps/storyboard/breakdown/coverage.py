@@ -113,6 +113,14 @@ def _size(shot: ShotFacts, talked: int, *, opens: bool, after_opening: bool) -> 
     return CLOSE if _FACE.search(action) and len(action) < 80 else MEDIUM
 
 
+def _is_someone(target: str, company: Company) -> bool:
+    """`THE TIN` is a thing, whoever then opens it. `HER FACE` and `THE NURSE` are people."""
+    words = set(re.findall(r"\w+", target.upper()))
+    named = any(words & {*name.upper().split()} - {"THE"} for name in company.present)
+    is_a_noun = bool(re.match(r"(?:the|an?) ", target, re.I))
+    return bool(company.acting) and (named or not is_a_noun)
+
+
 def _seen(shot: ShotFacts) -> tuple[str, ...]:
     return tuple(name for name in shot.speakers if name in shot.company.present)
 
@@ -126,7 +134,7 @@ def _setup(shot: ShotFacts, framing: str) -> CoverageShot:
             thing = action.target.lower() or small_thing(action.shown) or action.shown[:60]
         elif "close" in size and (action.target or not subjects):
             thing = small_thing(action.target or action.shown)
-            thing = thing or ("" if company.acting else action.target.lower())
+            thing = thing or ("" if _is_someone(action.target, company) else action.target.lower())
     if thing:
         return CoverageShot(framing, thing=thing)
     partner = (company.partner,) if company.partner and len(subjects) == 1 else ()
