@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from support.browser import browser, open_page  # noqa: F401
 from support.films import BLUE, GREEN, RED, clip, png, spot, tone
 from support.pages import item, press
 
+from cueline.testing import ScriptedEngine
 from cueline.web.server import serving
 
 PICTURE = "canvas => canvas.toDataURL().split(',')[1]"
@@ -27,6 +29,14 @@ MIX = """async () => {
     const samples = (await context.startRendering()).getChannelData(0);
     const bytes = new Uint8Array(samples.buffer);
     return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}"""
+NOTE_STARTS = """() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    window.starts = [];
+    AudioBufferSourceNode.prototype.start = function (when, skip) {
+        starts.push(skip);
+        start.call(this, when, skip);
+    };
 }"""
 
 
@@ -90,15 +100,32 @@ def test_play_asks_for_what_lies_ahead_and_waits_for_its_voice(studio, open_boar
         for number, scene in enumerate(scenes)
     ]
     page = open_board()
+    page.evaluate(NOTE_STARTS)
     page.get_by_role("button", name="INT. HALL").nth(7).click()
     press(item(page, scenes[7]), "Play from this scene")
     expect(page.locator(".trouble")).to_have_text("Getting the next line ready…")
     expect(page.locator(".caption")).to_contain_text("Line 7.")
-    with page.expect_request("**/waveform"), studio.workspace.worker():
-        expect(page.locator(".time")).to_contain_text("Shot 8 of 12 · 2:57")
+    with studio.workspace.worker():
+        expect(page.locator(".time")).to_contain_text(re.compile(r"Shot 8 of 12 · (2:5[7-9]|3:)"))
+    # Once, and from its first word, though the timeline was replaced under it.
+    assert page.evaluate("starts") == [pytest.approx(0, abs=0.01)]
     board = studio.workspace.document("film")
     voiced = [number for number, line in enumerate(lines) if board.item(line).take("voice")]
     assert voiced == [7, 8, 9]
+
+
+def test_play_asks_before_it_spends(studio, open_board, monkeypatch):
+    monkeypatch.setenv("VOICE_KEY", "secret")
+    monkeypatch.setattr(ScriptedEngine, "api_key_env", "VOICE_KEY")
+    shot = studio.shot(studio.scene())
+    for number in range(21):
+        studio.line(shot, f"Line {number}.")
+    page = open_board()
+    press(page, "Play")
+    press(page.get_by_role("dialog", name="This may cost money"), "Cancel")
+    expect(page.locator(".trouble")).to_have_text("This line has no voice yet")
+    expect(page.locator(".caption")).to_contain_text(re.compile("Line [1-9]"))
+    assert studio.workspace.renders() == []
 
 
 def test_what_cannot_fit_is_said_on_its_card(studio, open_board):

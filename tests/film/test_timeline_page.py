@@ -92,6 +92,11 @@ def test_cuts_and_sounds_are_dragged_and_undone(studio, open_board):
     with saved(page):
         drag(page, point(page, 4, SHOTS), point(page, 4.5, SHOTS))
     assert [stored(studio, shot)["seconds"] for shot in (first, second)] == [4.5, 3.5]
+    studio.set(effect, sound_mix={"offset": 30})
+    page.mouse.click(*point(page, 6, SHOTS))
+    expect(page.locator(".inspector")).to_contain_text("is not heard.")
+    press(page.locator(".inspector"), "An effect that is not heard")
+    expect(page.get_by_label("Offset in seconds")).to_have_value("30")
     studio.set(second, seconds=10.5)
     expect_length(page, "53:00")
 

@@ -15,8 +15,7 @@ export async function openPlayer(doc, from = doc.root.children.items[0]) {
   const start = doc.items.get(from);
   const [scene, shot] = start?.kind === "shot" ? [start.parent, from] : [from, start?.children.items[0]];
   const ahead = new LookAhead(doc);
-  if (shot) ahead.from({ item: shot, seconds: 0 });
-  const live = await LiveTimeline.open(doc, scene);
+  const [live] = await Promise.all([LiveTimeline.open(doc, scene), shot && ahead.startAt(shot)]);
   if (!live.timeline.shots.length) return toast("There are no shots to play yet.");
   silence();
   const playback = new Playback(live, ahead);

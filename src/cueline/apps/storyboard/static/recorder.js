@@ -46,9 +46,12 @@ export async function openRecorder(doc, id, slot = "voice") {
     const line = lines[index];
     const cue = speeches[speeches.indexOf(line) - 1];
     const { label, heading } = cueAt(shots, line.start - line.offset);
-    redraw(script, [index, recorded.has(line)], () => [
+    if (!doc.items.has(line.item)) doc.load([line.item]).then(() => doc.items.has(line.item) && go(index), () => {});
+    const { direction } = doc.items.get(line.item)?.fields ?? {};
+    redraw(script, [index, recorded.has(line), direction], () => [
       h("p.quiet.small", {}, [`Line ${index + 1} of ${lines.length}`, `Shot ${label}`, heading, recorded.has(line) && "Recorded"].filter(Boolean).join(" · ")),
       cue && h("p.quiet.cue", {}, cue.speaker && h("b", {}, `${cue.speaker} `), cue.text),
+      direction && h("p", {}, h("i", {}, direction)),
       h("p.words.spoken", { dir: "auto" }, line.text),
     ]);
     [back.disabled, forth.disabled] = [Boolean(recorder) || !index, Boolean(recorder) || index === lines.length - 1];

@@ -25,6 +25,11 @@ export function inspector(playback, choose) {
   let [shown, follow] = [null, () => {}];
   live.addEventListener("change", () => follow());
 
+  const paused = (open) => () => {
+    playback.play(0);
+    return open();
+  };
+
   async function show(cue) {
     if (keyOf(cue) === shown) return;
     shown = keyOf(cue);
@@ -32,13 +37,15 @@ export function inspector(playback, choose) {
     if (keyOf(cue) !== shown) return;
     const now = () => ["scenes", "shots", ...SOUNDS].flatMap((track) => live.timeline[track]).find((each) => keyOf(each) === shown) ?? cue;
     const [notices, sounds] = [h(".stack", { role: "status" }), h(".sounds")];
-    const [title, ...parts] = (cue.slot ? sound : cue.label ? shot : scene)({ live, doc, id: cue.item, now, pause: () => playback.play(0) });
+    const [title, ...parts] = (cue.slot ? sound : cue.label ? shot : scene)({ live, doc, id: cue.item, now, paused });
     fill(element, h("h3.clipped", {}, title), notices, parts, sounds);
     follow = () => {
       const item = doc.items.get(cue.item);
       const own = [cue.item, ...(cue.label ? Object.values(item.children).flat() : [])];
       const messages = live.timeline.notices.filter((notice) => own.includes(notice.item)).map(({ message }) => message);
       const heard = cue.slot ? [] : SOUNDS.flatMap((track) => live.timeline[track]).filter((each) => own.includes(each.item));
+      // An effect that is slid out of its scene is on no track, and must still be reachable.
+      for (const id of item.children.effects ?? []) if (!heard.some((each) => each.item === id)) heard.push({ item: id, slot: "sound", name: "An effect that is not heard" });
       redraw(notices, messages, () => messages.map((message) => h("p.notice.small", {}, message)));
       redraw(sounds, heard.map((each) => [keyOf(each), nameOf(each)]), () => heard.map((each) => button(nameOf(each), () => choose(each), { glyph: "sound", look: "plain" })));
     };
@@ -83,11 +90,10 @@ function scene(chosen) {
 }
 
 function shot(chosen) {
-  const { doc, id, now, pause } = chosen;
+  const { doc, id, now, paused } = chosen;
   const titles = h("textarea", { rows: 1, placeholder: "None" });
   // A title may have several lines, so an empty one parts two titles.
   const readTitles = () => change(id, { titles: titles.value.split(/\n\s*\n/).map((title) => title.trim()).filter(Boolean) });
-  const paused = (open) => () => (pause(), open());
   return [
     `Shot ${now().label}`,
     h(
@@ -122,7 +128,7 @@ async function addEffects(doc, shot, files) {
 }
 
 function sound(chosen) {
-  const { doc, id, now, pause } = chosen;
+  const { doc, id, now, paused } = chosen;
   const { slot, speaker, text } = now();
   const isEffect = doc.items.get(id).kind === "effect";
 
@@ -149,8 +155,8 @@ function sound(chosen) {
     h(
       ".row",
       {},
-      button("Takes…", () => (pause(), openTakes(doc, id, slot)), { glyph: "sound" }),
-      text && button("Record…", () => (pause(), openRecorder(doc, id, slot)), { glyph: "microphone" }),
+      button("Takes…", paused(() => openTakes(doc, id, slot)), { glyph: "sound" }),
+      text && button("Record…", paused(() => openRecorder(doc, id, slot)), { glyph: "microphone" }),
       isEffect && button("Delete effect", () => doc.edit({ op: "delete", item: id }), { glyph: "trash", look: "plain" }),
     ),
   ];

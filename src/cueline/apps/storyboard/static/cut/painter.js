@@ -10,6 +10,8 @@ const INK = { ground: "#141517", stripe: "#191a1d", line: "#2b2d32", text: "#f1f
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
 // In pixels. What is narrower shows no picture, waveform or words.
 const DETAILED = 26;
+// Levelled sound seldom passes half of full scale.
+const MAGNIFIED = 1.8;
 
 export class Painter {
   constructor(canvas, onload) {
@@ -86,7 +88,7 @@ export class Painter {
     if (cue.slot) this.#sound(box, Math.max(from, 0), to);
     else if (cue.label) this.#shot(box, Math.max(from, 0), to);
     else this.#text(INK.text, cue.heading, Math.max(from, 0) + 6, top + height / 2 + 1);
-    if (isNoticed) this.#fill(INK.warn, from, top + height - 3, to - from, 3);
+    if (isNoticed) this.#fill(INK.warn, from, top, to - from, 3);
     pen.restore();
   }
 
@@ -112,7 +114,7 @@ export class Painter {
         const first = Math.floor((cue.skip + (cue.loop ? into % cue.loop : into)) * rate);
         let peak = 0;
         for (let index = first; index < first + span && index < peaks.length; index++) peak = Math.max(peak, peaks[index]);
-        const half = Math.max(Math.min((peak / 255) * levelling * cue.gain * 1.3, 1) * reach, 0.5);
+        const half = Math.max(Math.min((peak / 255) * levelling * cue.gain * MAGNIFIED, 1) * reach, 0.5);
         this.pen.rect(x, middle - half, 1, 2 * half);
       }
       this.pen.fillStyle = words ? "#ffffff8c" : "#ffffff45";

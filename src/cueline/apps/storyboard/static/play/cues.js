@@ -1,6 +1,7 @@
 // Questions about the server's timeline. See docs/cut.md.
 
 export const SOUNDS = ["speeches", "effects", "clips", "music"];
+const JOINED = ["scenes", "shots", "speeches", "effects", "clips"];
 // Sums of frames, as seconds, are this far from exact at most.
 export const SLACK = 1e-4;
 
@@ -37,9 +38,10 @@ export function spliced(whole, part, ids) {
   const [from, to, first, last] = [old[0].start, endOf(old.at(-1)), fresh[0].start, endOf(fresh.at(-1))];
   const growth = last - first - (to - from);
   const moved = (cue, by) => (by ? { ...cue, start: cue.start + by } : cue);
+  const within = (cues, least, most) => cues.filter(({ start }) => least - SLACK <= start && start < most - SLACK);
 
   function join(track) {
-    const taken = part[track].filter(({ start }) => first - SLACK <= start && start < last - SLACK);
+    const taken = within(part[track], first, last);
     const replaced = new Set(taken.map(keyOf));
     const kept = whole[track].filter((cue) => !replaced.has(keyOf(cue)));
     return [
@@ -49,8 +51,10 @@ export function spliced(whole, part, ids) {
     ];
   }
 
-  const tracks = Object.fromEntries(["scenes", "shots", "speeches", "effects", "clips"].map((track) => [track, join(track)]));
+  const tracks = Object.fromEntries(JOINED.map((track) => [track, join(track)]));
+  const items = new Set(JOINED.flatMap((track) => [...within(whole[track], from, to), ...within(part[track], first, last)]).map(({ item }) => item));
+  const notices = [...whole.notices.filter(({ item }) => !items.has(item)), ...part.notices.filter(({ item }) => items.has(item))];
   // One play of music may span many scenes, so a part cannot tell its length or its place in the loop.
   const music = whole.music.map((cue) => (cue.start < to - SLACK ? cue : { ...moved(cue, growth), ducks: cue.ducks.map((span) => span.map((time) => time + growth)) }));
-  return { ...whole, ...tracks, music, seconds: whole.seconds + growth };
+  return { ...whole, ...tracks, music, notices, seconds: whole.seconds + growth };
 }

@@ -47,7 +47,7 @@ export class LiveTimeline extends EventTarget {
   followIn(dialog) {
     dialog.addEventListener("close", () => (this.#isClosed = true));
     this.doc.listen(dialog, ({ type, items = [] }) => {
-      if (type === "edited") this.#edited.add(this.#sceneOf(items[0]));
+      if (type === "edited") for (const id of items.length > NEAR_SCENES.most ? [null] : items) this.#edited.add(this.#sceneOf(id));
       if (CHANGES.includes(type)) this.refresh();
     });
     this.refresh();
@@ -57,15 +57,15 @@ export class LiveTimeline extends EventTarget {
   async edit(...edits) {
     await this.doc.edit(...edits);
     const [{ item, parent }] = edits;
-    const isMusic = edits.some(({ fields = {} }) => "music_mix" in fields);
-    await (isMusic ? this.#readWhole() : this.#readNear(this.#sceneOf(item ?? parent) ?? this.#sceneNow));
+    const scene = this.#sceneOf(item ?? parent);
+    await (scene ? this.#readNear(scene) : this.#readWhole());
   }
 
   refresh = coalesced(async () => {
-    const scenes = new Set([...this.#edited, this.#sceneNow].filter(Boolean));
+    const scenes = new Set([...this.#edited, this.#sceneNow]);
     this.#edited.clear();
     if (this.#isClosed) return;
-    if (!scenes.size) await this.#readWhole();
+    if (scenes.has(undefined) || scenes.size > NEAR_SCENES.least) return this.#readWhole();
     for (const scene of scenes) await this.#readNear(scene);
   }, 120, 2);
 
@@ -73,10 +73,10 @@ export class LiveTimeline extends EventTarget {
     return cueAt(this.timeline.scenes, this.time)?.item;
   }
 
+  /** The scene that an edit to a shot, a line or an effect stays near. Other edits, as to music, may reach anywhere. */
   #sceneOf(id) {
-    let item = this.doc.items.get(id);
-    while (item?.parent && this.doc.items.has(item.parent)) item = this.doc.items.get(item.parent);
-    return item?.kind === "scene" ? item.id : this.timeline.shots.find((shot) => shot.item === (item?.parent ?? id) || shot.item === id)?.scene;
+    const parent = this.doc.items.get(id)?.parent;
+    return this.timeline.shots.find(({ item }) => item === id || item === parent)?.scene;
   }
 
   #near(scene) {

@@ -18,14 +18,22 @@ export class LookAhead {
     this.url = `${doc.url}/ahead`;
   }
 
+  /** Resolves once the server has answered, and the person too if it costs money. */
+  startAt(item) {
+    this.#shot = { item, seconds: 0 };
+    return this.#ask();
+  }
+
   /** `force` asks again for the same shot, as after an edit. */
   from(shot, force) {
     if (this.#isRefused || (shot.item === this.#shot?.item && !force)) return;
     [this.#shot, this.isComing] = [shot, true];
-    this.#ask();
+    this.#askSoon();
   }
 
-  #ask = coalesced(async () => {
+  #askSoon = coalesced(() => this.#ask(), 250);
+
+  async #ask() {
     if (this.#isRefused) return;
     // It asks once for each shot, so a long one must reach well past its own end.
     const seconds = Math.min(Math.max(AHEAD_SECONDS, this.#shot.seconds + AHEAD_SECONDS / 2), MOST_SECONDS);
@@ -38,5 +46,5 @@ export class LookAhead {
       return agreed;
     });
     this.isComing = answer?.asked.length > 0;
-  }, 250);
+  }
 }

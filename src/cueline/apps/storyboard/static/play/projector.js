@@ -55,6 +55,7 @@ export class Projector {
   #videos = new Map();
   #shown = [];
   #loads = 0;
+  #size;
   #pictures = new Recent(14, loadPicture, () => this.#loads++);
 
   constructor(doc, canvas) {
@@ -64,6 +65,7 @@ export class Projector {
   /** Call it as often as the screen is drawn. The canvas is `aria-busy` while it lacks a picture. */
   show(timeline, time, isPlaying) {
     const { fps, width, height, shots } = timeline;
+    this.#size = [width, height];
     const frame = Math.min(frameAt(timeline, time), frameAt(timeline, timeline.seconds) - 1);
     const layers = layersAt(timeline, frame);
     const near = shots.slice(indexAt(shots, time)).slice(0, isPlaying ? SHOTS_AHEAD + 1 : 1);
@@ -98,8 +100,7 @@ export class Projector {
 
   /** A shot's picture and titles. Each is undefined while it loads, and null if there is none. */
   #sources({ item, media, clip, titles }) {
-    const { width, height } = this.canvas;
-    const version = new URLSearchParams({ v: JSON.stringify([titles, width, height]).slice(-500) });
+    const version = new URLSearchParams({ v: JSON.stringify([titles, this.#size]) });
     const words = titles.length ? this.#pictures.get(`${this.doc.url}${path`/items/${item}/titles`}?${version}`) : null;
     const video = clip && this.#videos.get(item + clip);
     if (clip && !video?.error) return [video?.readyState >= HTMLMediaElement.HAVE_CURRENT_DATA ? video : undefined, words];
