@@ -14,6 +14,7 @@ from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.formats.drafts import MAX_ITEMS, Draft
+from cueline.formats.earlier_reading import NOTE, is_only_read_differently
 from cueline.formats.matcher import match
 from cueline.formats.other_documents import is_related, require_related, require_same_file
 from cueline.formats.reimport import ImportReport, Merge
@@ -76,6 +77,7 @@ def import_draft(
     document = write.find(name)
     if document and not document.root.alive and not _is_its_file(document, kind, draft):
         document = None
+    is_script = draft.for_document is not None
     if document and document.kind.name == kind and draft.for_document:
         draft = draft.for_document(document)
         _check(document.kind, draft)
@@ -92,8 +94,12 @@ def import_draft(
         last = last_source(write.transaction, name)
         if last == source and document.root.alive:
             return report
-        editor.changes.recorder.from_a_file()
         baseline = load_baseline(document.load_all())
+        may_stay = is_script and last and document.root.alive and not insist
+        if may_stay and is_only_read_differently(document, baseline, draft):
+            report.notes.append(NOTE)
+            return report
+        editor.changes.recorder.from_a_file()
         matches = match_with_arrivals(draft, baseline, document)
         if not (path and path == last.get("path")) and not is_related(matches):
             if not insist:
