@@ -44,6 +44,7 @@ class Blocking:
             shown = [each for each in self.figures if away[each] >= nearest * 0.8]
         if setup.thing and not setup.subjects:
             holders = [each for each in self.figures if each.holds == setup.thing]
+            holders += [each for each in self.figures if each.gesture == "hold" and not each.holds]
             shown = [Figure(each.name, each.look, (0, 0)) for each in holders[:1]]
         return Picture(self.scenery, tuple(shown), setup, width, height)
 
