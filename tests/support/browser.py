@@ -50,4 +50,4 @@ def open_page(browser):
     yield open_
     for context in contexts:
         context.close()
-    assert faults == []
+    assert faults == [], faults

@@ -40,6 +40,8 @@ SETTLE = """async () => {
 }"""
 DESCRIBE = """(all) => all.map((each) => ({
     usable: each.checkVisibility({visibilityProperty: true}) && !each.disabled && !each.readOnly
+        // A colour is chosen in the system's own window, which a test cannot reach.
+        && each.type !== "color"
         && !each.closest("#toasts") && !(each.form && each.type === "submit"),
     type: each.type,
     // Rows that differ in a number, a state or a long text are of one sort.
