@@ -7,6 +7,7 @@ from cueline.core.documents.items import PLACE
 from cueline.formats.baseline import Baseline, Entry, Standing
 from cueline.formats.drafts import Draft
 from cueline.formats.matcher import Matches, content_hashes, match
+from cueline.formats.old_cuts import old_cuts
 
 # The id that a later import gives an item: its kind, and the start of its content's hash.
 _BY_CONTENT = re.compile(r".+-([0-9a-f]{10})(-\d+)?")
@@ -26,10 +27,11 @@ def match_with_arrivals(root: Draft, baseline: Baseline, document: Document) -> 
 
 
 def _arrivals(root: Draft, baseline: Baseline, document: Document) -> Baseline:
+    known = baseline.keys() | old_cuts(document)
     found = [
         (item, named[1])
         for item in document.everything()
-        if item.id not in baseline and (named := _BY_CONTENT.fullmatch(item.id))
+        if item.id not in known and (named := _BY_CONTENT.fullmatch(item.id))
     ]
     hashes = {each[:10]: [each] for each in content_hashes(root).values()} if found else {}
     return {

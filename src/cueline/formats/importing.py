@@ -16,6 +16,7 @@ from cueline.formats.baseline import Entry, last_source, load_baseline, save_bas
 from cueline.formats.drafts import MAX_ITEMS, Draft
 from cueline.formats.earlier_reading import NOTE, is_only_read_differently
 from cueline.formats.matcher import match
+from cueline.formats.old_cuts import without_old_cuts
 from cueline.formats.other_documents import is_related, require_related, require_same_file
 from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
@@ -112,7 +113,7 @@ def import_draft(
     # A first import is no one's edit, so peers that each make it agree.
     with editor.derived() if report.created else nullcontext():
         Merge(editor, baseline, matches, report).run(draft)
-    save_baseline(write.transaction, name, source, baseline)
+    save_baseline(write.transaction, name, source, without_old_cuts(baseline, editor.document))
     return report
 
 
