@@ -67,3 +67,14 @@ def test_the_unchanged_script_changes_nothing_until_asked_to(studio, path):
 def test_a_changed_script_is_imported(studio, path, edited):
     [report] = studio.import_file(put(path, edited))
     assert not report.unchanged
+
+
+def test_an_edited_shot_list_does_not_count_as_a_new_reading(studio, files, path):
+    studio.export("pilot", listed := files / "pilot.csv")
+    studio.import_file(put(listed, listed.read_text().replace("Rain", "Hail")))
+    assert studio.import_file(path)[0].unchanged
+
+
+def test_once_it_is_read_afresh_a_change_of_markup_alone_is_imported(studio, path):
+    studio.import_file(path, replace=True)
+    assert not studio.import_file(put(path, SCRIPT.replace("BEN", "!BEN")))[0].unchanged

@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import sqlalchemy as sa
+
 from cueline.core.documents.document import Document
 from cueline.core.documents.ids import ROOT
 from cueline.core.history.entries import HistoryAction, newest
@@ -22,6 +24,10 @@ NOTE = (
     "To read it afresh, import it with --replace."
 )
 
+# A shot list or an editor's cut is an import too, but leaves the baseline alone.
+_READ_A_SCRIPT = (history.c.action == HistoryAction.IMPORT.value) & sa.type_coerce(
+    history.c.extras, sa.Text
+).contains('"imported":')
 _TOKEN = re.compile(r"[^\W_]+|[?!,…]|\.\.\.")
 _IN_READING_ORDER = ("heading", "description", SPEAKER, "text")
 _CHOSEN_BY_RULE = ("framing", "dual")
@@ -30,10 +36,9 @@ _CHOSEN_BY_RULE = ("framing", "dual")
 def is_only_read_differently(document: Document, baseline: Baseline, draft: Draft) -> bool:
     """`draft` must be cut into shots as the document is."""
     # A history starts with the upgrade. A board made or recut since has labels on its root.
-    imported = history.c.action == HistoryAction.IMPORT.value
     if baseline[ROOT].labels or draft.labels:
         return False
-    if newest(document.view.transaction, document.name, imported, ~history.c.undone):
+    if newest(document.view.transaction, document.name, _READ_A_SCRIPT, ~history.c.undone):
         return False
     root = baseline_tree(baseline)
     nodes = Outline(root, lambda node: node.source.in_file).nodes
