@@ -25,11 +25,13 @@ def old_cuts(document: Document, reach: int = 1) -> set[str]:
 
 
 def without_old_cuts(baseline: Baseline, document: Document) -> Baseline:
-    """What has work in the tray, or an id of the file's own, is never forgotten."""
+    """What has work in the tray, or an id of the file's own, is kept, with what holds it."""
     # Well past `old_cuts`, so that restoring a few items cannot make a forgotten one recent.
-    forgotten = old_cuts(document, reach=2)
+    if not (forgotten := old_cuts(document, reach=2)):
+        return baseline
     for entry in baseline.values():
-        if entry.in_file or entry.real_id or UNPLACED in document.stored(entry.id).values:
+        stays = entry.id not in forgotten or entry.in_file or entry.real_id
+        if stays or UNPLACED in document.stored(entry.id).values:
             holder: str | None = entry.id
             while holder in baseline:
                 forgotten.discard(holder)
