@@ -192,6 +192,14 @@ def test_an_unrelated_file_replaces_a_document_only_when_told_to(film, workspace
     assert (film.drawn(), len(film.tray())) == ([], 1)
 
 
+def test_a_wrong_file_that_was_undone_is_asked_about_again(film, workspace, tmp_path):
+    other = put(tmp_path / "upload" / "film.fountain", "Eggs and milk and tea for six.\n")
+    workspace.import_file(other, uploaded=True, replace=True)
+    workspace.history("film").undo()
+    with pytest.raises(Conflict, match="little in common"):
+        workspace.import_file(other, uploaded=True)
+
+
 def test_another_set_of_pictures_is_another_document_and_redrawn_ones_are_not(workspace, tmp_path):
     def upload(*colours, **options):
         for number, colour in enumerate(colours):

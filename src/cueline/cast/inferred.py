@@ -8,7 +8,7 @@ from cueline.core.documents.items import DELETED, Item
 from cueline.core.documents.kinds import Field
 
 # What the rules last gave, which tells their words from a person's or a file's.
-INFERRED = Field(dict[str, Any], {})
+INFERRED = Field(dict[str, Any], {}, internal=True)
 
 
 def infer(editor: Editor, item: Item, values: Mapping[str, Any]) -> None:

@@ -1,9 +1,10 @@
 """Matches a file with items that a peer has already imported, so that none is added twice."""
 
 import re
+from dataclasses import replace
 
 from cueline.core.documents.document import Document
-from cueline.core.documents.items import PLACE
+from cueline.core.documents.items import DELETED, PLACE, UNDONE
 from cueline.formats.baseline import Baseline, Entry, Standing
 from cueline.formats.drafts import Draft
 from cueline.formats.matcher import Matches, content_hashes, match
@@ -17,6 +18,11 @@ def match_with_arrivals(root: Draft, baseline: Baseline, document: Document) -> 
     """The arrivals that the file turns out to have are added to `baseline`."""
     arrivals = _arrivals(root, baseline, document)
     matches = match(root, baseline | arrivals)
+    undone = {key for key in arrivals if document.stored(key).values.get(DELETED) == UNDONE}
+    if any(entry.id in undone for entry in matches.entries.values()):
+        # An import that was undone is no sign that its file belongs to this document.
+        rest = match(root, baseline | {k: v for k, v in arrivals.items() if k not in undone})
+        matches = replace(matches, shared=rest.shared, kept=rest.kept)
     for draft, entry in matches.entries.items():
         if entry.id in arrivals:
             # Where the two differ, neither is known to be newer, so that must be a conflict.

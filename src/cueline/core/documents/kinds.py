@@ -29,12 +29,14 @@ ROOT_KIND = "document"
 class Field:
     """A value that people edit. `type` is anything that Pydantic can check.
 
-    One that `names_document` follows that document when it is renamed.
+    One that `names_document` follows that document when it is renamed. One that is
+    `internal` holds the kind's own notes, and is left out when two versions are compared.
     """
 
     type: Any = str
     default: Any = None
     names_document: bool = False
+    internal: bool = False
 
     def checked(self, name: str, value: Any) -> Any:
         """The value as it is stored. None stands for the default."""

@@ -86,7 +86,9 @@ def _fields(item: Item | None, other: Item | None) -> dict[str, Any]:
     """Of an item that is on one side only, just what was set."""
     if item is None:
         return {}
-    return {name: v for name, v in item.fields.items() if other or (name in item.values and v)}
+    internal = {name for name, each in item.spec.fields.items() if each.internal}
+    shown = {name: v for name, v in item.fields.items() if name not in internal}
+    return {name: v for name, v in shown.items() if other or (name in item.values and v)}
 
 
 def _unequal(old: dict[str, Any], new: dict[str, Any]) -> dict[str, tuple[Any, Any]]:

@@ -1,6 +1,8 @@
 """Says in a line what an entry did. It looks only at items that the write has loaded."""
 
 from collections import defaultdict
+from itertools import islice
+from typing import Literal, get_origin
 
 from cueline.core.documents.document import Document
 from cueline.core.documents.items import DELETED, PLACE, Item
@@ -30,8 +32,9 @@ def summarise(document: Document, action: HistoryAction, source: str, delta: Del
 
 
 def excerpt(item: Item) -> str:
-    """The start of the longest of the first two texts that its kind declares."""
-    texts = [item.values.get(name) for name in list(item.spec.fields)[:2]]
+    """The start of the longer of the first two fields that its kind declares, choices aside."""
+    free = (name for name, each in item.spec.fields.items() if get_origin(each.type) is not Literal)
+    texts = [item.values.get(name) for name in islice(free, 2)]
     words = " ".join(max((t for t in texts if isinstance(t, str)), key=len, default="").split())
     if len(words) <= _EXCERPT_CHARACTERS:
         return words
