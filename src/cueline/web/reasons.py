@@ -1,14 +1,19 @@
 """Why a render waits or has failed, in words for someone who is looking at a page."""
 
+import re
+
 from cueline.core.documents.items import Item, ItemSource
 from cueline.core.queue.fleet import EngineState, EngineStatus
 from cueline.services.places import with_places
+
+# A clause of advice for the terminal, where a page has a button. None starts a worker.
+_COMMAND_ADVICE = re.compile(r"; [^;\n]*`cueline (?:switch|voices|init)`[^;\n]*")
 
 
 def page_reason(document: ItemSource, reason: str | None) -> str | None:
     if reason is None:
         return None
-    told = with_places(document, reason)
+    told = _COMMAND_ADVICE.sub("", with_places(document, reason))
     for engine in document.view.engines:
         if engine.state is EngineState.UNREACHABLE:
             where = f" at {engine.url}" if engine.url else ""

@@ -4,7 +4,7 @@ import { arrange, fill, h, redraw } from "/static/js/dom.js";
 import { coalesced } from "/static/js/events.js";
 import { capitalised } from "/static/js/format.js";
 import { button } from "/static/js/icons.js";
-import { isUnfinished, pinTake } from "/static/js/slot-actions.js";
+import { isUnfinished, unpinTake } from "/static/js/slot-actions.js";
 import { slotProgress } from "/static/js/slot-progress.js";
 import { slotPicture } from "/static/js/slot-views.js";
 import { balloonHandles } from "./dragging.js";
@@ -46,7 +46,9 @@ export function sheetView(doc, id, heading) {
 }
 
 function pickedNotice(doc, id) {
-  const unpin = () => Promise.all(["proof", "final"].map((slot) => pinTake(doc, id, slot, null)));
+  const unpin = async () => {
+    for (const slot of ["proof", "final"]) await unpinTake(doc, id, slot);
+  };
   const text = h("span.grow", {}, "A take of the whole page is in use, so changes to its panels do not show.");
   return h(".notice.row", { hidden: true }, text, button("Use the panels", unpin));
 }

@@ -21,6 +21,10 @@ _SPELLINGS = {
 UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, *words.split())}
 
 
+class TooManyFrames(ValueError):
+    """A timecode that was written at a higher frame rate than the one given."""
+
+
 def parse_seconds(text: str, unit: str = "s", fps: float = 24) -> float | None:
     """None if no length was given. `unit` is for a bare number. Raises `ValueError`."""
     text = " ".join(unicodedata.normalize("NFKC", text.replace("″", '"')).casefold().split())
@@ -31,6 +35,8 @@ def parse_seconds(text: str, unit: str = "s", fps: float = 24) -> float | None:
         raise ValueError(text)
     if found := _TIMECODE.fullmatch(text):
         hours, minutes, seconds, frames = map(int, found.groups())
+        if frames >= fps:
+            raise TooManyFrames(text)
         return hours * 3600 + minutes * 60 + seconds + frames / fps
     if found := _CLOCK.fullmatch(text):
         return int(found[1] or 0) * 3600 + int(found[2] or 0) * 60 + _number(found[3])

@@ -10,7 +10,7 @@ from typing import Any
 from cueline.apps.storyboard.importers.column_names import EXTRA_PREFIX, Holds
 from cueline.apps.storyboard.importers.columns import NUMBER, OPTION_PREFIX, Column
 from cueline.apps.storyboard.importers.dialogue_cells import read_lines
-from cueline.apps.storyboard.importers.durations import parse_seconds
+from cueline.apps.storyboard.importers.durations import TooManyFrames, parse_seconds
 from cueline.apps.storyboard.kind import STORYBOARD
 from cueline.core.documents.kinds import ROOT_KIND
 from cueline.errors import InvalidInput, NotFound, TooLarge
@@ -37,6 +37,7 @@ _BANNER = re.compile(
 _SHOWN = {Holds.DESCRIPTION, Holds.PROMPT, Holds.PICTURE, Holds.SOUND, *_OF_A_SCENE}
 _UNTICKED = re.compile(r"true|false|yes|no|x|[\W\d]*", re.I)
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?\b.{0,20}|sum|summe|gesamt", re.I)
+_FRAME_RATES = (25, 30, 50, 60)
 
 
 class ShotRows:
@@ -210,6 +211,12 @@ class ShotRows:
         column = self._first[Holds.SECONDS]
         try:
             return parse_seconds(cell, column.unit, self._fps)
+        except TooManyFrames:
+            rates = " or ".join(f'--option "fps={n}"' for n in _FRAME_RATES if n > self._fps)
+            raise InvalidInput(
+                f"{cell[:40]!r} under {column.label!r} has more frames than a second of "
+                f"{self._fps:g}. Give the list's frame rate with {rates or '--option fps'}."
+            ) from None
         except ValueError:
             raise InvalidInput(
                 f"{cell[:40]!r} under {column.label!r} is not a length. Write 4, 4.5s, 0:04 or 96f."

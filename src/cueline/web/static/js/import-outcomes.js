@@ -58,7 +58,8 @@ async function tryImport(scripts, media, into, options = []) {
     });
   } catch (error) {
     if (!error.code) throw error;
-    return [{ files: scripts.length ? scripts : media, text: error.message, mends: suggestedOptions(error.detail).map(again) }];
+    const apart = into && error.code === "conflict" ? [{ label: "Import as a new document", run: () => bringIn(files, { options }) }] : [];
+    return [{ files: scripts.length ? scripts : media, text: `${apart.length ? "It cannot update this document. " : ""}${error.message}`, mends: [...suggestedOptions(error.detail).map(again), ...apart] }];
   }
 }
 

@@ -1,14 +1,17 @@
 // Sends files to be imported, and asks the person whatever the importer cannot decide.
 import { post } from "./api.js";
 import { ask, askName } from "./dialogs.js";
-import { counted } from "./format.js";
+import { capitalised, counted } from "./format.js";
 import { costsWork, previewImport } from "./import-preview.js";
 import { toast } from "./toasts.js";
 
 const MEDIA = /\.(png|jpe?g|jfif|webp|gif|psd|avif|bmp|hei[cf]|tiff?|wav|mp3|flac|ogg|opus|aac|aiff?|m4a|mp4|mov|webm)$/i;
 const REPLACE = "Replace the text";
+const COLUMN_ANSWERS = { seconds: "Each shot's length", extra: "Something else; keep it", ignore: "Leave it out" };
 
 export const isMedia = (file) => MEDIA.test(file.name);
+/** A file with no suffix may be anything. */
+export const isScript = (file) => file.name.includes(".") && !isMedia(file) && !/^(image|audio|video)\//.test(file.type);
 
 /** `files` is one script with its media, or pictures. Resolves to the import's reports, or to none if the person backs out. */
 export async function importFiles(files, choices = {}) {
@@ -38,7 +41,9 @@ function send(files, { name, options = [], replace, confirm }, isDryRun) {
 async function question(error, { name, options = [], mustBeNew }, file) {
   if (error.code === "needs_confirmation") return (await ask("This may cost money", error.message, ["Import"])) && { confirm: true };
   if (error.code === "ambiguous_column") {
-    const choice = await ask(`What does the column “${error.column}” hold?`, "It could be read in more than one way.", error.choices);
+    const answers = error.choices.map((each) => COLUMN_ANSWERS[each] ?? capitalised(each.replaceAll("_", " ")));
+    const answer = await ask(`What does the column “${error.column}” hold?`, error.message, answers);
+    const choice = error.choices[answers.indexOf(answer)];
     return choice && { options: [...options, `column.${error.column}=${choice}`] };
   }
   const isOpenDocument = name && !mustBeNew;

@@ -20,22 +20,27 @@ export async function renderSlot(doc, item, slot, { anew = false } = {}) {
 /** Pinning the take in use says that it still fits, which ends its being stale. */
 export const pinTake = (doc, item, slot, sha256) => doc.edit({ op: "pin", item, slot, sha256 });
 
+/** Choosing among one's own uploads replaces nothing that needs a question. */
+export async function useTake(doc, item, slot, { sha256, uploaded }) {
+  if (uploaded || (await mayReplace(doc, item, slot))) await pinTake(doc, item, slot, sha256);
+}
+
 export async function unpinTake(doc, item, slot) {
   if (await mayReplace(doc, item, slot)) await pinTake(doc, item, slot, null);
 }
 
 export const leaveEmpty = (doc, item, slot) => doc.edit({ op: "leave_empty", item, slot });
 
-async function mayReplace(doc, item, slot) {
+async function mayReplace(doc, item, slot, successor = "A rendered take") {
   // Someone else may have uploaded since the page last looked.
   const { pinned, uploaded } = await get(doc.slotUrl(item, slot));
-  return !(pinned && uploaded) || ask("Replace your upload?", "A rendered take will be used in its place. Yours stays among the takes.", ["Replace it"]);
+  return !(pinned && uploaded) || ask("Replace your upload?", `${successor} will be used in its place. Yours stays among the takes.`, ["Replace it"]);
 }
 
 /** Each file becomes a take, and the last is used. A page may send them elsewhere with `doc.slotForUpload`. */
 export async function uploadTakes(doc, item, givenTo, files) {
   const slot = doc.slotForUpload ? await doc.slotForUpload(item, givenTo) : givenTo;
-  if (!slot) return;
+  if (!slot || !(await mayReplace(doc, item, slot, files.at(-1)?.name))) return;
   const refusals = [];
   for (const file of files) await post(`${doc.slotUrl(item, slot)}/takes`, file).catch((error) => refusals.push(`${file.name}: ${error.message}`));
   await doc.load([item]);

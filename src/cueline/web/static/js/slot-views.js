@@ -4,6 +4,8 @@ import { fill, h, redraw } from "./dom.js";
 import { acceptDrops } from "./files.js";
 import { capitalised } from "./format.js";
 import { button, icon } from "./icons.js";
+import { updateFromDrop } from "./import-outcomes.js";
+import { isScript } from "./importing.js";
 import { pressed } from "./presses.js";
 import { isUnfinished, pinTake, renderSlot, switchEngine, uploadTakes } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
@@ -24,13 +26,21 @@ function view(doc, id, slot, element, draw) {
 
 const described = (label, { state, explanation }) => `${label}: ${state}${explanation ? ` (${explanation})` : ""}`;
 
+/** A folder or a script is for the whole page, though pictures cover most of that. */
+function acceptTakes(element, doc, id, slot) {
+  acceptDrops(element, (files) => {
+    if (files.some(({ name }) => name.includes("/")) && doc.placeFiles?.(files)) return;
+    const takesOnlyMedia = ["image", "audio", "video"].includes(doc.spec(id).slots[slot].holds);
+    return takesOnlyMedia && files.some(isScript) ? updateFromDrop(doc, files) : uploadTakes(doc, id, slot, files);
+  });
+}
+
 /** A picture, which opens its takes, or the stage if that draws it, and accepts a dropped file. */
 export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 640 } = {}) {
   const [image, marks] = [h("span.image"), h("span.marks")];
   const onclick = pressed(() => (doc.items.get(id).slots[slot].drawn ? openStage(doc, id) : openTakes(doc, id, slot, label)));
   const element = h("button.picture", { onclick }, image, slotProgress(doc, id, slot), marks);
-  // A folder is for the whole page, though pictures cover most of that.
-  acceptDrops(element, (files) => (files.some(({ name }) => name.includes("/")) && doc.placeFiles?.(files)) || uploadTakes(doc, id, slot, files));
+  acceptTakes(element, doc, id, slot);
   return view(doc, id, slot, element, (held) => {
     element.ariaLabel = described(label, held);
     element.title = `${held.drawn ? "Direct it" : "See the takes"}, or drop a picture here`;
@@ -48,7 +58,7 @@ export function slotPicture(doc, id, slot, { label = capitalised(slot), width = 
 /** A small button in the colour of the slot's state. A `quiet` one is hidden while it is empty. */
 export function slotChip(doc, id, slot, { label = capitalised(slot), glyph = "sound", quiet } = {}) {
   const element = h("button", { onclick: pressed(() => openTakes(doc, id, slot, label)) }, icon(glyph));
-  acceptDrops(element, (files) => uploadTakes(doc, id, slot, files));
+  acceptTakes(element, doc, id, slot);
   return view(doc, id, slot, element, (held) => {
     element.className = `icon chip toned ${held.state}`;
     element.ariaLabel = element.title = described(label, held);
@@ -82,7 +92,7 @@ export function slotPlayer(doc, id, slot, { label = slot } = {}) {
     fill(element, icon(playing ? "pause" : "play"));
   }
 
-  acceptDrops(element, (files) => uploadTakes(doc, id, slot, files));
+  acceptTakes(element, doc, id, slot);
   return view(doc, id, slot, element, (held) => {
     element.className = `icon chip toned ${held.state}`;
     element.ariaLabel = element.title = described(`Play ${label}`, held);

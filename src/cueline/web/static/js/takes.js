@@ -6,7 +6,7 @@ import { coalesced } from "./events.js";
 import { acceptDrops, chooseFiles, PICTURES } from "./files.js";
 import { capitalised } from "./format.js";
 import { button, icon } from "./icons.js";
-import { cancelRenders, isUnfinished, leaveEmpty, pinTake, renderSlot, unpinTake, uploadTakes } from "./slot-actions.js";
+import { cancelRenders, isUnfinished, leaveEmpty, pinTake, renderSlot, unpinTake, uploadTakes, useTake } from "./slot-actions.js";
 import { slotProgress } from "./slot-progress.js";
 import { silence } from "./speaker.js";
 import { voiceName } from "./voices.js";
@@ -38,7 +38,7 @@ export function openTakes(doc, id, slot, title = capitalised(slot), extra = null
     const state = [detail.all_takes, detail.take?.sha256];
     redraw(takes, state, ([all, current]) =>
       all.length
-        ? all.map((take, index) => takeCard(take, index + 1, take.sha256 === current, () => pinTake(doc, id, slot, take.sha256)))
+        ? all.map((take, index) => takeCard(take, index + 1, take.sha256 === current, () => useTake(doc, id, slot, take)))
         : h("p.empty.quiet", {}, `No takes yet. ${rendered ? "Render one, or drop" : "Drop"} a file here.`),
     );
   }, 50);

@@ -42,6 +42,8 @@ function card({ name, kind, title, thumbnail, counts, progress, edited_at: edite
   return [
     h(".thumbnail", {}, picture, h("span.badge", {}, badge)),
     h(".row", {}, h("h2.grow.clipped", {}, h("a", { href: pageOf(name), title: name }, title || name)), menu),
+    // A copy has its original's title, and a rename leaves the title alone.
+    title && title !== name && h("p.name.small.clipped", {}, name),
     h("p.quiet.small", {}, [...size, ago(editedAt)].join(" · ")),
     progress.waiting + progress.running > 0 && queueProgress(progress),
   ];
