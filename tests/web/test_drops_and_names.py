@@ -59,11 +59,11 @@ def test_neither_a_pick_nor_a_drop_replaces_an_upload_unasked(board, workspace, 
 def test_a_copy_and_a_new_name_show_on_the_home_page(open_page, url, workspace):
     with workspace.edit("pilot") as editor:
         editor.change("", {"title": "Low Water"})
-    workspace.duplicate("pilot", "second")
+    workspace.duplicate("pilot", "spare")
     page = open_page(url)
     choose(page.locator("main"), "Actions for pilot", "Rename")
     type_into(page.get_by_role("dialog").get_by_role("textbox"), "third\n")
-    for name in ("second", "third"):
+    for name in ("spare", "third"):
         expect(page.locator(".document", has_text=name)).to_contain_text("Low Water")
 
 
