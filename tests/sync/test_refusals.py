@@ -118,7 +118,13 @@ def test_a_newer_format_is_refused(new_peer, offer):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", b"<html>", gzip.compress(b"[1]"), gzip.compress(b"[" * 9999), gzip.compress(b"{}")[:-5]],
+    [
+        b"",
+        b"<html>",
+        gzip.compress(b"[1]", mtime=0),
+        gzip.compress(b"[" * 9999, mtime=0),
+        gzip.compress(b"{}", mtime=0)[:-5],
+    ],
 )
 def test_what_is_no_message_is_refused(data):
     with pytest.raises(InvalidInput, match="malformed"):
