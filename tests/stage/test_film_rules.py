@@ -14,7 +14,8 @@ from cueline.stage.skeleton import HEAD, skeleton
 from cueline.stage.visible import visible
 
 FRAMES = {"16:9": (1280, 720), "2.39:1": (1720, 720), "9:16": (720, 1280)}
-SEEDS = range(78)
+# The last three have a seat by a wall, and people who both sit and lie.
+SEEDS = [*range(78), 5012, 5082, 5152]
 at_each_shape = pytest.mark.parametrize("size", FRAMES.values(), ids=FRAMES)
 
 

@@ -56,11 +56,15 @@ class Marks:
         chosen = sorted(free[: len(seated)])
         if len(seated) == 1 < len(free) and not self._seats and self._home[seated[0]][0] > 0:
             chosen = [max(free[:2])]
+        if self._seats:
+            self._rank[sleeper] = (-9, 0)
+        elif len(chosen) == 1 and chosen[0].at[0] * self._home[seated[0]][0] < -_ELBOW_ROOM:
+            # The only seat is far on their other side, so the whole scene is turned round.
+            self._home = {name: (-x, z) for name, (x, z) in self._home.items()}
+            self._rank = {name: (-x, index) for name, (x, index) in self._rank.items()}
         self._seats |= zip(
             sorted(seated[: len(chosen)], key=self._rank.__getitem__), chosen, strict=True
         )
-        if sleeper in self._seats:
-            self._rank[sleeper] = (-9, 0)
         self._marks: dict[str, Mark] = {}
         self._sent = ""
 
