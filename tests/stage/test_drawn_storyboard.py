@@ -166,3 +166,12 @@ def test_a_close_up_of_a_thing_shows_it_and_the_next_speech_cuts_to_its_speaker(
     board.save(f"{SCRIPT}\nCLOSE ON THE TIN\n\nBen lifts the lid.\n\nBEN\nEmpty.\n")
     tin, speech = (picture_of(shot).setup for shot in board.item("scene 2").children()[-2:])
     assert (tin.thing, speech.subjects) == ("tin", ("BEN",))
+
+
+def test_people_keep_their_places_through_a_long_talk(board):
+    talk = "".join(f"ADA\nWhy {n}?\n\nBEN\nBecause {n}.\n\n" for n in range(50))
+    board.save(f"INT. KITCHEN - DAY\n\nBEN waits. ADA sits.\n\n{talk}")
+    shots = board.item("scene 1").children()
+    places = {(e.name, e.at, e.stance) for shot in shots[1:] for e in picture_of(shot).figures}
+    assert len(shots) > 90
+    assert len(places) == 2

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from cueline.stage.block import Blocking
 
 # A longer scene is blocked in parts, since each of its frames follows all the shots of its part.
-_MOST_SHOTS = 60
+_MOST_SHOTS = 120
 _MOST_LOOKED_BACK = 12
 
 
