@@ -32,3 +32,17 @@ def test_the_rules_answers_are_shown_and_can_be_overruled(board, workspace):
 
     choose(board.locator("body"), "Board actions", "Lock the numbers")
     expect(item(board, DOOR).locator(".number")).to_have_text("1")
+
+
+def test_a_text_engines_breakdown_is_shown_and_can_be_used(board, workspace, tmp_path):
+    answer = tmp_path / "answer.txt"
+    answer.write_text('{"present": [], "subject": [], "framing": "Insert"}')
+    dialog = board.locator("dialog[open]")
+    choose(item(board, DOOR), "Shot actions", "Who is in it…")
+    expect(dialog.get_by_role("button", name="Suggest a breakdown")).to_be_enabled()
+    workspace.upload("pilot", DOOR, "breakdown", answer)
+    expect(dialog).to_contain_text("Who is there: nobody")
+    assert workspace.document("pilot").item(DOOR)["present"] == ""
+    press(dialog, "Use it")
+    eventually(lambda: workspace.document("pilot").item(DOOR)["present"] == "nobody")
+    expect(dialog).to_contain_text("The engine agrees with these.")

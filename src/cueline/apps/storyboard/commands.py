@@ -1,4 +1,4 @@
-"""`adapt`, which drafts a screenplay from a story or an idea."""
+"""The commands that put a text engine's work to use: `adapt` and `breakdown`."""
 
 from functools import partial
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cueline.cli.common import WAIT_SECONDS, Force, Wait, open_workspace, plain, say
+from cueline.cli.common import WAIT_SECONDS, Force, ItemName, Name, Wait, open_workspace, plain, say
 from cueline.cli.confirmation import Yes, confirmed
 
 app = typer.Typer()
@@ -41,3 +41,21 @@ def adapt(
     for note in notes:
         say(note)
     typer.echo(plain(f"Wrote {output}. Read it before you import it."))
+
+
+@app.command()
+def breakdown(
+    context: typer.Context,
+    name: Name,
+    item: ItemName,
+    accept: Annotated[bool, typer.Option("--accept", help="Set those fields.")] = False,
+) -> None:
+    """Show what a shot's suggested breakdown would change, or accept it."""
+    from cueline.apps.storyboard.breakdown import second_opinion
+    from cueline.cli.targets import find_item
+
+    with open_workspace(context).edit(name) as editor:
+        shot = find_item(editor.document, item)
+        fields = second_opinion.accept(editor, shot) if accept else second_opinion.suggested(shot)
+    for row in [f"{field} = {value}" for field, value in fields.items()] or ["Nothing differs."]:
+        typer.echo(plain(row))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cueline.apps.storyboard import recipes, release_0_1, staging
+from cueline.apps.storyboard.breakdown import second_opinion
 from cueline.apps.storyboard.breakdown.locations import LOCATION, keep_locations
 from cueline.apps.storyboard.breakdown.locked_numbers import keep_numbers
 from cueline.apps.storyboard.cut_fields import EFFECT, LINE_FIELDS, SCENE_FIELDS, SHOT_FIELDS
@@ -106,6 +107,7 @@ SHOT = ItemKind(
         "suggestion": Slot(
             recipes.suggestion, required=False, holds="text", earlier=[release_0_1.suggestion]
         ),
+        second_opinion.SLOT: Slot(second_opinion.question, required=False, holds="text"),
         **guide_slots(recipes.frame, staging.picture_of),
     },
     parents=["scene"],

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from cueline.apps.storyboard.breakdown import second_opinion
 from cueline.apps.storyboard.breakdown.board import answers
 from cueline.apps.storyboard.kind import SHOT, STORYBOARD, composed_prompt
 from cueline.core.documents.document import Document
@@ -32,6 +33,13 @@ def read_breakdown(workspace: ThisWorkspace, name: str, item: str) -> dict[str, 
     """What holds for a scene's or a shot's fields, with the rules' answer where one is unset."""
     with workspace.read() as view:
         return answers(require_storyboard(view.document(name)).item(item))
+
+
+@router.get("/items/{item}/suggested-breakdown")
+def read_suggested_breakdown(workspace: ThisWorkspace, name: str, item: str) -> dict[str, str]:
+    """The fields that the text in a shot's `breakdown` slot would change."""
+    with workspace.read() as view:
+        return second_opinion.suggested(require_storyboard(view.document(name)).item(item))
 
 
 @router.post("/items/{item}/accept-suggestion")
