@@ -42,7 +42,7 @@ def revises(write: Write, source: Source, mark: str | None) -> bool:
 def placements_seen(scenes: Sequence[Item]) -> FieldClock:
     """What an export records, so that a deleted row can be told from a shot added since."""
     clocks = (item.clocks.get(PLACE, {}) for scene in scenes for item in scene.walk())
-    return dict(sorted(reduce(joined, clocks, {}).items()))
+    return dict(sorted(reduce(joined, clocks, dict[str, int]()).items()))
 
 
 def revise(
