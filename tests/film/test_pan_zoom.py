@@ -46,6 +46,11 @@ def test_a_move_goes_its_way_without_wobbling(spot, camera, sign):
         ("tilt down from the top", "down"),
         ("close-up, handheld", "in"),
         ("dolly back", "out"),
+        ("push in on her left hand", "in"),
+        ("slow push in as he sits down", "in"),
+        ("pan right to the back door", "right"),
+        ("tilt down to the still water", "down"),
+        ("looking down on the street, pan left", "left"),
         ("Locked off", "static"),
     ],
 )

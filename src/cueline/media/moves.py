@@ -51,8 +51,14 @@ _MOVES = {
 }
 # Words that name where a move starts, a shot's size or its focus, and not where the camera goes.
 _NOT_DIRECTIONS = re.compile(
-    r"\b(from( the)? \w+|(left|right)(?=[ -]to\b)|close[ -]up"
+    r"\b(from( the)? \w+|(left|right)(?=[ -]to[ -](the )?(left|right)\b)|close[ -]up"
     r"|pull\w* focus|focus pull|dutch tilt)\b"
+)
+# What follows a direction tells of the scene: "push in on her left hand".
+_AFTER_A_DIRECTION = re.compile(
+    r"\b(in|out|back|left|right|up|down) "
+    r"(?:on|onto|as|while|(?:to|towards?)(?! (?:the )?(?:left|right)\b))\b"
+    r"(?:(?!\b(?:then|and)\b)[^,;.])*"
 )
 _MOVING = re.compile(
     r"\b(pan|pans|panning|tilt(s|ing)?|mov(e|es|ing)|ris(e|es|ing)|boom|jib|pedestal|ped|whip|"
@@ -64,7 +70,7 @@ _MOVING = re.compile(
 @lru_cache(maxsize=1024)
 def move_for(camera: str) -> Move:
     """The move of a clip that is asked for. A note that names none, or no note, is a push in."""
-    note = _NOT_DIRECTIONS.sub("", camera.lower())
+    note = _AFTER_A_DIRECTION.sub(r"\1 ", _NOT_DIRECTIONS.sub("", camera.lower()))
     found = (move for words, move in _MOVES.items() if re.search(rf"\b({words})\b", note))
     return next(found, PUSH_IN)
 
