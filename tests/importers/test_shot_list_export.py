@@ -122,12 +122,28 @@ def test_edits_in_the_list_come_back_and_outlast_the_script(pilot, imported, stu
     assert (second["description"], third["description"]) == ("Somebody.", "A window breaks.")
 
 
-def test_what_was_typed_since_the_export_can_be_restored(pilot, studio, files):
-    studio.export("pilot", path := files / "pilot.xlsx")
+def test_what_was_typed_since_the_export_stays_or_can_be_restored(pilot, studio, files):
     with studio.edit("pilot") as editor:
-        editor.change("scene 1 shot 1", {"description": "Hail.", "notes": "Loud"})
+        editor.change("scene 1 shot 1", {"camera": "Pan", "prompt": "Wet slates"})
+    studio.export("pilot", path := files / "pilot.csv")
+    with studio.edit("pilot") as editor:
+        editor.change("scene 1 shot 1", {"description": "Hail.", "notes": "Loud", "camera": "Tilt"})
+        editor.change("scene 1 shot 1 line 1", {"text": "Come in, both of you."})
+    rewrite(path, lambda rows: rows[0].update(Notes="Quiet", Prompt=""))
     [report] = studio.import_file(path)
-    assert sorted(loss.lost for loss in report.conflicts) == ["Hail.", "Loud"]
+    shot = studio.document("pilot").item("scene 1 shot 1")
+    fields = [shot.values.get(name) for name in ("description", "camera", "notes", "prompt")]
+    assert fields == ["Hail.", "Tilt", "Quiet", None]
+    assert shot.children()[0]["text"] == "Come in, both of you."
+    assert "Loud" in [loss.lost for loss in report.conflicts]
+
+
+def test_a_cell_can_be_changed_and_then_changed_back(pilot, studio, files):
+    studio.export("pilot", path := files / "pilot.csv")
+    for text in ("Hail on the roof.", "Rain on the roof."):
+        rewrite(path, lambda rows, text=text: rows[0].update(Description=text))
+        studio.import_file(path)
+        assert studio.document("pilot").item("scene 1 shot 1")["description"] == text
 
 
 def test_scenes_and_columns_that_the_list_lacks_are_left_alone(pilot, studio, files):

@@ -9,7 +9,7 @@ import orjson
 from cueline.apps.storyboard.exporters.breakdown_sheet import breakdown_rows
 from cueline.apps.storyboard.importers.column_names import EXTRA_PREFIX, KNOWN, board_mark, key_of
 from cueline.apps.storyboard.importers.dialogue_cells import write_lines
-from cueline.apps.storyboard.importers.revision import placements_seen
+from cueline.apps.storyboard.importers.revision import edits_seen
 from cueline.apps.storyboard.importers.shot_rows import SEEN
 from cueline.core.documents.items import Item
 from cueline.errors import InvalidInput
@@ -55,7 +55,7 @@ def _shot_rows(job: Export) -> list[Sequence[Cell]]:
         settings = {name: root.values[name] for name in root.spec.fields if name in root.values}
         records[0]["Cueline data"][root.kind] = settings
     # In every row, since any may be deleted.
-    seen = placements_seen(job.selection)
+    seen = edits_seen(job.selection)
     for record in records:
         record["Cueline data"][SEEN] = seen
     rows: list[Sequence[Cell]] = [header]

@@ -4,7 +4,7 @@ The script stays the board's source: it is not replaced as the base of the next 
 would then undo every edit that the list had carried.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -17,12 +17,15 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, PLACE, Item
+from cueline.core.history.delta import Values
+from cueline.core.history.entries import HistoryAction, deltas, newest
 from cueline.core.write import Write
 from cueline.formats.baseline import Baseline, Entry, last_source
 from cueline.formats.drafts import Draft
 from cueline.formats.matcher import Matches, content_hashes, match
 from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
+from cueline.store.history_schema import history
 
 _FIELDS = {
     "scene": {Holds.HEADING: "heading", Holds.SYNOPSIS: "synopsis", Holds.SCENE_NUMBER: "number"},
@@ -39,9 +42,9 @@ def revises(write: Write, source: Source, mark: str | None) -> bool:
     )
 
 
-def placements_seen(scenes: Sequence[Item]) -> FieldClock:
-    """What an export records, so that a deleted row can be told from a shot added since."""
-    clocks = (item.clocks.get(PLACE, {}) for scene in scenes for item in scene.walk())
+def edits_seen(scenes: Sequence[Item]) -> FieldClock:
+    """What an export records, to tell a change in the list from one made on the board since."""
+    clocks = (each for scene in scenes for item in scene.walk() for each in item.clocks.values())
     return dict(sorted(reduce(joined, clocks, dict[str, int]()).items()))
 
 
@@ -59,8 +62,9 @@ def revise(
         _fit(draft, document)
     matches = match(board, baseline)
     newer = _set_aside_newer(document, baseline, matches, seen)
+    exported = _changed_since(document, seen)
     for draft, entry in matches.entries.items():
-        _expose_hand_edits(document.stored(entry.id), entry, draft)
+        _expose_hand_edits(document.stored(entry.id), entry, draft, exported.get(entry.id, {}))
     # What was typed in a deleted row's item may be newer than the list, so all of it is a loss.
     for absent in baseline.keys() - {entry.id for entry in matches.entries.values()}:
         baseline[absent].fields = {}
@@ -137,15 +141,36 @@ def _fit(draft: Draft, document: Document) -> None:
         draft.fields["extra"] = item["extra"] | draft.fields["extra"]
 
 
-def _expose_hand_edits(item: Item, entry: Entry, draft: Draft) -> None:
-    """A value typed since the export may be newer than the list, so the merge must keep it."""
+def _changed_since(document: Document, seen: FieldClock) -> Values:
+    """What the export had in each field that has changed since, other than through a list."""
+    transaction, name = document.view.transaction, document.name
+    since = history.c.at >= (max(seen.values(), default=0) + 1) / 1000
+    exported: Values = {}
+    for entry in reversed(newest(transaction, name, since, most=None)):
+        [delta] = deltas(transaction, name, entry.number, entry.number)
+        from_a_list = entry.action is HistoryAction.IMPORT and not delta.imported
+        for item_id, field, before, *_ in delta.changes():
+            item = document.stored(item_id)
+            if from_a_list:
+                exported.get(item_id, {}).pop(field, None)
+            elif not has_seen(seen, stamp(item.clocks.get(field, {}))):
+                exported.setdefault(item_id, {}).setdefault(field, before)
+    return exported
+
+
+def _expose_hand_edits(item: Item, entry: Entry, draft: Draft, exported: Mapping[str, Any]) -> None:
+    """A value typed since the export stands, or is a conflict if the list has changed it too."""
     was: dict[str, Any] = dict(entry.fields)
     for name in {*was, *draft.fields}:
         own, listed = item.values.get(name), draft.fields.get(name)
-        if listed == (own.strip() if isinstance(own, str) else own):
+        if listed in map(_as_a_cell, (own, exported.get(name, own))):
             was[name] = draft.fields[name] = own
         elif item.clocks.get(name):
             was[name] = object()
         else:
             was[name] = own
     entry.fields = was
+
+
+def _as_a_cell(value: Any) -> Any:
+    return value.strip() or None if isinstance(value, str) else value

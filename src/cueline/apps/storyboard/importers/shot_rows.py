@@ -21,7 +21,7 @@ from cueline.formats.spreadsheets import Row
 
 Cells = dict[Holds, str]
 
-# In the Cueline data: the edit clock of the additions and moves that an export had seen.
+# In the Cueline data: the edit clock of all that an export had seen.
 SEEN = "seen"
 SHOT_TEXTS = (Holds.DESCRIPTION, Holds.FRAMING, Holds.CAMERA, Holds.NOTES, Holds.PROMPT)
 _OF_A_SCENE = {Holds.SCENE_ID, Holds.SCENE_NUMBER, Holds.HEADING, Holds.SYNOPSIS, Holds.DATA}
