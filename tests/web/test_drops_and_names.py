@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support.imports import put
 from support.pages import choose, click, described, drop_files, item, press, type_into
-from support.pilot import DOOR, LINE, RAIN, SCRIPT, picture
+from support.pilot import DOOR, RAIN, SCRIPT, picture
 
 COMIC = "Page 1\nPanel 1. Sand.\nADA: Dry.\n"
 
@@ -18,7 +18,7 @@ def frame(workspace):
 def test_a_script_dropped_on_a_picture_or_a_voice_updates_the_board(board, tmp_path):
     targets = {
         "tin": item(board, DOOR).locator(".picture"),
-        "slate": item(board, LINE).locator(".chip"),
+        "slate": item(board, DOOR).get_by_role("button", name="Play narration"),
     }
     for word, target in targets.items():
         draft = put(tmp_path / "pilot.fountain", SCRIPT.replace("the roof", f"the {word} roof"))
