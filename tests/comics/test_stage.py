@@ -12,9 +12,9 @@ from cueline.apps.comic.layout import Box
 from cueline.apps.comic.letterer import letter
 from cueline.apps.comic.parts import panels_with_boxes
 from cueline.apps.comic.paste_up import PasteUp
-from cueline.apps.comic.places import framing_in, moved, named
 from cueline.engines.cards import Cards
 from cueline.stage.locations import scenery_of
+from cueline.stage.places import framing_in, moved, named
 from cueline.stage.report import report
 from cueline.stage.script import Place
 from cueline.testing import Stepper

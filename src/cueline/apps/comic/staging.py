@@ -13,7 +13,6 @@ import orjson
 from cueline.apps.comic import paste_up
 from cueline.apps.comic.layout import Box
 from cueline.apps.comic.parts import PROOF, is_right_to_left, panels_with_boxes, seen_balloons
-from cueline.apps.comic.places import framing_in, moved, named
 from cueline.cast.appearance import actor
 from cueline.cast.characters import CAST, member, present
 from cueline.core.documents.items import Item
@@ -24,6 +23,7 @@ from cueline.media.papers import PAPERS
 from cueline.stage.engine import drawing
 from cueline.stage.offer import Drawn
 from cueline.stage.picture import Picture
+from cueline.stage.places import framing_in, moved, named
 from cueline.stage.records import read_notes, to_json
 from cueline.stage.script import Beat, Place, StagedScene
 
