@@ -6,7 +6,7 @@ from support.scenes import actor
 from cueline.errors import InvalidInput
 from cueline.stage.action import doings
 from cueline.stage.block import block
-from cueline.stage.layout import layout
+from cueline.stage.layout import CROWD, layout
 from cueline.stage.locations import scenery_of
 from cueline.stage.looks import look_of
 from cueline.stage.report import report
@@ -42,6 +42,11 @@ def figure(blocking, name):
         ("Ada takes a walk.", "ADA", "stance", ""),
         ("Ada sits, then stands.", "ADA", "stance", "stand"),
         ("She holds the letter.", "ADA", "holds", "letter"),
+        ("Ada falls.", "ADA", "stance", "fall"),
+        ("Ada falls silent.", "ADA", "stance", ""),
+        ("Ada runs a hand through her hair.", "ADA", "stance", ""),
+        ("Ada lies to Will.", "ADA", "stance", ""),
+        ("Will runs out.", "WILL", "move", "out"),
         ("Will exits.", "WILL", "move", "out"),
         ("Ada is terrified.", "ADA", "expression", "afraid"),
     ],
@@ -85,6 +90,8 @@ def test_a_word_that_is_also_a_name_names_nobody():
         ("HOUSE", True, "home"),
         ("HOUSE", False, "house-front"),
         ("FERRY DECK", False, "deck"),
+        ("SCHOOL - TEACHER’S LOUNGE", True, "office"),
+        ("HIGH LANEWAYS", False, "road"),
         ("COCINA", True, "kitchen"),
         ("THE FOREST", None, "forest"),
     ],
@@ -122,6 +129,39 @@ def test_the_action_adds_props_but_a_simile_does_not():
 )
 def test_a_look_follows_the_description(name, description, part, expected):
     assert getattr(look_of(name, description, "", None, "#4f86b8"), part) == expected
+
+
+@pytest.mark.parametrize(
+    ("action", "crowded"),
+    [
+        ("Ada, a woman of 60 years, waits 20 minutes.", False),
+        ("Una mujer de 60 años.", False),
+        ("Hundreds of letters, and 12 dollars.", False),
+        ("200 SOLDIERS march past.", True),
+        ("Dozens of angry fishermen.", True),
+    ],
+)
+def test_only_a_number_of_people_is_a_crowd(action, crowded):
+    assert (CROWD in scenery_of(Place("KITCHEN", True), [action]).added) == crowded
+
+
+@pytest.mark.parametrize("driver", ["ADA", "WILL", "KIT"])
+@pytest.mark.parametrize("riders", [(), BOTH, (*BOTH, "KIT")])
+def test_whoever_drives_is_at_the_wheel(driver, riders):
+    beat = Beat(f"{driver} drives.", tuple(dict.fromkeys([*riders, driver])))
+    (shot,) = blocked(beat, place="CAR", actors=(ADA, WILL, actor("KIT")))
+    wheel = layout(shot.scenery).find("steering-wheel")
+    assert [each.name for each in shot.figures if math.dist(each.at, wheel.at) < 0.7] == [driver]
+
+
+def test_two_who_run_go_the_same_way():
+    (shot,) = blocked(Beat("Ada and Will race down the hall.", BOTH))
+    assert figure(shot, "ADA").turn == figure(shot, "WILL").turn
+
+
+def test_a_point_of_view_shows_the_other_person():
+    notes = noted(Notes(), "Ada's POV", [ADA, WILL])
+    assert (notes.angle, notes.subjects) == ("point of view", ("WILL",))
 
 
 def test_a_pose_lasts_until_something_changes_it():

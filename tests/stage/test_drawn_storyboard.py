@@ -175,3 +175,22 @@ def test_people_keep_their_places_through_a_long_talk(board):
     places = {(e.name, e.at, e.stance) for shot in shots[1:] for e in picture_of(shot).figures}
     assert len(shots) > 90
     assert len(places) == 2
+
+
+@pytest.mark.parametrize(
+    ("action", "expected"),
+    [
+        ("Ada wades into the river.", ("shore", "day")),
+        ("Ada walked down to the river at dusk.", ("shore", "dusk")),
+        ("In the kitchen, Ada was waiting.", ("kitchen", "day")),
+        ("Ada thinks of the river.", ("bare-room", "day")),
+    ],
+)
+def test_a_scene_with_no_heading_is_where_its_action_says(
+    open_workspace, tmp_path, action, expected
+):
+    workspace, script = open_workspace(), tmp_path / "tale.fountain"
+    script.write_text(f"{action}\n\nADA\nWell?\n")
+    workspace.import_file(script)
+    scenery = picture_of(workspace.document("tale").item("scene 1 shot 1")).scenery
+    assert (scenery.name, scenery.hour) == expected

@@ -19,6 +19,13 @@ _TOGETHER = re.compile(r"\s*(?:,|,? ?and|&)\s*(?:the |an? )?", re.I)
 # `a walk`, `the cross` and `doesn't sit` are nobody's action.
 _NOT_DONE = re.compile(r"(?:\b(?:the|a|an|its|no|not|never|cannot|to|of)|n['’]t) $", re.I)
 _BESIDE = re.compile(r"\b(?:by|at|beside|near|to|opens|spins|turns) the ([\w-]+(?: [\w-]+)?)", re.I)
+_FIGURATIVE = re.compile(
+    r"\b(?:run(?:s|ning)?(?= (?:an?|his|her|their) (?:hand|finger)| late\b| out of (?:time|words))"
+    r"|(?:lies|lying)(?= to\b| about\b))",
+    re.I,
+)
+# With more words, it may be `falls silent` or `falls behind`.
+_ONLY_FALLS = re.compile(r"\W*falls?\W*", re.I)
 _MOST_LEAD_IN = 5
 
 
@@ -66,6 +73,9 @@ def doing_in(words: str) -> Doing:
 
     if not words:
         return Doing()
+    if _ONLY_FALLS.fullmatch(words):
+        return Doing("fall")
+    words = _FIGURATIVE.sub("", words)
     stances, gestures, moves = (verbs("poses", each) for each in ("stances", "gestures", "moves"))
     doing = Doing("".join(stances[-1:]), "".join(gestures[:1]), move="".join(moves[:1]))
     doing.expression = "".join(vocabulary("faces").all(words)[-1:])

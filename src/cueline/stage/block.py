@@ -74,6 +74,8 @@ class _Blocker:
         sitters = {name for name, doing in done if doing.stance == "sit"}
         sleeper = next((name for name, doing in done if doing.stance == "lie"), "")
         self.marks = Marks(self.laid, order, sitters, sleeper)
+        if driver := next((name for name, doing in done if doing.gesture == "drive"), ""):
+            self.marks.put_at_wheel(driver)
         self.turns: dict[str, float] = {}
         self.last: Setup | None = None
 
@@ -95,6 +97,7 @@ class _Blocker:
             for name in names
         }
         _draw_together(figures, partners, placed)
+        _run_together(figures, self.turns)
 
         setup = setup_for(beat, index, figures, [*done], partners, self.laid)
         if self.last and is_jump_cut(self.last, setup) and beat.notes.swing is None:
@@ -229,6 +232,16 @@ def _partner(
         *nearest,
     ]
     return next((other for other in candidates if other != name and other in placed), "")
+
+
+def _run_together(figures: dict[str, Figure], turned: Mapping[str, float]) -> None:
+    """Those who run at once go the same way, where they would otherwise collide."""
+    runners = [
+        each for each in figures.values() if each.stance == "run" and each.name not in turned
+    ]
+    if len(runners) > 1:
+        for each in runners:
+            figures[each.name] = replace(each, turn=runners[0].turn, gaze=None)
 
 
 def _draw_together(

@@ -14,7 +14,9 @@ from cueline.stage.tables import Vocabulary, table, vocabulary
 _UNKNOWN = {True: "bare-room", False: "open-ground"}
 _CROWD = re.compile(
     r"\b(?:crowd(?:s|ed)?|audience|mob|onlookers|spectators|congregation|townspeople|townsfolk|"
-    r"guests|patrons|mourners|(?:dozens|hundreds|\d{2,}) (?:of )?(?:people|\w+s))\b",
+    r"guests|patrons|mourners|(?:dozens?|hundreds?|thousands?|\d{2,}) (?:of )?(?:[\w-]+ )?"
+    r"(?:people|\w*men|children|(?:kid|boy|girl|student|soldier|troop|sailor|cop|officer|guard|fan"
+    r"|worker|dancer|passenger|prisoner|villager|protester|reporter|tourist|extra|other)s))\b",
     re.I,
 )
 # `like a dog` and `the size of a car` put nothing on the set.

@@ -68,6 +68,15 @@ class Marks:
         self._marks: dict[str, Mark] = {}
         self._sent = ""
 
+    def put_at_wheel(self, driver: str) -> None:
+        """Whoever had that seat takes the driver's."""
+        if not (self._laid.seats and (wheel := self._laid.find("steering-wheel"))):
+            return
+        wanted = min(self._laid.seats, key=lambda seat: math.dist(seat.at, wheel.at))
+        left = self._seats.get(driver)
+        swapped = {name: left if seat == wanted else seat for name, seat in self._seats.items()}
+        self._seats = {name: seat for name, seat in swapped.items() if seat} | {driver: wanted}
+
     def send(self, name: str, beside: Spot) -> None:
         """To a prop, on the side of it that is toward the middle of the set."""
         last = self._marks.get(name)

@@ -1,4 +1,4 @@
-"""Reads from a panel's description where and when it is, and how it is framed."""
+"""Reads where and when a panel or a story's scene is from its description, and how it is framed."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,8 @@ _SLUG = re.compile(r"\b(?:(INT|Int|(?i:interior))|EXT|Ext|(?i:exterior))\b[-.:,/
 _SOME_WORDS = r"(?:(?!(?:of|with|and|to|from|like)\b)[\w'’-]+,? ){0,3}$"
 # `in the kitchen` is a place, and so is `A dark kitchen.` But `looks at the car` is not.
 _PUTS_THERE = re.compile(
-    r"\b(?:(in|inside|into|enters?)|(outside)|on|onto|across|through|along|down|shot of|view of"
+    r"\b(?:(in|inside|into|enters?)|(outside)|on|onto|across|through|along|down(?: to)?"
+    r"|shot of|view of"
     rf"|(?<!looks )(?<!looking )(?<!points )(?<!stares )at) {_SOME_WORDS}"
 )
 _OPENS = re.compile(r"(?:^|[.!:—] ?)(?:(?:an?|the|[\w-]+['’]s) (?:[\w-]+,? ){0,2})?$")

@@ -17,6 +17,7 @@ from cueline.stage.tables import vocabulary
 _MOST_CHARACTERS = 500
 _LENS = re.compile(r"(\d{1,4}) ?mm\b", re.I)
 _OVER = re.compile(r"\bover\b.*\bshoulder|\bOTS\b", re.I)
+_EYES_OF = re.compile(r"['’]s? (?:pov|point of view)\b", re.I)
 _SWING = re.compile(r"\b(?:from|to|camera)(?: the)? (left|right)\b", re.I)
 _SWING_DEGREES = 30
 _SAID = ("stance", "gesture", "expression")
@@ -56,6 +57,10 @@ def noted(notes: Notes, typed: str, actors: Sequence[Actor], floor: Floor | None
         if moved := floor and _moved(spelt, doer, named[1:], floor):
             # "Walks to the left" is a place, not a camera on the left.
             people[doer], camera = people.get(doer, {}) | moved, {}
+        elif named and _EYES_OF.search(spelt):
+            others = floor.spots if floor else [each.name for each in actors]
+            seen = named[1:] or [name for name in others if name != doer]
+            camera = _camera(spelt, [], acts=False) | {"subjects": tuple(seen), "over": ""}
         else:
             camera = _camera(spelt, named, acts=bool(people))
         if camera and not named:

@@ -1,6 +1,7 @@
 """Tells the stage a storyboard's scenes, and gives each shot its picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import orjson
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 # A longer scene is blocked in parts, since each of its frames follows all the shots of its part.
 _MOST_SHOTS = 120
 _MOST_LOOKED_BACK = 12
+_OPENING_SHOTS = 3
 
 
 def picture_of(shot: Item) -> Picture:
@@ -93,7 +95,21 @@ def _place_or_surroundings(scene: Item) -> Place:
     if place.indoors is not None or has_set(place):
         return place
     before = map(_place, filter(None, map(scene.sibling, range(-1, -_MOST_LOOKED_BACK, -1))))
-    return next((each for each in before if each.indoors is not None), place)
+    around = next((each for each in before if each.indoors is not None), None)
+    return around or _place_in_action(scene, place)
+
+
+def _place_in_action(scene: Item, headed: Place) -> Place:
+    """A story has no headings, so its opening words say where and when it is."""
+    from cueline.stage.places import moved
+
+    told = Place()
+    for shot in scene.children()[:_OPENING_SHOTS]:
+        if (told := moved(told, shot["description"])).name:
+            return replace(
+                headed, name=told.name, indoors=told.indoors, time=headed.time or told.time
+            )
+    return headed
 
 
 def _place(scene: Item) -> Place:

@@ -27,7 +27,8 @@ class Vocabulary:
         self._pattern = re.compile(rf"(?<![\w-])({words})(?:e?s)?(?![\w])")
 
     def matches(self, text: str) -> Iterator[tuple[str, re.Match[str]]]:
-        return ((self._meanings[each[1]], each) for each in self._pattern.finditer(text.lower()))
+        found = self._pattern.finditer(text.lower().replace("’", "'"))
+        return ((self._meanings[each[1]], each) for each in found)
 
     def all(self, text: str) -> list[str]:
         return list(dict.fromkeys(name for name, _ in self.matches(text)))
