@@ -105,7 +105,7 @@ def _size(shot: ShotFacts, talked: int, *, opens: bool, after_opening: bool) -> 
             return TWO_SHOT
         return _TIGHTENING[min(max(talked, 1), len(_TIGHTENING)) - 1]
     if not people or (action and not company.acting and not shot.subjects):
-        return INSERT if shot.thing or small_thing(action) else WIDE
+        return INSERT if shot.thing or (small_thing(action) and not people) else WIDE
     if len(people) > 2 or (not pointed and (company.moves or _TRAVEL.search(action))):
         return WIDE
     if len(people) == 2:

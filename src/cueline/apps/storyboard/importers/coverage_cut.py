@@ -274,15 +274,16 @@ def _can_hold(shot: _Cut, speakers: tuple[str, ...], shots: Sequence[_Cut]) -> b
     """The camera cuts to whoever speaks, unless they are off screen or it is on nobody else."""
     if not speakers or (shot.speakers == speakers and not shot.listener):
         return True
-    if shot.speakers or (shot.action and _is_of_a_thing(shot, opens=shot is shots[0])):
+    if shot.speakers or _points_at_a_thing(shot):
         return False
     establishes = shot is shots[0] and camera_framing(shot.action) is None
     return establishes or not shot.company.acting or speakers[0] in shot.company.acting
 
 
-def _is_of_a_thing(shot: _Cut, *, opens: bool) -> bool:
-    facts = [ShotFacts(directed(shot.action), (), shot.company)] * (1 if opens else 2)
-    *_, covered = cover(facts)
+def _points_at_a_thing(shot: _Cut) -> bool:
+    if camera_framing(shot.action) is None:
+        return False
+    [covered] = cover([ShotFacts(directed(shot.action), (), shot.company)])
     return bool(covered.thing)
 
 
