@@ -14,12 +14,12 @@ from cueline.errors import Conflict, InvalidInput, TooLarge
 from cueline.formats.arrivals import match_with_arrivals
 from cueline.formats.baseline import Entry, last_source, load_baseline, save_baseline
 from cueline.formats.drafts import MAX_ITEMS, Draft
-from cueline.formats.earlier_reading import NOTE, is_only_read_differently
 from cueline.formats.matcher import match
 from cueline.formats.old_cuts import without_old_cuts
 from cueline.formats.other_documents import is_related, require_related, require_same_file
 from cueline.formats.reimport import ImportReport, Merge
 from cueline.formats.source import Source
+from cueline.formats.unchanged_script import NOTE, is_only_read_differently
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ const DETAILED = 26;
 const MAGNIFIED = 1.8;
 
 export class Painter {
-  constructor(canvas, onload) {
+  constructor(canvas, whenLoaded) {
     this.pen = canvas.getContext("2d", { alpha: false });
-    this.thumbnails = new Recent(200, (sha256) => loadPicture(mediaUrl(sha256, 320)), onload);
-    this.waveforms = new Recent(600, loadWaveform, onload);
+    this.thumbnails = new Recent(200, (sha256) => loadPicture(mediaUrl(sha256, 320)), whenLoaded);
+    this.waveforms = new Recent(600, loadWaveform, whenLoaded);
   }
 
   /** While the view `isMoving`, nothing is fetched, so that a fling over a feature asks for little. */

@@ -30,9 +30,9 @@ export class Tracks {
   #lastTime;
   #saving = Promise.resolve();
 
-  /** `onchoose(cue)` hears of each choice of a scene, a shot or a sound. */
-  constructor(playback, onchoose) {
-    Object.assign(this, { playback, live: playback.live, onchoose });
+  /** `whenChosen(cue)` hears of each choice of a scene, a shot or a sound. */
+  constructor(playback, whenChosen) {
+    Object.assign(this, { playback, live: playback.live, whenChosen });
     const names = ROWS.map(({ name }) => h("span", {}, name));
     names.forEach((name, index) => Object.assign(name.style, { height: `${ROWS[index].height}px`, borderColor: ROWS[index].colour }));
     this.element = h(".tracks", {}, h(".names", { ariaHidden: true }, names), this.#scroller);
@@ -60,7 +60,7 @@ export class Tracks {
 
   choose(key, cue) {
     this.#key = key;
-    this.onchoose(cue);
+    this.whenChosen(cue);
   }
 
   /** The moment at `x` stays where it is: by default the playhead's, or the middle if that is out of view. */

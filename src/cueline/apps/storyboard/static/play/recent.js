@@ -4,8 +4,8 @@
 export class Recent {
   #entries = new Map();
 
-  constructor(most, load, onload = () => {}) {
-    Object.assign(this, { most, load, onload });
+  constructor(most, load, whenLoaded = () => {}) {
+    Object.assign(this, { most, load, whenLoaded });
   }
 
   get(key) {
@@ -35,7 +35,7 @@ export class Recent {
     const entry = {};
     const keep = (value) => {
       entry.value = value;
-      this.onload();
+      this.whenLoaded();
     };
     entry.loading = this.load(key).then(keep, (error) => {
       keep(null);
