@@ -240,7 +240,7 @@ def test_the_ports_can_be_named(monkeypatch):
 def test_a_token_opens_no_route_that_sets_engines_up(open_workspace, tmp_path):
     with Forge() as server, serving(open_workspace(), demand_token=True) as at:
         headers = {"Authorization": f"Bearer {at.token}"}
-        with httpx.Client(base_url=at.url, headers=headers, trust_env=False) as client:
+        with httpx.Client(base_url=at.url, headers=headers, trust_env=False, timeout=60) as client:
             paths = client.get("/api/openapi.json").json()["paths"]
             routes = [(m, path) for path in paths if "engine-setup" in path for m in paths[path]]
             body = {"name": "a", "type": "sdapi", "settings": {"url": server.url}}

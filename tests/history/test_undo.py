@@ -147,7 +147,7 @@ def test_an_undone_upload_is_kept_but_not_shown(workspace, history):
     picture = workspace.keep(png("red"))
     with workspace.edit("doc") as editor:
         editor.upload("a", "picture", picture)
-    assert history.undo().summary == "Undid: Picked a take for the picture of the note “a”."
+    assert history.undo().summary == "Undid: Chose the picture of the note “a”."
     assert note(workspace).take("picture") is None
     assert len(note(workspace).takes("picture")) == 1
     history.redo()

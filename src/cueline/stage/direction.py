@@ -48,7 +48,7 @@ def directed(
     if change.drag:
         notes = _dragged(notes, change.drag, now, camera)
     if notes.over and (notes.over, notes.subjects) != (was.over, was.subjects):
-        notes = replace(notes, subjects=(_seen_over(notes.over, notes.subjects or (), now),))
+        notes = replace(notes, subjects=(_seen_over(notes.over, notes, now),))
         if (notes.size or now.setup.size) == "insert":
             notes = replace(notes, size="medium close-up")
     staging = to_field(notes)
@@ -100,13 +100,14 @@ def _placed(notes: Notes, viewpoint: Viewpoint, now: Blocking, camera: Camera) -
     return replace(notes, viewpoint=viewpoint, lens=notes.lens if lens == usual else lens)
 
 
-def _seen_over(over: str, wanted: Sequence[str], now: Blocking) -> str:
+def _seen_over(over: str, notes: Notes, now: Blocking) -> str:
     """Over a shoulder there must be one other person: the shot's subject, or else the nearest."""
     spots = {each.name: each.at for each in now.figures}
     shoulder = spots.get(over, (0, 0))
     nearest = sorted(spots, key=lambda name: math.dist(spots[name], shoulder))
     own = [each for each in nearest if each in now.setup.subjects]
-    if not (seen := next((each for each in (*wanted, *own, *nearest) if each != over), None)):
+    candidates = (*(notes.subjects or ()), *own, *nearest, *(each.name for each in notes.people))
+    if not (seen := next((each for each in candidates if each != over), None)):
         raise InvalidInput(f"There is nobody to see over {over}'s shoulder.")
     return seen
 

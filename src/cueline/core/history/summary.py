@@ -13,7 +13,7 @@ _EXCERPT_CHARACTERS = 40
 # Of all that happened to an item, the first of these is told.
 _VERBS = ("added", "deleted", "restored", "changed", "moved")
 _SLOT_DEEDS = {
-    ("@pin", True): "picked a take for the {} of",
+    ("@pin", True): "chose the {} of",
     ("@pin", False): "unpinned the {} of",
     ("@seed", True): "asked for a new take of the {} of",
 }
