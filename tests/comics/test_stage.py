@@ -177,3 +177,17 @@ def test_cards_still_export_and_give_way_at_the_next_render(open_workspace, tmp_
     workspace.export("tide", tmp_path / "before.pdf")
     assert not rendered(workspace) & cards
     assert workspace.check() == []
+
+
+def test_a_panel_that_introduces_a_speaker_gives_their_look(open_workspace, tmp_path):
+    workspace, script = open_workspace(), tmp_path / "soup.txt"
+    script.write_text(
+        "PAGE 1\nPanel 1: GRETA, an old woman in glasses, glares at her grandson BO (7).\n"
+        "GRETA: Eat.\nBO: No.\nPanel 2: She sits.\nGRETA: Please.\n"
+    )
+    workspace.import_file(script)
+    comic = workspace.document("soup")
+    looks = {e.name: e.look for e in staging.blocking_of(comic.item("page 1 panel 1")).figures}
+    assert (looks["GRETA"].age, looks["BO"].age, looks["BO"].gender) == ("old", "child", "man")
+    assert looks["GRETA"].glasses
+    assert "glasses" not in recipes.composed_prompt(comic.item("page 1 panel 2"))

@@ -18,7 +18,8 @@ def actor(character: Item) -> Actor:
     name = character["name"]
     colour = character["colour"] or _palette(character)[0]
     sex = gender_of(character) or ""
-    told, age = character["description"], character["age"]
+    told = character["description"] or character["inferred"].get("introduction", "")
+    age = character["age"]
     age = (age_in(told) or age_suggested(f"{name} {told}")) if age is None else age
     look = look_of(name, told, sex, age, colour)
     aliases = (*other_names(character), *proper_words(name))

@@ -21,14 +21,8 @@ def keep_profiles(editor: Editor, changed: Sequence[Item]) -> bool:
     document = editor.document
     if not (document.is_whole or _bears_on_cast(document.root, changed)):
         return False
-    parts = [item for top in document.load_all().children() for item in top.walk()]
+    actions, speeches = _script(editor)
     cast = document.children(CAST)
-    actions = [item.values.get("description") or "" for item in parts]
-    speeches = [
-        (item[SPEAKER], item.values.get("direction") or "")
-        for item in parts
-        if item.values.get(SPEAKER)
-    ]
     speaking = {name_key(name) for cue, _ in speeches for name in (cue, *speakers_in(cue))}
     staying = [e for e in cast if has_work(e) or name_key(e["name"]) in speaking or not _by_rule(e)]
     known = {each["name"]: _given_names(each) for each in staying if each["name"]}
@@ -45,6 +39,37 @@ def keep_profiles(editor: Editor, changed: Sequence[Item]) -> bool:
         if each not in found:
             editor.changes.put(each, DELETED, UNDONE)
     return True
+
+
+def keep_introductions(editor: Editor, changed: Sequence[Item]) -> None:
+    """For a kind whose cast and descriptions are the writer's alone, after speakers are enlisted.
+
+    What the action tells of each is kept for the stage, and stays out of prompts.
+    """
+    document = editor.document
+    if not (document.is_whole or _bears_on_cast(document.root, changed)):
+        return
+    cast = {each["name"]: each for each in document.children(CAST) if each["name"]}
+    known = {name: other_names(each) for name, each in cast.items()}
+    for person in read_cast(*_script(editor), known):
+        if character := cast.get(person.name):
+            profile = _profile(character, person)
+            infer(editor, character, {field: profile[field] for field in ("age", "gender")})
+            if person.look != character["inferred"].get("introduction", ""):
+                told = character["inferred"] | {"introduction": person.look}
+                editor.change(character, {"inferred": told})
+
+
+def _script(editor: Editor) -> tuple[list[str], list[tuple[str, str]]]:
+    """The action, and each cue with its parenthetical."""
+    parts = [item for top in editor.document.load_all().children() for item in top.walk()]
+    actions = [item.values.get("description") or "" for item in parts]
+    speeches = [
+        (item[SPEAKER], item.values.get("direction") or "")
+        for item in parts
+        if item.values.get(SPEAKER)
+    ]
+    return actions, speeches
 
 
 def _bears_on_cast(root: Item, changed: Sequence[Item]) -> bool:

@@ -8,6 +8,7 @@ from cueline.apps.comic import recipes, staging
 from cueline.apps.comic.parts import FINAL, PROOF, panels_with_boxes
 from cueline.cast.appearance import deal_colours
 from cueline.cast.characters import CAST, CHARACTER
+from cueline.cast.profiles import keep_introductions
 from cueline.cast.speakers import keep_cast
 from cueline.core.documents.checks import Passes, between
 from cueline.core.documents.document import Document
@@ -30,6 +31,7 @@ def _fill(editor: Editor, changed: Sequence[Item]) -> None:
     root = editor.document.root
     if keep_cast(editor, changed) or any(item.kind == CHARACTER.name for item in changed):
         deal_colours(editor, root.children(CAST), map(staging.cast_of, root.children()))
+    keep_introductions(editor, changed)
     _keep_covers(editor, changed)
     pages = [item.parent if item.kind == PANEL.name else item for item in changed]
     for page in dict.fromkeys(root.children() if root in changed else pages):
