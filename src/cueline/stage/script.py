@@ -1,8 +1,15 @@
 """A scene as the stage is told it. Each application makes one from its own items."""
 
+import re
 from dataclasses import dataclass
 
 from cueline.stage.picture import Look, Spot, Viewpoint
+
+# The thing that a shot is of, when nothing is to be seen.
+BLACK = "black screen"
+SAYS_BLACK = re.compile(
+    r"(?:(?:over|on) black|(?:an? |the )?black screen|blackness|black)[.:]*(?:$|(?<=[.:])\s)", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)

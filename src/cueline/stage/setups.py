@@ -8,7 +8,7 @@ from dataclasses import replace
 from cueline.stage.geometry import bearing, wrapped
 from cueline.stage.layout import Layout
 from cueline.stage.picture import Figure, Setup
-from cueline.stage.script import Beat
+from cueline.stage.script import BLACK, SAYS_BLACK, Beat, Notes
 from cueline.stage.skeleton import HEAD, skeleton
 from cueline.stage.tables import table, vocabulary
 
@@ -25,6 +25,8 @@ def setup_for(
     laid: Layout,
 ) -> Setup:
     notes = beat.notes
+    if SAYS_BLACK.match(beat.action) and not (named or beat.speakers) and notes == Notes():
+        return Setup("insert", thing=BLACK)
     wanted = notes.subjects or [*beat.subjects, *beat.speakers] or ([] if beat.thing else named)
     subjects = [name for name in dict.fromkeys(wanted) if name in figures]
     size = (

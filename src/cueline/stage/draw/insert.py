@@ -6,6 +6,7 @@ from cueline.stage.draw import ink
 from cueline.stage.draw.things import thing
 from cueline.stage.draw.tones import Tones
 from cueline.stage.picture import Picture
+from cueline.stage.script import BLACK
 
 # The right hand, in shares of the thing's size from its middle: x, y and a radius for each ball.
 _SLEEVE = [(0.7, 0.74, 0.15), (1.2, 1.8, 0.24)]
@@ -16,6 +17,8 @@ _THUMB = [(0.53, 0.42, 0.085), (0.44, 0.27, 0.056)], [(0.44, 0.27, 0.056), (0.33
 
 def draw_insert(picture: Picture, tones: Tones) -> str:
     width, height = picture.width, picture.height
+    if picture.setup.thing == BLACK:
+        return f'<rect width="{width}" height="{height}" fill="#000"/>'
     size = min(width * 0.6, height * 0.66)
     x, y, pen = width / 2, height * 0.46, min(width, height) / 160
     drawn = f'<rect width="{width}" height="{height}" fill="{tones.fills["mid"]}"/>'

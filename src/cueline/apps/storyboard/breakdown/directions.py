@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cueline.apps.storyboard.script_terms import change_of, framing_of
+from cueline.stage.script import SAYS_BLACK
 
 # In seconds.
 SHORT_PAUSE, BEAT, LONG_PAUSE = 0.5, 1.0, 2.5
@@ -106,7 +107,8 @@ def directed(description: str) -> Directed:
             continue
         if (size := camera_framing(line)) is None:
             shown.append(line)
-            spoken.append(line)
+            black = SAYS_BLACK.match(line)
+            spoken.append(line[black.end() :] if black and black[0].isupper() else line)
             continue
         terms = _TERMS.match(line) or _LEADING_CAPITALS.match(line)
         rest = line[terms.end() if terms else 0 :]
