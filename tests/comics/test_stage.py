@@ -188,6 +188,7 @@ def test_a_panel_that_introduces_a_speaker_gives_their_look(open_workspace, tmp_
     workspace.import_file(script)
     comic = workspace.document("soup")
     looks = {e.name: e.look for e in staging.blocking_of(comic.item("page 1 panel 1")).figures}
-    assert (looks["GRETA"].age, looks["BO"].age, looks["BO"].gender) == ("old", "child", "man")
+    assert (looks["BO"].age, looks["BO"].gender) == (7, "man")
+    assert looks["GRETA"].age > 60
     assert looks["GRETA"].glasses
     assert "glasses" not in recipes.composed_prompt(comic.item("page 1 panel 2"))
