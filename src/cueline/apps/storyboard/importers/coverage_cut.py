@@ -46,6 +46,7 @@ _FRAGMENT = re.compile(
     r"nothing|no (?:answer|response|reply|luck)|not yet|too late|at last|quiet|stillness)[.!]?)"
 )
 _THE_END = re.compile(r"(?:THE END|FIN|FINE|FIM|ENDE)\.?")
+_OMITTED = re.compile(r"\W*(?:SCENES? )?OMIT(?:TED)?\W*", re.I)
 _RUNS_ON = re.compile(r"(?:[a-z,]|\.\.\.|…|--|[–—:])$")
 
 
@@ -140,8 +141,9 @@ class _Cutter:
         self._close(heading)
 
     def finish(self) -> list[Draft]:
-        if self._scenes and self._coming.transition is Change.FADE:
-            self._scenes[-1].children[-1].labels["fade_out"] = True
+        shots = [shot for scene in self._scenes for shot in scene.children]
+        if shots and self._coming.transition is Change.FADE:
+            shots[-1].labels["fade_out"] = True
         return self._scenes
 
     def _moment(self, element: Element) -> Moment | None:
@@ -251,9 +253,11 @@ class _Cutter:
     def _close(self, heading: Heading | None) -> None:
         if self._coming.titles:
             self._place_titles()
-        if self._coming.lines or (heading and not self._shots):
+        # An omitted scene only keeps its number, so it gets no shot.
+        is_filmed = heading and not _OMITTED.fullmatch(heading.text)
+        if self._coming.lines or (is_filmed and not self._shots):
             self._open(Company())
-        if not self._shots:
+        if not (self._shots or heading):
             return
         fields = given({"heading": heading and heading.text, "synopsis": "\n".join(self._synopses)})
         labels = given({"number": heading and heading.number})
