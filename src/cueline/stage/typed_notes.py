@@ -60,7 +60,8 @@ def noted(notes: Notes, typed: str, actors: Sequence[Actor], floor: Floor | None
         elif named and _EYES_OF.search(spelt):
             others = floor.spots if floor else [each.name for each in actors]
             seen = named[1:] or [name for name in others if name != doer]
-            camera = _camera(spelt, [], acts=False) | {"subjects": tuple(seen), "over": ""}
+            camera = _camera(spelt, [], acts=False)
+            camera.update(subjects=tuple(seen), over="")
         else:
             camera = _camera(spelt, named, acts=bool(people))
         if camera and not named:
