@@ -37,6 +37,8 @@ def figure(blocking, name):
         ("Will nods as Ada runs.", "WILL", "stance", ""),
         ("Will nods as Ada runs.", "ADA", "stance", "run"),
         ("Ada watches Will. He kneels.", "WILL", "stance", "kneel"),
+        ("Ada watches Will sit.", "WILL", "stance", "sit"),
+        ("Ada watches Will sit.", "ADA", "stance", ""),
         ("Will doesn't sit.", "WILL", "stance", ""),
         ("Will's dog runs.", "WILL", "stance", ""),
         ("Ada takes a walk.", "ADA", "stance", ""),
@@ -224,7 +226,7 @@ def test_two_hundred_people_are_a_few_and_a_crowd():
             {"angle": "low", "over": "ADA", "people": [{"name": "WILL", "stance": "sit"}]},
         ),
         ("close-up on ada", {"size": "close-up", "subjects": ["ADA"], "over": ""}),
-        ("wide, 24mm, from the left", {"size": "wide", "lens": 24, "swing": -30}),
+        ("wide, 24mm, from the left", {"size": "wide", "lens": 24, "swing": -30, "over": ""}),
         (
             "Ada points, angry",
             {"people": [{"name": "ADA", "gesture": "point", "expression": "angry"}]},
@@ -254,3 +256,19 @@ def test_someone_stands_by_the_prop_that_the_action_names():
 def test_a_reaction_is_seen_past_the_speaker():
     [shot] = blocked(says("ADA", "Close-up", subjects=("WILL",)))
     assert (shot.setup.subjects, shot.setup.over) == (("WILL",), "ADA")
+
+
+@pytest.mark.parametrize(
+    ("action", "stand_ins"),
+    [
+        ("A huge DRAGON lands.", ["DRAGON"]),
+        ("Ada has the cross to bear.", []),
+        ("Will roars like a lion.", []),
+        ("A horse waits.", []),
+    ],
+)
+def test_a_silent_creature_gets_a_stand_in(action, stand_ins):
+    [shot] = blocked(Beat(action, BOTH))
+    assert [
+        each.name for each in shot.picture(1280, 720).figures if each.look.creature
+    ] == stand_ins

@@ -9,7 +9,12 @@ from functools import lru_cache
 from cueline.stage.script import Actor
 from cueline.stage.tables import vocabulary
 
-_CLAUSE = re.compile(r"[.!?;:\n]+|--|—|\b(?:as|while|when|but|until|who|which)\b", re.I)
+_CLAUSE = re.compile(
+    r"[.!?;:\n]+|--|—|\b(?:as|while|when|but|until|who|which)\b"
+    # In `Rosa watches Leo sit`, it is Leo who sits.
+    r"|\b(?:watches|sees|hears|helps|lets|makes)(?= (?-i:[A-Z])\w+ (?!and\b))",
+    re.I,
+)
 _STANDS_FOR = {
     "woman": ("she", "a woman", "the woman", "a girl", "the girl"),
     "man": ("he", "a man", "the man", "a boy", "the boy"),

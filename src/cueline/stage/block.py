@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from cueline.stage.action import Doing, doing_in, doings
+from cueline.stage.creatures import with_creatures
 from cueline.stage.geometry import ahead, bearing, clamped, wrapped
 from cueline.stage.layout import CROWD, Layout, layout
 from cueline.stage.locations import passing_props, scenery_of
@@ -51,7 +52,7 @@ class Blocking:
 
 @lru_cache(maxsize=1024)
 def block(scene: StagedScene) -> tuple[Blocking, ...]:
-    blocker = _Blocker(scene)
+    blocker = _Blocker(with_creatures(scene))
     return tuple(blocker.next_shot(index) for index in range(len(scene.beats)))
 
 

@@ -20,12 +20,12 @@ _CROWD = re.compile(
     re.I,
 )
 # `like a dog` and `the size of a car` put nothing on the set.
-_FIGURE_OF_SPEECH = re.compile(r"\b(?:like|as \w+ as|size of) (?:an?|the) [\w-]+(?: [\w-]+)?", re.I)
+FIGURE_OF_SPEECH = re.compile(r"\b(?:like|as \w+ as|size of) (?:an?|the) [\w-]+(?: [\w-]+)?", re.I)
 _MOST_ADDED = 6
 
 
 def scenery_of(place: Place, actions: Iterable[str]) -> Scenery:
-    text = _FIGURE_OF_SPEECH.sub("", " ".join([place.description, *actions]))
+    text = FIGURE_OF_SPEECH.sub("", " ".join([place.description, *actions]))
     name, known = _set_for(place)
     own = json.loads(place.own or "{}")
     named = [
@@ -51,7 +51,7 @@ def has_set(place: Place) -> bool:
 
 def passing_props(action: str) -> list[str]:
     """Animals are there only in the shots that name them."""
-    named = _props_in(_FIGURE_OF_SPEECH.sub("", action))
+    named = _props_in(FIGURE_OF_SPEECH.sub("", action))
     return [each for each in named if table("props")[each].get("passing")]
 
 

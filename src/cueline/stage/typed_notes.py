@@ -12,7 +12,7 @@ from cueline.stage.geometry import ahead, bearing, wrapped
 from cueline.stage.picture import Spot
 from cueline.stage.records import LENSES, to_json
 from cueline.stage.script import Actor, ActorNote, Notes
-from cueline.stage.tables import vocabulary
+from cueline.stage.tables import table, vocabulary
 
 _MOST_CHARACTERS = 500
 _LENS = re.compile(r"(\d{1,4}) ?mm\b", re.I)
@@ -106,6 +106,8 @@ def _camera(phrase: str, named: list[str], *, acts: bool) -> dict[str, Any]:
     for field, section in (("size", "sizes"), ("angle", "angles")):
         if word := vocabulary("camera", section).first(phrase):
             changes |= {field: word, "viewpoint": None}
+    if "size" in changes and table("camera")["sizes"][changes["size"]]["span"] > 2:
+        changes |= {"over": "", "subjects": None}
     if swing := _SWING.search(phrase):
         changes |= {
             "swing": _SWING_DEGREES * (1 if swing[1].lower() == "right" else -1),

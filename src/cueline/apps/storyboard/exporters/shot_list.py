@@ -12,6 +12,7 @@ from cueline.apps.storyboard.importers.dialogue_cells import write_lines
 from cueline.apps.storyboard.importers.revision import edits_seen
 from cueline.apps.storyboard.importers.shot_rows import SEEN
 from cueline.core.documents.items import Item
+from cueline.core.documents.numbers import own_number
 from cueline.errors import InvalidInput
 from cueline.formats.exporting import Export
 from cueline.formats.spreadsheet_writer import Cell, write_csv, write_xlsx
@@ -64,7 +65,8 @@ def _shot_rows(job: Export) -> list[Sequence[Cell]]:
 
 
 def _records(scene: Item, extras: Mapping[str, str], shot_id: str) -> Iterator[dict[str, Any]]:
-    own = {label: scene[name] for label, name in _SCENE_COLUMNS.items()} | {"Scene ID": scene.id}
+    own = {label: scene[name] for label, name in _SCENE_COLUMNS.items()}
+    own |= {"Scene number": own_number(scene), "Scene ID": scene.id}
     records = [_shot(shot, extras) | {shot_id: shot.id} for shot in scene.children()]
     first: dict[str, Any] = records[0] if records else {"Cueline data": {}}
     first["Synopsis"] = scene["synopsis"]
@@ -74,6 +76,7 @@ def _records(scene: Item, extras: Mapping[str, str], shot_id: str) -> Iterator[d
 
 def _shot(shot: Item, extras: Mapping[str, str]) -> dict[str, Any]:
     record = {label: shot[name] for label, name in _SHOT_COLUMNS.items()}
+    record["Shot number"] = own_number(shot)
     record["Dialogue"] = write_lines(line.fields for line in shot.children())
     unlisted = {}
     for name, value in shot["extra"].items():

@@ -17,6 +17,7 @@ from cueline.core.documents.document import Document
 from cueline.core.documents.editor import Editor
 from cueline.core.documents.ids import ROOT
 from cueline.core.documents.items import DELETED, PLACE, Item
+from cueline.core.documents.numbers import own_number
 from cueline.core.history.delta import Values
 from cueline.core.history.entries import HistoryAction, deltas, newest
 from cueline.core.write import Write
@@ -110,6 +111,8 @@ def _as_listed(item: Item, held: Collection[Holds | None]) -> Draft:
     """What a list with these columns would say of an item."""
     names = [name for holds, name in _FIELDS.get(item.kind, {}).items() if holds in held]
     fields = {name: item.values.get(name) for name in names or ()}
+    if "number" in fields:
+        fields["number"] = own_number(item)
     if item.kind == LINE.name:
         fields = dict(item.fields)
     speechless = item.kind == "shot" and Holds.DIALOGUE not in held
