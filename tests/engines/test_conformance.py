@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.servers.comfy import exported_video
+from support.voices import kokoro_folder
 
 from cueline.engines.base import Sample
 from cueline.engines.capabilities import SpeechEngine, TextEngine
@@ -32,7 +33,8 @@ class TestComfyVideo(EngineConformance):
 class TestBuiltInEngines(EngineConformance):
     @pytest.fixture(params=plugin_names("default_engines"))
     def engine(self, request):
-        return load_plugin("default_engines", request.param)()
+        settings = {"folder": kokoro_folder()} if request.param == "kokoro" else {}
+        return load_plugin("default_engines", request.param)(**settings)
 
 
 class TestScriptedEngine(EngineConformance):

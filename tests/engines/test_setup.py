@@ -17,6 +17,7 @@ from support.servers.sdapi import Forge
 from support.workflows import exported
 
 from cueline.engines.comfy_graph import node
+from cueline.engines.roster import default_names
 from cueline.errors import ConfigError, Conflict, InvalidInput
 from cueline.services.engine_setup.config_text import with_engine
 from cueline.services.engine_setup.forms import form_of, value_of
@@ -167,7 +168,7 @@ def test_disabling_and_enabling_a_built_in_engine_changes_no_default(
     assert not workspace.roster()["kokoro"].engine.enabled
     workspace.engine_setup().change("kokoro", {}, {}, enabled=True)
     assert workspace.roster()["kokoro"].engine.enabled
-    assert next(iter(workspace.roster())) == first
+    assert default_names(workspace.roster())["speech"] == first
 
 
 def test_a_workflow_is_kept_beside_any_other_of_its_name(open_workspace, tmp_path):

@@ -66,7 +66,7 @@ PANEL = "PAGE 1\nPanel 1\n"
 PAST_A_LIMIT = {
     "a file's size": ("a.fountain", lambda: "a" * 17 * MB, "16 MB"),
     "a field's size": ("a.fountain", lambda: "a " * MB, "1024 KB"),
-    "fountain, items": ("a.fountain", lambda: "a\n\n" * 200_001, "200,000 items"),
+    "fountain, items": ("a.fountain", lambda: "Rain.\n\n" * 200_001, "200,000 items"),
     "fountain, lines": ("a.fountain", lambda: full(".A\n"), "500,000 lines"),
     "comic, panels": ("a.txt", lambda: PANEL + "Panel 1\n" * 400_000, "36 panels"),
     "comic, balloons": ("a.txt", lambda: PANEL + "ADA: Hi.\n" * 400_000, "40 balloons"),

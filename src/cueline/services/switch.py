@@ -14,6 +14,7 @@ from cueline.plugins import load_plugin, plugin_names
 from cueline.services.costs import costs
 from cueline.services.rehearsal import rolled_back
 from cueline.services.render import require_affordable
+from cueline.stage.engine import MODEL as STAGE
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,8 @@ def choices(document: Document, engines: Sequence[EngineStatus]) -> list[EngineC
             able = [each for each in enabled if each.capability == capability]
             offered = [each for each in able if not _is_placeholder(each)]
             if not any(each.default for each in able):
+                # Cards are installed too, but it is the stage that draws shots and panels.
+                able.sort(key=lambda each: STAGE not in each.offer.models)
                 offered += [each for each in able if _is_placeholder(each)][:1]
             places = [_option(document, each, model) for each in offered]
             found.append(EngineChoice(capability, model, places))

@@ -166,7 +166,8 @@ def _expose_hand_edits(item: Item, entry: Entry, draft: Draft, exported: Mapping
     was: dict[str, Any] = dict(entry.fields)
     for name in {*was, *draft.fields}:
         own, listed = item.values.get(name), draft.fields.get(name)
-        if listed in map(_as_a_cell, (own, exported.get(name, own))):
+        shown = own_number(item) if name == "number" else own
+        if listed in map(_as_a_cell, (shown, exported.get(name, shown))):
             was[name] = draft.fields[name] = own
         elif item.clocks.get(name):
             was[name] = object()
