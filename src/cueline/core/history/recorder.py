@@ -1,5 +1,6 @@
 """Gathers what one write does to one document, and stores it as one entry."""
 
+from itertools import islice
 from typing import Any
 
 from cueline.core.documents.document import Document
@@ -84,7 +85,11 @@ class Recorder:
         if delta.imported or (self._wanted and (is_marker or delta)):
             author = "" if self.action is HistoryAction.SYNC else self._origin.author
             summary = self.summary or summarise(document, self.action, self._origin.source, delta)
-            typing = _typed_field(delta) if author and self.action is HistoryAction.EDIT else None
+            typed = _typed(delta) if author and self.action is HistoryAction.EDIT else None
+            if typed:
+                # More typing replaces this entry's new value, so it can hold no other.
+                delta = Delta()
+                delta.add(typed)
             append(
                 transaction,
                 document.name,
@@ -93,14 +98,16 @@ class Recorder:
                 summary,
                 delta,
                 label=label,
-                typing=typing and f"{author}/{typing}",
+                typing=typed and f"{author}/{typed.item}/{typed.field}",
             )
         self._restart()
 
 
-def _typed_field(delta: Delta) -> str | None:
-    if delta.extras or sum(map(len, delta.before.values())) != 1:
+def _typed(delta: Delta) -> FieldChange | None:
+    """The one text that a person changed. Fields that follow from it follow from its undo too."""
+    by_hand = list(islice((e for e in delta.changes() if not e.derived or e.field[0] == "@"), 2))
+    if len(by_hand) != 1 or delta.imported or delta.conflicts:
         return None
-    change = next(delta.changes())
+    [change] = by_hand
     is_text = all(isinstance(value, str | None) for value in (change.before, change.after))
-    return f"{change.item}/{change.field}" if is_text and change.field[0] != "@" else None
+    return change if is_text and change.field[0] != "@" else None
