@@ -21,7 +21,7 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range", r
   const choice = (suffix, index) =>
     h("label", {}, h("input", { type: "radio", name: "format", value: suffix, checked: !index }), h("span.grow", {}, named[suffix]), h("code", {}, `.${suffix}`));
   const [settings, outcome] = [h(".form"), h(".outcome.stack", { role: "status" })];
-  const start = h("button.primary", {}, "Export");
+  const start = h("button.primary", { disabled: !suffixes.length }, "Export");
   const form = h(
     "form.stack",
     {},
@@ -35,7 +35,7 @@ export function openExport(doc, formats = {}, { options = {}, parts = "Range", r
     const setting = ([name, { label, choices, ticks }]) =>
       ticks ? tickList(name, label, ticks) : h("label.labelled", {}, h("span", {}, label), h("select", { name }, choices.map((each) => h("option", {}, each))));
     const range = h("input", { name: "only", placeholder: "All, or such as 3-7" });
-    const own = Object.entries(options[form.elements.format.value] ?? {}).map(setting);
+    const own = Object.entries(options[form.elements.format?.value] ?? {}).map(setting);
     fill(settings, h("label.labelled", {}, h("span", {}, parts), range), own);
   }
 

@@ -120,6 +120,8 @@ class Field {
     if (event.key === "Enter" && inline && !event.shiftKey) {
       event.preventDefault();
       event.target.blur();
+      // Chromium leaves the caret behind, and then a tap on the next text may not move it there.
+      getSelection().removeAllRanges();
     }
     if (event.key === "Escape" && this.#isChanged) {
       event.preventDefault();
