@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/cueline -C build/demo render $(CURDIR)/examples/last-ferry.fountain -o $(CURDIR)/build/last-ferry.mp4
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed-dev build/eslint/installed
 	$(BIN)/ruff check .

@@ -114,7 +114,8 @@ def test_the_cast_and_the_style_make_what_they_affect_stale(board, workspace, st
     type_into(board.get_by_placeholder("What they look like"), "tall, in a red coat")
     board.keyboard.press("Tab")
     press(board, "Close")
-    expect(board.locator(".picture[data-state=stale]")).to_have_count(1)
+    # She is in the hall's two shots, and in neither of the yard's.
+    expect(board.locator(".picture[data-state=stale]")).to_have_count(2)
 
     press(board, "Style")
     type_into(board.get_by_label("Frames a second"), "500")

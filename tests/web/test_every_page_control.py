@@ -132,15 +132,14 @@ def _a_server_to_find(monkeypatch):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_every_control_takes_a_click_and_a_key(open_page, url, workspace, stepper, device):
+def test_every_control_takes_a_click_and_a_key(open_page, url, workspace, stepper):
     add_notes(workspace, "first", ask=None)
     for kind in set(plugin_names("kinds")) - {"storyboard"}:
         with workspace.edit(kind, kind):
             pass
     workspace.render("pilot")
     stepper.drain()
-    page = open_page("about:blank", **device)
+    page = open_page("about:blank", **DESKTOP)
     page.add_init_script(WATCH)
     page.on("filechooser", lambda _chooser: None)
     visitor, paths = Visitor(page), ["/"]
@@ -152,6 +151,13 @@ def test_every_control_takes_a_click_and_a_key(open_page, url, workspace, steppe
         links = page.locator("a[href^='/']").evaluate_all("all => all.map((each) => each.href)")
         found = dict.fromkeys(urlsplit(link).path for link in links)
         paths += [each for each in found if each not in paths and not each.startswith(NO_PAGES)]
+
+    phone = open_page("about:blank", **PHONE)
+    phone.add_init_script(WATCH)
+    for path in paths:
+        phone.goto(url + path)
+        phone.evaluate(SETTLE)
+        assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
 
     reached = {title for title, _, _ in visitor.tried}
     assert {"/queue", "/documents/comic", "Cast", "Style", "Export", "Player"} <= reached

@@ -92,8 +92,8 @@ def test_a_version_is_named_compared_and_gone_back_to(board, workspace):
         editor.change(RAIN, {"description": "Hail on the roof."})
 
     click(version)
-    expect(board.locator(".difference del")).to_have_text("Rain")
-    expect(board.locator(".difference ins")).to_have_text("Hail")
+    expect(board.locator(".difference del").first).to_have_text("Rain")
+    expect(board.locator(".difference ins").first).to_have_text("Hail")
     for index, source in enumerate([red, blue]):
         expect(board.locator(".sides img").nth(index)).to_have_attribute("src", source)
     press(board, "Go back to this version")

@@ -51,6 +51,7 @@ def test_a_blank_board_is_written_by_hand(open_page, url, workspace):
     press(page, "Start blank")
     type_into(page.get_by_label("Name", exact=True), "fresh")
     press(page, "Create")
+    page.wait_for_url("**/documents/fresh")
     press(page, "Add scene")
     type_into(page.locator("[name=heading]:focus"), "INT. CAVE")
     press(page, "Add line")
