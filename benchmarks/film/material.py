@@ -1,11 +1,11 @@
-"""Screenplays and boards of any length. No two lines or pictures are alike, so none is reused."""
+"""Screenplays and boards of any length. No picture repeats, and no line within an hour."""
 
 import io
 import os
 import random
 import subprocess
 import wave
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -66,7 +66,7 @@ def finished_board(folder, minutes, *, music=False):
 def _shuffled(chance, *choices):
     everything = list(product(*choices))
     chance.shuffle(everything)
-    return iter(everything)
+    return cycle(everything)
 
 
 def painting(chance):

@@ -29,7 +29,7 @@ def direct(folder, shots, sound, output):
         tail = shots[number + 1][3] if number + 1 < len(shots) else 0
         whole = half + frames + tail
         shown = _zoompan(move, half, frames, whole) if move else f"loop={whole - 1}:1"
-        inputs += ["-i", path]
+        inputs += ["-framerate", "24", "-i", path]
         graph.append(f"[{number}]format=yuv420p,{shown},settb=1/24,setpts=N,setsar=1[s{number}]")
         if half:
             earlier, length = groups.pop()
